@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"mcpdesk/app"
+	runner "mcpdesk/runtime"
+	"mcpdesk/server"
+)
+
+type serveFlags struct {
+	server.Flags
+	stdio, http, background bool
+	logLevel                string
+}
+
+// addTo adds the flags. The bare command takes them too, but leaves the explaining to serve.
+func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
+	flags := command.Flags()
+	flags.BoolVar(&f.stdio, "stdio", false, "serve one client on stdin and stdout (the default)")
+	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp")
+	flags.StringVar(&f.Host, "host", "", "listen on `ADDRESS` (default HOST, or 127.0.0.1)")
+	flags.StringVar(&f.Port, "port", "", "listen on port `N` (default PORT, or 8080)")
+	flags.StringVar(&f.Store, "store", "", "keep tickets in a SQLite `FILE`, or in memory (default MCP_STORE, or the shared file)")
+	flags.StringVar(&f.logLevel, "log-level", "info", "log at `LEVEL`: debug, info, warn or error")
+	flags.BoolVar(&f.background, "background", false, "be the server that start and stop manage")
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = hidden || flag.Name == "background" })
+	command.MarkFlagsMutuallyExclusive("stdio", "http")
+}
+
+func (run *invocation) serveCommand() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the ticket server in the foreground",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return run.serve(command.Context(), flags) },
+	}
+	flags.addTo(command, false)
+	return command
+}
+
+func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
+	if flags.http {
+		flags.Mode = "http"
+	} else if flags.stdio {
+		flags.Mode = "stdio"
+	}
+	var level slog.Level
+	if level.UnmarshalText([]byte(flags.logLevel)) != nil {
+		return app.Usagef("--log-level is %q: choose debug, info, warn or error", flags.logLevel)
+	}
+	config, err := server.ReadConfig(flags.Flags, os.Getenv, run.app.StorePath())
+	if err != nil {
+		return app.Usagef("%w", err)
+	}
+	tickets, err := server.Open(ctx, config, slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level})))
+	if err != nil {
+		return err
+	}
+	if !config.HTTP {
+		defer tickets.Close()
+		return tickets.ServeStdio(ctx, os.Stdin, run.out)
+	}
+
+	release := func() {}
+	defer func() { release() }() // last of all: to `stop`, it means that the store is closed and the port free
+	defer tickets.Close()
+	listener, err := runner.Listen(config.Host, config.Port)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if flags.background {
+		claimed, err := run.app.ClaimBackground(ctx, listener.Addr().(*net.TCPAddr).Port)
+		if err != nil {
+			return err
+		}
+		release = claimed
+	}
+	return tickets.Serve(ctx, listener)
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// terminal is the person, or the program, at the other end. Results go to out, and remarks to err.
+type terminal struct {
+	in          *bufio.Reader
+	out, err    io.Writer
+	interactive bool
+	json, yes   bool
+}
+
+func newTerminal() terminal {
+	return terminal{in: bufio.NewReader(os.Stdin), out: os.Stdout, err: os.Stderr, interactive: term.IsTerminal(int(os.Stdin.Fd()))}
+}
+
+// inert keeps text from a ticket, a file or a server from steering the terminal.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func (t *terminal) line(format string, args ...any) {
+	fmt.Fprintln(t.out, inert(fmt.Sprintf(format, args...)))
+}
+
+func (t *terminal) remark(format string, args ...any) {
+	fmt.Fprintln(t.err, inert(fmt.Sprintf(format, args...)))
+}
+
+// table prints rows in columns, each cell on one line.
+func (t *terminal) table(rows [][]string) {
+	columns := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = strings.Join(strings.Fields(inert(cell)), " ")
+		}
+		fmt.Fprintln(columns, strings.Join(row, "\t"))
+	}
+	_ = columns.Flush() // as with every line, a closed pipe has no reader to tell
+}
+
+// result prints value as JSON, or else calls text. Unless ok, the command then fails.
+func (t *terminal) result(value any, ok bool, text func()) error {
+	if t.json {
+		encoder := json.NewEncoder(t.out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+	} else {
+		text()
+	}
+	if !ok {
+		return errReported
+	}
+	return nil
+}
+
+// failure tells of an error, and gives a program that asked for JSON something to parse.
+func (t *terminal) failure(err error) {
+	t.remark("mcpdesk: %v", err)
+	_ = t.result(struct {
+		OK    bool   `json:"ok"`
+		Error string `json:"error"`
+	}{Error: err.Error()}, true, func() {})
+}
+
+// agrees asks a question. With nobody there to answer, the answer is no unless --yes was given.
+func (t *terminal) agrees(ctx context.Context, question string) bool {
+	if t.yes || !t.interactive || ctx.Err() != nil {
+		return t.yes
+	}
+	fmt.Fprint(t.err, inert(question), " [y/N] ")
+	typed := make(chan string, 1)
+	go func() {
+		answer, _ := t.in.ReadString('\n') // the end of input is a no
+		typed <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-typed:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}

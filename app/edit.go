@@ -1,0 +1,161 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
+
+// Edit is a planned change to editors' files. Nothing is written until Apply.
+type Edit struct {
+	label        string
+	remark       string
+	changes      []*ideconfig.Change
+	anothers     []*ideconfig.Change // those of changes that would cost another server its entry
+	needsProgram bool
+}
+
+// ConsentQuestion asks leave to touch another server's entries, or is empty if the edit touches none.
+func (e *Edit) ConsentQuestion() string {
+	if len(e.anothers) == 0 {
+		return ""
+	}
+	var question strings.Builder
+	fmt.Fprintf(&question, "Another server is registered as %s:\n", e.anothers[0].Name)
+	for _, change := range e.anothers {
+		fmt.Fprintf(&question, "  %s: %s\n", change.File.Editor.Name, change.Previous.Summary())
+	}
+	if e.anothers[0].Action() == "remove" {
+		return question.String() + "Remove it?"
+	}
+	return question.String() + "Replace it?"
+}
+
+// EditReport says what an edit did, or would do, to each file.
+type EditReport struct {
+	OK     bool         `json:"ok"`
+	DryRun bool         `json:"dry_run,omitempty"`
+	Files  []FileResult `json:"files"`
+	Remark string       `json:"remark,omitempty"`
+}
+
+// FileResult is what became of one file.
+type FileResult struct {
+	Editor     string `json:"editor"`
+	EditorName string `json:"editor_name"`
+	Path       string `json:"path"`
+	// Action is add, update, remove, none, restore or failed.
+	Action  string `json:"action"`
+	Error   string `json:"error,omitempty"`
+	Warning string `json:"warning,omitempty"`
+	Next    string `json:"next,omitempty"`
+	Diff    string `json:"diff,omitempty"`
+}
+
+// Changed reports whether the file was, or would be, written.
+func (f FileResult) Changed() bool { return f.Action != "none" && f.Error == "" }
+
+// Outcome is a file's Action in words.
+func (r EditReport) Outcome(file FileResult) string {
+	done := map[string]string{"add": "added", "update": "updated", "remove": "removed", "restore": "restored", "none": "no change needed", "failed": "left alone"}
+	if r.DryRun && file.Changed() {
+		return "would be " + done[file.Action]
+	}
+	return done[file.Action]
+}
+
+// Summary is the report in a line.
+func (r EditReport) Summary() string {
+	var changed, failed []string
+	for _, file := range r.Files {
+		if file.Error != "" {
+			failed = append(failed, file.EditorName)
+		} else if file.Changed() {
+			changed = append(changed, file.EditorName)
+		}
+	}
+	var sentences []string
+	if len(changed) > 0 {
+		verb := "Updated "
+		if r.DryRun {
+			verb = "Would update "
+		}
+		sentences = append(sentences, verb+strings.Join(slices.Compact(changed), ", ")+".")
+	}
+	if len(failed) > 0 {
+		sentences = append(sentences, "Could not update "+strings.Join(slices.Compact(failed), ", ")+".")
+	}
+	if len(sentences) == 0 {
+		return "Nothing needed to change."
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Preview is the report that Apply would give, with nothing written.
+func (e *Edit) Preview() EditReport {
+	report := e.report()
+	report.DryRun = true
+	return report
+}
+
+func (e *Edit) report() EditReport {
+	report := EditReport{OK: true, Files: []FileResult{}, Remark: e.remark}
+	for _, change := range e.changes {
+		editor := change.File.Editor
+		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Action: change.Action(), Diff: change.Diff()}
+		switch {
+		case change.Err != nil:
+			report.OK, file.Action, file.Error = false, "failed", change.Err.Error()
+		case change.Rejected != nil:
+			file.Warning = fmt.Sprintf("%s will ignore this file until you remove what it rejects: %v.", editor.Name, change.Rejected)
+		case file.Action != "remove" && (file.Changed() || change.Previous != nil):
+			file.Next = editor.NextStep
+		}
+		report.Files = append(report.Files, file)
+	}
+	return report
+}
+
+// Apply makes the edit. Without consent, the files in its ConsentQuestion are left alone.
+func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
+	defer a.changed()
+	if edit.needsProgram && len(edit.changes) > 0 {
+		if _, err := a.installProgram(); err != nil {
+			return EditReport{}, err
+		}
+	}
+	for _, change := range edit.anothers {
+		if !consent {
+			change.Err = &ideconfig.FileError{
+				Path: change.File.Path, Err: errors.New("another server has the name " + change.Name),
+				Next: "Rename that entry, or agree when asked (--yes).",
+			}
+		}
+	}
+	a.history.Apply(edit.label, edit.changes)
+	return edit.report(), nil
+}
+
+// Undo takes back the last edit, in every file that it touched.
+func (a *App) Undo() (EditReport, error) {
+	defer a.changed()
+	label, files, err := a.history.Undo()
+	report := EditReport{OK: true, Remark: "Took back the last " + label + "."}
+	for _, undone := range files {
+		file := FileResult{Editor: undone.Editor, EditorName: undone.Editor, Path: undone.Path, Action: "restore"}
+		if editor, err := ideconfig.EditorByID(undone.Editor); err == nil {
+			file.EditorName = editor.Name
+		}
+		if undone.Err != nil {
+			report.OK, file.Action, file.Error = false, "failed", undone.Err.Error()
+			report.Remark = "Undo again once that is mended, to take back the rest of the last " + label + "."
+		} else if !undone.Exact {
+			file.Warning = "It was edited since, so only our entry was taken back."
+		}
+		report.Files = append(report.Files, file)
+	}
+	return report, err
+}

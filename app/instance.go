@@ -1,0 +1,30 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+func (a *App) raisePath() string { return filepath.Join(a.home, "run", "raise") }
+
+// ClaimWindow makes this process the one with the window and tray, until release. If another has
+// them already, it asks that one to raise its window, and release is nil.
+func (a *App) ClaimWindow() (release func() error, err error) {
+	folder := filepath.Dir(a.raisePath())
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(folder, "window.lock"))
+	first, err := lock.TryLock()
+	switch {
+	case err != nil:
+		return nil, err
+	case first:
+		return lock.Close, nil
+	}
+	return nil, os.WriteFile(a.raisePath(), nil, 0o600)
+}
+
+func (a *App) takeRaiseRequest() bool { return os.Remove(a.raisePath()) == nil }

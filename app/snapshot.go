@@ -1,0 +1,120 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"mcpdesk/assets"
+	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
+	runner "mcpdesk/runtime"
+)
+
+// Snapshot is how things stand at one moment. Taking one launches nothing and writes nothing.
+type Snapshot struct {
+	Server runner.Status `json:"server"`
+	// Probe is the address that the app talks to, or "stdio" for a child process.
+	Probe    string         `json:"probe"`
+	Editors  []EditorStatus `json:"editors"`
+	LastEdit string         `json:"last_edit,omitempty"`
+	// Problem says why the app's own files cannot be read.
+	Problem string `json:"problem,omitempty"`
+
+	Settings Settings        `json:"-"`
+	Prompts  []assets.Prompt `json:"-"`
+	LogPath  string          `json:"-"`
+}
+
+// EditorStatus is how one editor stands with the ticket server.
+type EditorStatus struct {
+	ID         string `json:"id"`
+	Name       string `json:"name"`
+	Installed  bool   `json:"installed"`
+	Registered bool   `json:"registered"`
+	// Mode and Level describe the entry in force: a project's overrides the user's.
+	Mode    string   `json:"mode,omitempty"`
+	Level   string   `json:"level,omitempty"`
+	Problem string   `json:"problem,omitempty"`
+	Files   []string `json:"files"` // those that exist
+}
+
+// NeedsAttention reports whether anything is amiss that can be seen without a diagnosis.
+func (s Snapshot) NeedsAttention() bool {
+	return s.Problem != "" || s.Server.Problem != "" || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
+}
+
+// Snapshot looks at everything now.
+func (a *App) Snapshot(ctx context.Context) Snapshot {
+	snapshot, _ := a.look(ctx)
+	return snapshot
+}
+
+func (a *App) look(ctx context.Context) (Snapshot, setup) {
+	s, setupErr := a.observe(ctx)
+	prompts, promptsErr := a.Prompts()
+	snapshot := Snapshot{
+		Server: s.server, Probe: cmp.Or(s.probe.URL, ModeStdio), LastEdit: a.history.Last(),
+		Settings: s.settings, Prompts: prompts, LogPath: a.native.LogPath(),
+	}
+	if err := cmp.Or(setupErr, promptsErr); err != nil {
+		snapshot.Problem = err.Error()
+	}
+	for _, editor := range editors.All {
+		snapshot.Editors = append(snapshot.Editors, a.editorStatus(editor, s))
+	}
+	return snapshot, s
+}
+
+func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
+	status := EditorStatus{ID: editor.ID, Name: editor.Name, Installed: a.host.Installed(editor), Files: []string{}}
+	for _, file := range a.host.Files(editor, s.settings.Project) {
+		config := a.configs.read(file)
+		if config.Exists {
+			status.Files = append(status.Files, file.Path)
+		}
+		entry, found := config.Entry(assets.ServerName)
+		if found && s.ours.Owns(entry) {
+			status.Registered, status.Mode, status.Level = true, entry.Transport(), "user"
+			if file.Project != "" {
+				status.Level = "project"
+			}
+		}
+		switch {
+		case config.Err != nil:
+			status.Problem = config.Err.Error()
+		case config.Rejected != nil:
+			status.Problem = editor.Name + " rejects " + file.Path + ": " + config.Rejected.Error() + "."
+		case found && s.ours.Vanished(entry):
+			status.Problem = "The entry runs " + entry.Command + ", which is no longer there."
+		}
+	}
+	return status
+}
+
+// configCache spares a watcher from parsing files that have not changed.
+type configCache struct{ files sync.Map } // ideconfig.File → cachedConfig
+
+type cachedConfig struct {
+	info   fs.FileInfo
+	config ideconfig.Config
+}
+
+func (c *configCache) read(file ideconfig.File) ideconfig.Config {
+	info, err := os.Stat(file.Path)
+	if err != nil {
+		return ideconfig.Read(file)
+	}
+	if found, ok := c.files.Load(file); ok {
+		old := found.(cachedConfig)
+		if os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size() && old.info.Mode() == info.Mode() {
+			return old.config
+		}
+	}
+	config := ideconfig.Read(file)
+	c.files.Store(file, cachedConfig{info, config})
+	return config
+}

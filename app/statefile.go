@@ -1,0 +1,65 @@
+package app
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/jsonc"
+)
+
+// stateFile is one of the app's own JSON files. People may edit it by hand, and their comments stay.
+type stateFile struct {
+	path    string
+	version int // of the format that this release writes
+}
+
+func (f stateFile) fault(err error) error {
+	return &ideconfig.FileError{Path: f.path, Err: err, Next: "Correct the file, or move it aside to start afresh."}
+}
+
+func (f stateFile) read() (*jsonc.Document, error) {
+	document, err := ideconfig.ReadDocument(f.path)
+	if err != nil {
+		return nil, err
+	}
+	var version int
+	if document.Get("version").Decode(&version) != nil {
+		return nil, f.fault(document.Get("version").ErrorAt(`"version" must be a whole number`))
+	}
+	if version > f.version {
+		return nil, &ideconfig.FileError{
+			Path: f.path, Next: "Upgrade MCP Desk, or move the file aside.",
+			Err: fmt.Errorf("a newer version of MCP Desk wrote it (format %d; this one reads up to %d)", version, f.version),
+		}
+	}
+	return document, nil
+}
+
+// update changes the file, one process at a time. A file that cannot be read is never written.
+func (f stateFile) update(change func(*jsonc.Document) (*jsonc.Document, error)) error {
+	runFolder := filepath.Join(filepath.Dir(f.path), "run")
+	if err := os.MkdirAll(runFolder, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(runFolder, filepath.Base(f.path)+".lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	document, err := f.read()
+	if err == nil {
+		document, err = change(document)
+	}
+	if err == nil {
+		document, err = document.Set(f.version, "version")
+	}
+	if err != nil {
+		return err
+	}
+	return ideconfig.WriteDocument(f.path, document)
+}

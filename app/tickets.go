@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpdesk/diagnose/probe"
+	"mcpdesk/diagnose/suite"
+)
+
+// TicketStatuses are the choices for a list of tickets.
+var TicketStatuses = []string{"all", "open", "pending", "solved"}
+
+// withProbe talks to the probe target over the wire, as an editor would.
+func (a *App) withProbe(ctx context.Context, use func(context.Context, *probe.Session) error) error {
+	s, err := a.observe(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
+	defer cancel()
+	session, err := probe.Connect(ctx, s.probe)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(ctx, session)
+}
+
+// RunCRUD runs the CRUD test against the probe target. Its error means that the test could not begin.
+func (a *App) RunCRUD(ctx context.Context, test suite.CRUD, onStep func(suite.Step)) (result suite.Result, err error) {
+	err = a.withProbe(ctx, func(ctx context.Context, session *probe.Session) error {
+		result = test.Run(ctx, session, onStep)
+		return nil
+	})
+	return result, errors.Join(err, ctx.Err())
+}
+
+// Tickets reads the newest 50 tickets with a status, or those after the cursor of an earlier page.
+func (a *App) Tickets(ctx context.Context, status, cursor string) (probe.TicketPage, error) {
+	status = strings.ToLower(strings.TrimSpace(status))
+	if !slices.Contains(TicketStatuses, status) {
+		return probe.TicketPage{}, Usagef("unknown status %q: choose from %s", status, strings.Join(TicketStatuses, ", "))
+	}
+	return a.findTickets(ctx, probe.TicketFilter{Status: status}, cursor)
+}
+
+// Ticket reads one ticket with its thread.
+func (a *App) Ticket(ctx context.Context, id string) (probe.Ticket, error) {
+	page, err := a.findTickets(ctx, probe.TicketFilter{ID: id}, "")
+	if err != nil {
+		return probe.Ticket{}, err
+	}
+	if len(page.Tickets) != 1 {
+		return probe.Ticket{}, fmt.Errorf("there is no ticket %q: `mcpdesk tickets` lists them", id)
+	}
+	return page.Tickets[0], nil
+}
+
+func (a *App) findTickets(ctx context.Context, filter probe.TicketFilter, cursor string) (page probe.TicketPage, err error) {
+	err = a.withProbe(ctx, func(ctx context.Context, session *probe.Session) error {
+		page, err = session.Tickets(ctx, filter, cursor)
+		return err
+	})
+	return page, err
+}

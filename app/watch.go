@@ -1,0 +1,157 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"time"
+
+	"mcpdesk/diagnose"
+	runner "mcpdesk/runtime"
+)
+
+const lookInterval = time.Second
+
+// Observer hears from Watch, on Watch's goroutine.
+type Observer interface {
+	// Changed gets the first snapshot, and each that differs from the last.
+	Changed(Snapshot)
+	// Acted tells of something that the app did, or failed to do, by itself.
+	Acted(message string, ok bool)
+	// SplitStore gets the finding when chat starts to reach another store than the app, and nil when it stops.
+	SplitStore(*diagnose.Check)
+	// Raise asks for the window, for a second launch.
+	Raise()
+}
+
+// changed makes a watcher look again at once.
+func (a *App) changed() {
+	select {
+	case a.lookSoon <- struct{}{}:
+	default:
+	}
+}
+
+// watcher is what Watch must remember between two looks.
+type watcher struct {
+	*App
+	observer Observer
+	last     Snapshot
+	revival  revival
+	// storeSigns are the things that decide which store chat reaches, as they were when last compared.
+	storeSigns string
+	storeSplit bool
+}
+
+// Watch does what the app does while it sits in the tray, until ctx ends.
+func (a *App) Watch(ctx context.Context, observer Observer) {
+	w := &watcher{App: a, observer: observer}
+	if s, err := a.observe(ctx); err == nil {
+		report, err := a.repairStalePaths(s)
+		w.tell("MCP Desk has moved, so its entries were repaired.", report, err)
+	}
+	ticker := time.NewTicker(lookInterval)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		w.lookOnce(ctx)
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+		case <-a.lookSoon:
+		}
+	}
+}
+
+func (w *watcher) lookOnce(ctx context.Context) {
+	if w.takeRaiseRequest() {
+		w.observer.Raise()
+	}
+	now, s := w.look(ctx)
+	if ctx.Err() != nil {
+		return // what a cancelled look saw is not how things stand
+	}
+	before := w.last
+	if w.last = now; !reflect.DeepEqual(before, now) {
+		w.observer.Changed(now)
+	}
+	// Only on a change of mind, or it would put back an entry that the user has just removed.
+	if now.Settings.AutoConnect && (!before.Settings.AutoConnect || before.Settings.Project != now.Settings.Project) {
+		report, err := w.AutoConnect(ctx)
+		w.tell("Auto-connect:", report, err)
+	}
+	w.supervise(ctx, now.Server)
+	w.compareStores(ctx, s)
+}
+
+func (w *watcher) tell(lead string, report EditReport, err error) {
+	if err != nil {
+		w.observer.Acted(err.Error(), false)
+	} else if len(report.Files) > 0 {
+		w.observer.Acted(lead+" "+report.Summary(), report.OK)
+	}
+}
+
+// revival spaces out the restarts of a server that keeps crashing.
+type revival struct {
+	seenAlive bool // a crash from before our time, such as a power cut, is not ours to mend
+	last      time.Time
+	wait      time.Duration
+}
+
+// due reports whether to restart now. The wait doubles each time, and a calm spell forgets it.
+func (r *revival) due(now time.Time) bool {
+	const longest, calm = 30 * time.Second, 2 * time.Minute
+	since := now.Sub(r.last)
+	if since < r.wait {
+		return false
+	}
+	if since > calm {
+		r.wait = 0
+	}
+	r.last, r.wait = now, min(max(2*r.wait, time.Second), longest)
+	return true
+}
+
+func (w *watcher) supervise(ctx context.Context, server runner.Status) {
+	w.revival.seenAlive = w.revival.seenAlive || server.Alive()
+	if server.State != runner.Crashed || !w.revival.seenAlive || !w.revival.due(time.Now()) {
+		return
+	}
+	status, err := w.launch(ctx, 0, func(ctx context.Context, launch runner.Launch) (runner.Status, error) {
+		launch.Port = server.Port
+		return w.native.Revive(ctx, launch)
+	})
+	if err != nil {
+		w.observer.Acted(fmt.Sprintf("The server crashed, and will be tried again in %s: %v", w.revival.wait, err), false)
+	} else if status.Running {
+		w.observer.Acted("The server crashed, and was restarted.", true)
+	}
+}
+
+// compareStores diagnoses, asking nothing, whenever the answer could have changed.
+func (w *watcher) compareStores(ctx context.Context, s setup) {
+	entries := w.ourEntries(s)
+	_, storeErr := os.Stat(w.StorePath())
+	signs := fmt.Sprint(s.settings.WarnSplitStore, s.probe.URL, s.server.StoreID, storeErr == nil)
+	for _, entry := range entries {
+		signs += fmt.Sprint(entry.File.Path, entry.Server)
+	}
+	if signs == w.storeSigns {
+		return
+	}
+	w.storeSigns = signs
+
+	var split *diagnose.Check
+	if s.settings.WarnSplitStore && len(entries) > 0 {
+		report, _ := w.Diagnose(ctx, Diagnosis{Timeout: 2 * time.Second}) // with an error there is no finding
+		if i := slices.IndexFunc(report.Checks, func(c diagnose.Check) bool { return c.Cause == diagnose.SplitStore }); i >= 0 {
+			split = &report.Checks[i]
+		}
+	}
+	if w.storeSplit != (split != nil) {
+		w.storeSplit = split != nil
+		w.observer.SplitStore(split)
+	}
+}

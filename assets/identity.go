@@ -1,0 +1,17 @@
+// Package assets holds what ships inside the executable: its names, icons and canned prompts.
+package assets
+
+// The names by which people and editors know the app and its server.
+const (
+	AppName    = "MCP Desk"
+	AppID      = "app.mcpdesk"
+	ServerName = "mcp-ticket-demo"
+)
+
+// Version is the release of both the app and its server. A build may set it with -ldflags -X.
+var Version = "0.1.0"
+
+// DeskTools names the everyday tools, the only ones that an editor may run without asking.
+func DeskTools() []string {
+	return []string{"describe_server", "create_ticket", "add_comment", "close_ticket", "get_schema", "run_query"}
+}

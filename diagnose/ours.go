@@ -1,0 +1,98 @@
+package diagnose
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
+
+// The variables by which an entry can choose another store.
+const (
+	storeVariable = "MCP_STORE"
+	homeVariable  = "MCPDESK_HOME"
+)
+
+// Ours is the ticket server's entry as registering would write it, in each mode.
+type Ours struct {
+	Stdio, HTTP ideconfig.Server
+	Home, Store string
+}
+
+// Owns reports whether an entry is the ticket server's, however outdated. Another server may have its name.
+// Owning an entry is no reason to launch it: see matches.
+func (o Ours) Owns(entry ideconfig.Entry) bool {
+	if entry.Name != o.Stdio.Name {
+		return false
+	}
+	if entry.Command != "" {
+		program := entry.Command[strings.LastIndexAny(entry.Command, `/\`)+1:]
+		return strings.HasPrefix(strings.ToLower(program), "mcpdesk") || len(entry.Args) >= 2 && slices.Equal(entry.Args[:2], o.Stdio.Args[:2])
+	}
+	address, err := url.Parse(entry.URL)
+	return err == nil && address.Path == "/mcp" && slices.Contains([]string{"127.0.0.1", "localhost"}, address.Hostname())
+}
+
+// Like is what registering would write in the entry's own mode.
+func (o Ours) Like(entry ideconfig.Entry) ideconfig.Server {
+	if entry.Command == "" {
+		return o.HTTP
+	}
+	return o.Stdio
+}
+
+// matches reports whether an entry does just what registering would write. Only such an entry is
+// launched unasked: a file can come with a cloned repository, and one variable is enough to run anything.
+func (o Ours) matches(entry ideconfig.Entry) bool {
+	wanted := o.Like(entry)
+	if entry.Command == "" {
+		return entry.URL == wanted.URL
+	}
+	return sameFile(entry.Command, wanted.Command) && slices.Equal(entry.Args, wanted.Args) && maps.Equal(entry.Env, wanted.Env) && entry.EnvFile == ""
+}
+
+// Vanished reports whether an entry of ours names an executable that is no longer there.
+func (o Ours) Vanished(entry ideconfig.Entry) bool {
+	if !o.Owns(entry) || !filepath.IsAbs(entry.Command) {
+		return false
+	}
+	_, err := os.Stat(entry.Command)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// otherStore returns the store or home folder that an entry names in place of ours, if it does.
+func (o Ours) otherStore(entry ideconfig.Entry) string {
+	named, ours := cmp.Or(flagValue(entry.Args, "--store"), entry.Env[storeVariable]), o.Store
+	if named == "" {
+		named, ours = cmp.Or(flagValue(entry.Args, "--home"), entry.Env[homeVariable]), o.Home
+	}
+	if entry.Command == "" || sameFile(named, ours) || strings.Contains(named, "${") {
+		return ""
+	}
+	return named
+}
+
+func flagValue(args []string, flag string) string {
+	for i, arg := range args {
+		if value, ok := strings.CutPrefix(arg, flag+"="); ok {
+			return value
+		}
+		if arg == flag && i+1 < len(args) {
+			return args[i+1]
+		}
+	}
+	return ""
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return a == b || filepath.IsAbs(a) && firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,125 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client/transport"
+)
+
+const (
+	exitGrace     = 500 * time.Millisecond
+	stderrKeeping = 1000
+)
+
+// child is a server launched over stdio. We own its pipes, because mcp-go's own launcher hides
+// noise on stdout and the exit status, and ends only the first process.
+type child struct {
+	command *exec.Cmd
+	pipe    *os.File
+	stdout  *stdoutReader
+	stderr  tail
+	exited  chan struct{}
+}
+
+func launch(target Target) (transport.Interface, link, error) {
+	if info, err := os.Stat(target.Dir); target.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, nil, &Failure{Cause: CwdMissing, Detail: "The working folder " + target.Dir + " does not exist.", Next: `Create it, or correct "cwd" in the entry.`}
+	}
+	c := &child{command: exec.Command(target.Command, target.Args...), exited: make(chan struct{})} //nolint:noctx // close ends it
+	c.command.Env, c.command.Dir, c.command.Stderr = target.Env, target.Dir, &c.stderr
+	c.command.SysProcAttr, c.command.WaitDelay = ownGroup(), exitGrace/5
+
+	// Not StdoutPipe: Wait would close that before the last answer was read.
+	reading, writing, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer writing.Close()
+	c.command.Stdout, c.pipe, c.stdout = writing, reading, newStdoutReader(reading)
+	stdin, err := c.command.StdinPipe()
+	if err == nil {
+		err = c.command.Start()
+	}
+	if err != nil {
+		reading.Close()
+		return nil, nil, startFailure(target.Command, err)
+	}
+	go func() {
+		_ = c.command.Wait() // ProcessState has the outcome
+		close(c.exited)
+	}()
+	return transport.NewIO(c.stdout, stdin, nil), c, nil
+}
+
+func startFailure(command string, err error) *Failure {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return &Failure{Cause: CommandNotFound, Detail: "The command " + command + " was not found.", Next: "Install it, or put its full path in the entry."}
+	}
+	return &Failure{Cause: CommandNotExecutable, Detail: "The command cannot be run: " + err.Error() + ".", Next: "Check that it is a program for this system, and marked as executable."}
+}
+
+func (c *child) explain(err error) *Failure {
+	if noise := c.stdout.noise.Load(); noise != nil {
+		return noise
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return &Failure{Cause: NoAnswer, Detail: "The server started, but did not answer in time." + c.stderr.sentence(), Next: "Run its command in a terminal to see what it waits for, or allow a longer --timeout."}
+	}
+	if !errors.As(err, new(*transport.Error)) && !errors.Is(err, os.ErrClosed) && !c.stdout.ended.Load() {
+		return nil
+	}
+	ending := "closed its output"
+	if c.waitExit() {
+		ending = fmt.Sprintf("ended (%s)", c.command.ProcessState)
+	}
+	return &Failure{Cause: ExitedEarly, Detail: "The server " + ending + " before it answered." + c.stderr.sentence(), Next: "Mend what it reports, or run its command in a terminal to see more."}
+}
+
+func (c *child) waitExit() bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(exitGrace):
+		return false
+	}
+}
+
+func (c *child) abort() { killGroup(c.command.Process) }
+
+func (c *child) close() {
+	c.waitExit() // its input has ended, which tells a good server to leave
+	c.abort()
+	<-c.exited
+	c.pipe.Close()
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(more []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, more...)
+	t.text = t.text[:copy(t.text, t.text[max(0, len(t.text)-stderrKeeping):])]
+	return len(more), nil
+}
+
+func (t *tail) sentence() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if text := strings.Join(strings.Fields(strings.ToValidUTF8(string(t.text), "")), " "); text != "" {
+		return " Its stderr ends: " + text
+	}
+	return ""
+}

@@ -1,0 +1,16 @@
+//go:build unix
+
+package probe
+
+import (
+	"os"
+	"syscall"
+)
+
+// ownGroup lets killGroup reach whatever the child starts in turn.
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func killGroup(process *os.Process) {
+	_ = syscall.Kill(-process.Pid, syscall.SIGKILL) // fails when all have left already
+	_ = process.Kill()                              // in case it left its group
+}

@@ -1,0 +1,111 @@
+package probe
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client/transport"
+)
+
+const goodbyeTimeout = time.Second
+
+// connection is a server reached over HTTP. It remembers a refusal, whose status and body mcp-go drops.
+type connection struct {
+	url     string
+	inner   *http.Transport
+	refusal atomic.Pointer[Failure]
+	aborted context.Context //nolint:containedctx // ends every request of the connection
+	cancel  context.CancelFunc
+}
+
+func dial(target Target) (wire transport.Interface, _ link, err error) {
+	c := &connection{url: target.URL, inner: http.DefaultTransport.(*http.Transport).Clone()}
+	c.aborted, c.cancel = context.WithCancel(context.Background())
+	// An entry's headers are meant for its own URL, so a redirect is reported and not followed.
+	client := &http.Client{Transport: c, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	quiet := slog.New(slog.DiscardHandler)
+	if target.SSE {
+		wire, err = transport.NewSSE(target.URL, transport.WithHTTPClient(client), transport.WithHeaders(target.Headers), transport.WithSSELogger(quiet))
+	} else {
+		wire, err = transport.NewStreamableHTTP(target.URL, transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(target.Headers), transport.WithHTTPLogger(quiet))
+	}
+	if err != nil {
+		return nil, nil, &Failure{Cause: NotMCP, Detail: "The URL is malformed.", Next: "Correct it, as in https://example.com/mcp."}
+	}
+	return wire, c, nil
+}
+
+func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancel(request.Context())
+	context.AfterFunc(c.aborted, cancel)
+	if request.Method == http.MethodDelete {
+		time.AfterFunc(goodbyeTimeout, cancel)
+	}
+	response, err := c.inner.RoundTrip(request.WithContext(ctx))
+	c.refusal.Store(nil)
+	if err != nil || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10)) // the status alone will do
+	c.refusal.Store(statusFailure(response, body))
+	copied := *response
+	copied.Body = io.NopCloser(bytes.NewReader(body))
+	return &copied, nil
+}
+
+func statusFailure(response *http.Response, body []byte) *Failure {
+	detail := fmt.Sprintf("The server answered HTTP %s: %s", response.Status, excerpt(body))
+	switch status := response.StatusCode; {
+	case status == http.StatusUnauthorized:
+		return &Failure{Cause: Unauthorized, Detail: detail, Next: "Give the entry a valid key, or sign in from the editor."}
+	case status == http.StatusForbidden:
+		return &Failure{Cause: Forbidden, Detail: detail, Next: "Use a key that is allowed to do this."}
+	case status == http.StatusTooManyRequests:
+		return &Failure{Cause: RateLimited, Detail: detail, Next: "Wait, and try again."}
+	case status >= http.StatusInternalServerError:
+		return &Failure{Cause: Refused, Detail: detail, Next: "See the server's log."}
+	case status < http.StatusBadRequest:
+		return &Failure{Cause: NotMCP, Detail: "The server redirects to " + response.Header.Get("Location") + ".", Next: "Put that URL in the entry, if you trust it."}
+	}
+	return &Failure{Cause: NotMCP, Detail: detail, Next: "Check the URL's path: MCP is usually at /mcp."}
+}
+
+func (c *connection) explain(err error) *Failure {
+	if refusal := c.refusal.Load(); refusal != nil {
+		return refusal
+	}
+	return NetworkFailure(c.url, err)
+}
+
+// NetworkFailure names the cause of an error in reaching url, or returns nil if the network is not at fault.
+func NetworkFailure(url string, err error) *Failure {
+	operation, isNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case errors.As(err, new(*net.DNSError)):
+		return &Failure{Cause: DNSFailed, Detail: "The host name in " + url + " does not resolve.", Next: "Check its spelling, and whether a redeploy changed it."}
+	case errors.As(err, new(*tls.CertificateVerificationError)), errors.As(err, new(tls.RecordHeaderError)), errors.Is(err, http.ErrSchemeMismatch):
+		return &Failure{Cause: TLSFailed, Detail: "No secure connection could be made: " + err.Error() + ".", Next: "Check the certificate, and whether the server speaks http or https."}
+	case errors.Is(err, context.DeadlineExceeded):
+		return &Failure{Cause: NoAnswer, Detail: url + " did not answer in time.", Next: "Restart the server, or allow a longer --timeout."}
+	case isNetwork && operation.Op == "dial":
+		return &Failure{Cause: PortClosed, Detail: "Nothing is listening at " + url + ".", Next: "Start the server, or correct the port."}
+	}
+	return nil
+}
+
+func (c *connection) abort() { c.cancel() }
+
+func (c *connection) close() {
+	c.cancel()
+	c.inner.CloseIdleConnections()
+}

@@ -1,0 +1,182 @@
+// Package probe is the app's one MCP client. When a connection fails, it names the cause.
+package probe
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"mcpdesk/assets"
+)
+
+const (
+	clientName = "mcpdesk"
+	maxPages   = 100
+)
+
+// Target is a server to reach: a command to launch, or else a URL.
+type Target struct {
+	Command string
+	Args    []string
+	Env     []string // the whole environment
+	Dir     string
+
+	URL     string
+	Headers map[string]string
+	SSE     bool // the legacy transport, instead of Streamable HTTP
+}
+
+// link is what lies under a session: a child process or an HTTP connection.
+type link interface {
+	// explain names the cause of a failed request, or returns nil if the link is not at fault.
+	explain(err error) *Failure
+	// abort unblocks a request whose time is up.
+	abort()
+	close()
+}
+
+// Session is an open connection. Its errors are a *Failure, a *ToolError, or a cancelled context's.
+type Session struct {
+	// Version is what the server says of itself.
+	Version string
+
+	client *client.Client
+	link   link
+}
+
+// Connect reaches the target and shakes hands, as editors do. The caller must Close the session.
+func Connect(ctx context.Context, target Target) (*Session, error) {
+	open := launch
+	if target.Command == "" {
+		open = dial
+	}
+	wire, under, err := open(target)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under}
+	hello, err := request(ctx, s, func() (*mcp.InitializeResult, error) {
+		if err := s.client.Start(context.WithoutCancel(ctx)); err != nil { // the stream outlives this call
+			return nil, err
+		}
+		return s.client.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
+			ClientInfo: mcp.Implementation{Name: clientName, Version: assets.Version},
+		}})
+	})
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.Version = hello.ServerInfo.Version
+	return s, nil
+}
+
+// Close ends the session, and any process that it started.
+func (s *Session) Close() {
+	_ = s.client.Close() // the answers are in; a rude goodbye changes none of them
+	s.link.close()
+}
+
+func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T, error) {
+	defer context.AfterFunc(ctx, s.link.abort)()
+	result, err := send()
+	switch {
+	case err == nil:
+		return result, nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return result, ctx.Err()
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	}
+	if failure := s.link.explain(err); failure != nil {
+		return result, failure
+	}
+	if errors.As(err, new(*transport.Error)) {
+		return result, &Failure{Cause: NotMCP, Detail: "The answer is not MCP: " + err.Error(), Next: "Check that this is the address or command of an MCP server."}
+	}
+	return result, &Failure{Cause: Refused, Detail: "The server answered with an error: " + err.Error(), Next: "See the server's log."}
+}
+
+// Tool is a tool as the server lists it.
+type Tool struct {
+	Name            string
+	HasOutputSchema bool
+}
+
+// Tools lists the server's tools.
+func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
+	if s.client.GetServerCapabilities().Tools == nil {
+		return nil, nil // an editor would not ask
+	}
+	var tools []Tool
+	var ask mcp.ListToolsRequest
+	for range maxPages {
+		page, err := request(ctx, s, func() (*mcp.ListToolsResult, error) { return s.client.ListToolsByPage(ctx, ask) })
+		if err != nil {
+			return nil, err
+		}
+		for _, tool := range page.Tools {
+			tools = append(tools, Tool{Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0})
+		}
+		if ask.Params.Cursor = page.NextCursor; page.NextCursor == "" {
+			return tools, nil
+		}
+	}
+	return nil, &Failure{Cause: NoAnswer, Detail: fmt.Sprintf("The list of tools had not ended after %d pages.", maxPages), Next: "Make the server leave nextCursor out of the last page."}
+}
+
+// ToolError is a call that arrived, and that the tool itself turned down.
+type ToolError struct {
+	Tool   string `json:"-"`
+	Reason string `json:"error"`
+	Next   string `json:"next"`
+}
+
+func (e *ToolError) Error() string { return fmt.Sprintf("%s failed: %s %s", e.Tool, e.Reason, e.Next) }
+
+// Call runs a tool of the ticket server, and decodes its result. It goes by the result's own "ok".
+func (s *Session) Call(ctx context.Context, tool string, arguments, into any) error {
+	result, err := request(ctx, s, func() (*mcp.CallToolResult, error) {
+		return s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+	})
+	if err != nil {
+		return err
+	}
+	body := []byte(result.RawStructuredContent)
+	if len(body) == 0 && len(result.Content) > 0 {
+		body = []byte(mcp.GetTextFromContent(result.Content[0]))
+	}
+	verdict := struct {
+		ToolError
+		OK bool `json:"ok"`
+	}{ToolError: ToolError{Tool: tool}}
+	if err := json.Unmarshal(body, &verdict); err != nil || result.IsError || !verdict.OK {
+		if verdict.Reason == "" {
+			verdict.Reason = "Its result was " + excerpt(body) + "."
+		}
+		return &verdict.ToolError
+	}
+	if err := json.Unmarshal(body, into); err != nil {
+		return &ToolError{Tool: tool, Reason: "Its result has an unexpected shape: " + err.Error() + "."}
+	}
+	return nil
+}
+
+// Complete asks what could fill a resource template's variable.
+func (s *Session) Complete(ctx context.Context, template, variable, typed string) ([]string, error) {
+	result, err := request(ctx, s, func() (*mcp.CompleteResult, error) {
+		return s.client.Complete(ctx, mcp.CompleteRequest{Params: mcp.CompleteParams{
+			Ref:      mcp.ResourceReference{Type: "ref/resource", URI: template},
+			Argument: mcp.CompleteArgument{Name: variable, Value: typed},
+		}})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result.Completion.Values, nil
+}

@@ -1,0 +1,64 @@
+package probe
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync/atomic"
+)
+
+const maxMessageBytes = 32 << 20
+
+// stdoutReader passes a child's messages on, and ends the stream at the first thing that is not one.
+type stdoutReader struct {
+	lines   *bufio.Scanner
+	count   int
+	pending []byte
+	noise   atomic.Pointer[Failure]
+	ended   atomic.Bool
+}
+
+func newStdoutReader(from io.Reader) *stdoutReader {
+	lines := bufio.NewScanner(from)
+	lines.Buffer(nil, maxMessageBytes)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		// What does not start as a message is noise already: its newline may never come.
+		start := bytes.TrimSpace(data)
+		return bufio.ScanLines(data, atEOF || len(start) > 0 && start[0] != '{')
+	})
+	return &stdoutReader{lines: lines}
+}
+
+func (r *stdoutReader) Read(into []byte) (int, error) {
+	for len(r.pending) == 0 {
+		if !r.lines.Scan() {
+			if r.lines.Err() == bufio.ErrTooLong { //nolint:errorlint // Scanner returns it bare
+				r.report(r.count+1, fmt.Sprintf("longer than the limit of %d MiB.", maxMessageBytes>>20))
+			}
+			r.ended.Store(true)
+			return 0, io.EOF
+		}
+		r.count++
+		line := bytes.TrimSpace(r.lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		var message struct {
+			Version string `json:"jsonrpc"`
+		}
+		if json.Unmarshal(line, &message) != nil || message.Version != "2.0" {
+			r.report(r.count, "not JSON-RPC: "+excerpt(line))
+			return 0, io.EOF
+		}
+		r.pending = append(bytes.Clone(line), '\n')
+	}
+	n := copy(into, r.pending)
+	r.pending = r.pending[n:]
+	return n, nil
+}
+
+func (r *stdoutReader) report(line int, what string) {
+	r.noise.Store(&Failure{Cause: StdoutNoise, Detail: fmt.Sprintf("Line %d of stdout is %s", line, what), Next: "Make the server log to stderr."})
+}

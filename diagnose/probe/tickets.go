@@ -1,0 +1,77 @@
+package probe
+
+import (
+	"context"
+	"time"
+)
+
+// Ticket is a ticket as the server sends it. A list leaves the last three fields out.
+type Ticket struct {
+	ID          string    `json:"id"`
+	Subject     string    `json:"subject"`
+	Status      string    `json:"status"`
+	Requester   string    `json:"requester_email"`
+	Attribution string    `json:"attribution"`
+	CreatedAt   time.Time `json:"created_at"`
+
+	Body       string     `json:"body,omitempty"`
+	Comments   []Comment  `json:"comments,omitempty"`
+	ResolvedAt *time.Time `json:"resolved_at,omitempty"`
+}
+
+// Comment is one message in a ticket's thread.
+type Comment struct {
+	Author string    `json:"author"`
+	Body   string    `json:"body"`
+	At     time.Time `json:"at"`
+}
+
+// Thread is the ticket's body, as a message from its owner, and then its comments.
+func (t Ticket) Thread() []Comment {
+	return append([]Comment{{Author: t.Requester, Body: t.Body, At: t.CreatedAt}}, t.Comments...)
+}
+
+// TicketFilter narrows a list of tickets. Empty parts match everything.
+type TicketFilter struct {
+	ID     string `json:"id,omitempty"`
+	Status string `json:"status,omitempty"`
+	Query  string `json:"query,omitempty"`
+}
+
+// TicketPage is up to 50 tickets, newest first.
+type TicketPage struct {
+	Tickets    []Ticket `json:"tickets"`
+	NextCursor string   `json:"next_cursor,omitempty"`
+}
+
+type queryArguments struct {
+	Schema string `json:"schema"`
+	Filter any    `json:"filter,omitempty"`
+	Limit  int    `json:"limit"`
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Tickets reads one page of tickets. cursor is empty, or the NextCursor of the page before.
+func (s *Session) Tickets(ctx context.Context, filter TicketFilter, cursor string) (TicketPage, error) {
+	var result struct {
+		Rows       []Ticket `json:"rows"`
+		NextCursor string   `json:"next_cursor"`
+	}
+	err := s.Call(ctx, "run_query", queryArguments{Schema: "tickets", Filter: filter, Limit: 50, Cursor: cursor}, &result)
+	return TicketPage{Tickets: result.Rows, NextCursor: result.NextCursor}, err
+}
+
+// Identity is what a ticket server says of itself.
+type Identity struct {
+	ToolCount int    `json:"tool_count"`
+	StoreID   string `json:"store_id"`
+}
+
+// Describe asks a ticket server who it is.
+func (s *Session) Describe(ctx context.Context) (Identity, error) {
+	var result struct {
+		Server Identity `json:"server"`
+	}
+	err := s.Call(ctx, "describe_server", struct{}{}, &result)
+	return result.Server, err
+}

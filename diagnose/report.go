@@ -1,0 +1,182 @@
+package diagnose
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"mcpdesk/diagnose/probe"
+	"mcpdesk/ideconfig"
+)
+
+// Status is how a check came out.
+type Status string
+
+// The statuses of a check. A Warn or a Fail has a cause and a next step.
+const (
+	Pass Status = "pass"
+	Warn Status = "warn"
+	Fail Status = "fail"
+	Skip Status = "skip"
+)
+
+// Symbol is the status in one character, for plain text.
+func (s Status) Symbol() string {
+	return map[Status]string{Pass: "✓", Warn: "!", Fail: "✗", Skip: "-"}[s]
+}
+
+// The causes that do not come from a failed connection; those are in package probe.
+const (
+	// SplitStore means that chat's tickets go to another store than the one being probed.
+	SplitStore = "split-store"
+
+	causeProjectMissing = "project-missing"
+	causeSyntax         = "config-syntax"
+	causeBOM            = "config-bom"
+	causeUnreadable     = "config-unreadable"
+	causeMalformed      = "entry-malformed"
+	causeWrongType      = "entry-wrong-type"
+	causeDisabled       = "entry-disabled"
+	causeNotRegistered  = "not-registered"
+	causeStalePath      = "stale-path"
+	causeStaleServer    = "stale-server"
+	causeZeroTools      = "zero-tools"
+	causeWrongResult    = "wrong-result"
+)
+
+// Check is one finding.
+type Check struct {
+	ID      string `json:"id"`
+	Title   string `json:"title"`
+	Status  Status `json:"status"`
+	Editor  string `json:"editor,omitempty"`
+	Server  string `json:"server,omitempty"`
+	File    string `json:"file,omitempty"`
+	Cause   string `json:"cause,omitempty"`
+	Detail  string `json:"detail"`
+	Next    string `json:"next,omitempty"`
+	Fixable bool   `json:"fixable"`
+
+	Repair  *Repair `json:"-"`
+	untried bool    // an entry that could have been launched, and was not
+}
+
+// Heading is the title with the editor that the check is about, if any.
+func (c Check) Heading() string {
+	if editor, err := ideconfig.EditorByID(c.Editor); err == nil {
+		return editor.Name + ": " + c.Title
+	}
+	return c.Title
+}
+
+// Repair says how to mend a finding. It is a value: whoever asked for the diagnosis carries it out.
+type Repair struct {
+	Label string
+	// Entries are to be written, without the variables that DropEnv names.
+	Entries []Rewrite
+	DropEnv []string
+	// Restart asks for the background server to be started, after stopping it if it is alive.
+	Restart bool
+}
+
+// Rewrite is the entry that a file should have.
+type Rewrite struct {
+	File   ideconfig.File
+	Server ideconfig.Server
+}
+
+func pass(format string, args ...any) Check {
+	return Check{Status: Pass, Detail: fmt.Sprintf(format, args...)}
+}
+
+func skip(detail string) Check { return Check{Status: Skip, Detail: detail} }
+
+func fail(cause, detail, next string) Check {
+	return Check{Status: Fail, Cause: cause, Detail: detail, Next: next}
+}
+
+// failed turns an error from talking to a server into a finding.
+func failed(err error) Check {
+	if failure, ok := errors.AsType[*probe.Failure](err); ok {
+		return fail(failure.Cause, ideconfig.MaskText(failure.Detail), failure.Next)
+	}
+	return fail(probe.Refused, ideconfig.MaskText(err.Error()), "See the server's log with `mcpdesk logs`.")
+}
+
+func (c Check) mendedBy(repair Repair) Check {
+	c.Repair, c.Fixable = &repair, true
+	return c
+}
+
+// Report is a whole diagnosis.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+// Count is the number of checks with a status.
+func (r Report) Count(status Status) (count int) {
+	for _, check := range r.Checks {
+		if check.Status == status {
+			count++
+		}
+	}
+	return count
+}
+
+// Repairs lists the repairs on offer.
+func (r Report) Repairs() (repairs []Repair) {
+	for _, check := range r.Checks {
+		if check.Repair != nil {
+			repairs = append(repairs, *check.Repair)
+		}
+	}
+	return repairs
+}
+
+// Summary is the report in a sentence or two.
+func (r Report) Summary() string {
+	summary := "No problems found."
+	if failures := r.Count(Fail); failures > 0 {
+		summary = counted(failures, "problem") + " found."
+	}
+	summary += " " + counted(r.Count(Pass), "check") + " passed"
+	if warnings := r.Count(Warn); warnings > 0 {
+		summary += ", with " + counted(warnings, "warning")
+	}
+	for _, check := range r.Checks {
+		if check.untried {
+			return summary + ", but not every entry was tried."
+		}
+	}
+	return summary + "."
+}
+
+// Text is the check as lines of plain text.
+func (c Check) Text() string {
+	heading := c.Status.Symbol() + " " + c.Heading()
+	if c.Cause != "" {
+		heading += " [" + c.Cause + "]"
+	}
+	text := heading + "\n    " + c.Detail + "\n"
+	if c.Next != "" {
+		text += "    → " + c.Next + "\n"
+	}
+	return text
+}
+
+// Text is the report as plain text.
+func (r Report) Text() string {
+	var text strings.Builder
+	for _, check := range r.Checks {
+		text.WriteString(check.Text())
+	}
+	return text.String() + "\n" + r.Summary() + "\n"
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

@@ -1,0 +1,177 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"mcpdesk/assets"
+	"mcpdesk/diagnose/probe"
+	runner "mcpdesk/runtime"
+)
+
+// serverCheck is a row of the table of checks on the ticket server itself.
+type serverCheck struct {
+	id, title string
+	needs     string // the id of a check that must have passed
+	run       func(context.Context) Check
+}
+
+// checkServer goes down the table. entryNeedsHTTP says that an editor expects the background server.
+func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
+	needsForProbe := "executable"
+	if r.Probe.Command == "" {
+		needsForProbe = "health"
+	}
+	outcomes := map[string]Check{}
+	for _, row := range []serverCheck{
+		{"executable", "Executable in place", "", r.checkExecutable},
+		{"health", "HTTP server is healthy", "", func(ctx context.Context) Check { return r.checkHealth(ctx, entryNeedsHTTP) }},
+		{"version", "Running version", "health", r.checkVersion},
+		{"smoke-test", "Server's own test", "health", r.checkSmokeTest},
+		{"tools", "Tools are listed", needsForProbe, r.checkTools},
+		{"query", "run_query returns tickets", "tools", r.checkQuery},
+		{"output-schema", "run_query has an output schema", "tools", r.checkOutputSchema},
+		{"completion", "Ticket ids complete", "query", r.checkCompletion},
+	} {
+		var check Check
+		switch before := outcomes[row.needs]; {
+		case row.needs == "" || before.Status == Pass:
+			check = r.timed(ctx, row.run)
+		case before.Status == Skip:
+			check = skip(before.Detail)
+		default:
+			check = skip("An earlier problem must be mended first.")
+		}
+		outcomes[row.id] = check
+		r.report(about{id: row.id, title: row.title, server: r.Ours.Stdio.Name}, check)
+	}
+	if r.session != nil {
+		r.working.Go(r.session.Close)
+	}
+}
+
+func (r *run) checkExecutable(context.Context) Check {
+	if _, err := exec.LookPath(r.Ours.Stdio.Command); err != nil {
+		return fail(probe.CommandNotFound, r.Ours.Stdio.Command+" was moved or deleted while it ran.", "Start MCP Desk again from its new place.")
+	}
+	return pass("%s, version %s", r.Ours.Stdio.Command, assets.Version)
+}
+
+var restartServer = Repair{Label: "Restart server", Restart: true}
+
+func (r *run) checkHealth(ctx context.Context, entryNeedsHTTP bool) Check {
+	if r.Probe.Command != "" && !entryNeedsHTTP {
+		return skip("No HTTP server is running, and no entry needs one.")
+	}
+	health, err := runner.FetchHealth(ctx, r.BaseURL)
+	if err == nil {
+		r.health = &health
+		return pass("%s answers, with %s.", r.BaseURL, counted(health.Tools, "tool"))
+	}
+	r.httpDown = true
+	if errors.Is(err, runner.ErrNotTicketServer) {
+		return fail(probe.NotMCP, fmt.Sprintf("The port is taken: %v.", err), "Start the server on another port, and register again.")
+	}
+	if failure := probe.NetworkFailure(r.BaseURL, err); failure != nil {
+		err = failure
+	}
+	switch check := failed(err); {
+	case r.Native.Alive():
+		return check.mendedBy(restartServer)
+	case check.Cause == probe.PortClosed:
+		return fail(probe.PortClosed, "The server is stopped: nothing is listening at "+r.BaseURL+".", "Start the server.").
+			mendedBy(Repair{Label: "Start server", Restart: true})
+	default:
+		return check
+	}
+}
+
+func (r *run) checkVersion(context.Context) Check {
+	if r.health.Version == assets.Version {
+		return pass("%s, the same as this app.", assets.Version)
+	}
+	check := fail(causeStaleServer, fmt.Sprintf("The running server is version %s; this app is %s.", r.health.Version, assets.Version), "Restart the server.")
+	if r.Native.Alive() {
+		return check.mendedBy(restartServer)
+	}
+	check.Next = "This app did not start it. Stop it where it was started, then start it from here."
+	return check
+}
+
+func (r *run) checkSmokeTest(ctx context.Context) Check {
+	test, err := runner.FetchSmokeTest(ctx, r.BaseURL)
+	if err != nil {
+		return failed(err)
+	}
+	for _, step := range test.Steps {
+		if !step.OK {
+			return wrongResult("At /test, %s failed: %s", step.Name, step.Detail)
+		}
+	}
+	if !test.OK || len(test.Steps) == 0 {
+		return wrongResult("/test did not report success.")
+	}
+	return pass("/test passed its %s.", counted(len(test.Steps), "step"))
+}
+
+func wrongResult(format string, args ...any) Check {
+	return fail(causeWrongResult, fmt.Sprintf(format, args...), "Restart the server, and see its log with `mcpdesk logs`.")
+}
+
+func (r *run) checkTools(ctx context.Context) Check {
+	var err error
+	if r.session, err = probe.Connect(ctx, r.Probe); err != nil {
+		return failed(err)
+	}
+	if r.tools, err = r.session.Tools(ctx); err != nil {
+		return failed(err)
+	}
+	if len(r.tools) == 0 {
+		return noTools()
+	}
+	if r.identity, err = r.session.Describe(ctx); err != nil {
+		return failed(err)
+	}
+	if len(r.tools) != r.identity.ToolCount {
+		return wrongResult("tools/list has %s, but the server's tool_count is %d.", counted(len(r.tools), "tool"), r.identity.ToolCount)
+	}
+	return pass("%s, as many as tool_count says.", counted(len(r.tools), "tool"))
+}
+
+func (r *run) checkQuery(ctx context.Context) Check {
+	page, err := r.session.Tickets(ctx, probe.TicketFilter{}, "")
+	if err != nil {
+		return failed(err)
+	}
+	if len(page.Tickets) == 0 {
+		return skip("The store holds no tickets.")
+	}
+	for _, ticket := range page.Tickets {
+		if !strings.HasPrefix(ticket.ID, "TCK-") {
+			return wrongResult("run_query returned a ticket with the id %q.", ticket.ID)
+		}
+	}
+	return pass("The newest is %s.", page.Tickets[0].ID)
+}
+
+func (r *run) checkOutputSchema(context.Context) Check {
+	if !slices.Contains(r.tools, probe.Tool{Name: "run_query", HasOutputSchema: true}) {
+		return wrongResult("run_query is not listed with an outputSchema.")
+	}
+	return pass("A model can tell what its results hold.")
+}
+
+func (r *run) checkCompletion(ctx context.Context) Check {
+	ids, err := r.session.Complete(ctx, "ticket://{id}", "id", "TCK-")
+	if err != nil {
+		return failed(err)
+	}
+	if len(ids) == 0 {
+		return wrongResult("ticket://{id} offers no ids, although there are tickets.")
+	}
+	return pass("ticket://{id} offers %s.", counted(len(ids), "id"))
+}

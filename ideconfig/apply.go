@@ -1,0 +1,137 @@
+package ideconfig
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/moby/sys/atomicwriter"
+)
+
+// Apply backs the files up and makes the changes, as one edit that Undo can take back.
+// A change that cannot be made gets its Err and leaves its file alone; the others go ahead.
+func (h History) Apply(label string, changes []*Change) {
+	var pending []*Change
+	for _, change := range changes {
+		if change.Err == nil && change.Action() != "none" {
+			pending = append(pending, change)
+		}
+	}
+	if len(pending) == 0 {
+		return
+	}
+	if err := h.locked(func() error { return h.apply(label, pending) }); err != nil {
+		for _, change := range pending {
+			change.fail(fmt.Errorf("it could not be backed up: %w", err))
+		}
+	}
+}
+
+func (c *Change) fail(err error) {
+	if c.Err == nil {
+		c.Err = fileError(c.File.Path, err)
+	}
+}
+
+// locked keeps the tray and the command line from editing at once.
+func (h History) locked(run func() error) error {
+	if err := os.MkdirAll(h.Dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(h.Dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	return run()
+}
+
+// apply records the edit before it touches a file, so that a crash never leaves one without its backup.
+func (h History) apply(label string, changes []*Change) error {
+	newest := append(h.numbers(), 0)[0]
+	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1)}
+	if err := edit.begin(changes); err != nil {
+		return errors.Join(err, os.RemoveAll(edit.dir))
+	}
+	var done []step
+	for i, change := range changes {
+		if err := edit.Files[i].swap(change.before, change.after); err != nil {
+			change.fail(err)
+			continue
+		}
+		removeEmpty(change.emptyFolders)
+		done = append(done, edit.Files[i])
+	}
+	_ = edit.keepOnly(done) // undoing a step that was never made changes nothing
+	h.prune()
+	return nil
+}
+
+func (r *record) begin(changes []*Change) error {
+	if err := os.Mkdir(r.dir, 0o700); err != nil {
+		return err
+	}
+	for i, change := range changes {
+		file := change.File
+		s := step{
+			Editor: file.Editor.ID, Path: file.Path, Root: file.Dialect().Root, Name: change.Name,
+			Mode: privateFile, LockFolder: file.spec.LockFolder, NewFolders: missingFolders(realPath(file.Path)),
+			Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(),
+		}
+		if file.Project != "" {
+			s.Mode = sharedFile
+		}
+		if info, err := os.Stat(file.Path); err == nil {
+			s.Mode = info.Mode().Perm()
+		}
+		if change.before.exists {
+			s.Backup = fmt.Sprintf("%d-%s-%s", i+1, s.Editor, filepath.Base(s.Path))
+			if err := atomicwriter.WriteFile(filepath.Join(r.dir, s.Backup), change.before.data, privateFile); err != nil {
+				return err
+			}
+		}
+		r.Files = append(r.Files, s)
+	}
+	return r.save()
+}
+
+func (c content) hash() string {
+	if !c.exists {
+		return "absent"
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(c.data))
+}
+
+// swap replaces the step's file, unless somebody has changed it since it was read.
+func (s step) swap(from, to content) (err error) {
+	path := realPath(s.Path)
+	made := missingFolders(path)
+	defer func() {
+		if err != nil {
+			removeEmpty(made)
+		}
+	}()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if s.LockFolder {
+		release, err := takeLockFolder(s.Path)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	now, err := readContent(path)
+	if err != nil || now.equal(to) { // two editors may share the file through a link
+		return err
+	}
+	if !now.equal(from) {
+		return &FileError{Path: s.Path, Err: errors.New("another program changed it just now"), Next: "Try again."}
+	}
+	return replace(path, to, cmp.Or(s.Mode, privateFile))
+}

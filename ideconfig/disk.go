@@ -1,0 +1,199 @@
+package ideconfig
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"mcpdesk/ideconfig/jsonc"
+)
+
+const maxFileBytes = 64 << 20
+
+// FileError says which file could not be read or written, why, and what to do.
+type FileError struct {
+	Path string
+	Err  error
+	Next string
+}
+
+func (e *FileError) Error() string { return fmt.Sprintf("%s: %v. %s", e.Path, e.Err, e.Next) }
+
+func (e *FileError) Unwrap() error { return e.Err }
+
+func fileError(path string, err error) *FileError {
+	if known, ok := errors.AsType[*FileError](err); ok {
+		return known
+	}
+	next := "Mend that and try again."
+	switch {
+	case errors.As(err, new(*jsonc.SyntaxError)):
+		next = "Correct the file there and try again."
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		next = "The disk is full: free some space and try again."
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		next = "Give this user access to the file and its folder, and try again."
+	}
+	// The system's own message would name a temporary file, or repeat the path.
+	if direct, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one has context worth keeping
+		err = direct.Err
+	}
+	return &FileError{Path: path, Err: err, Next: next}
+}
+
+// content is a file's bytes, or the fact that there is no file.
+type content struct {
+	data   []byte
+	exists bool
+}
+
+func (c content) equal(other content) bool {
+	return c.exists == other.exists && bytes.Equal(c.data, other.data)
+}
+
+func readContent(path string) (content, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return content{}, nil
+	case err != nil:
+		return content{}, err
+	case !info.Mode().IsRegular():
+		return content{}, errors.New("it is not an ordinary file")
+	case info.Size() > maxFileBytes:
+		return content{}, fmt.Errorf("it is larger than the limit of %d MiB", maxFileBytes>>20)
+	}
+	data, err := os.ReadFile(path)
+	return content{data: data, exists: true}, err
+}
+
+// ReadDocument parses a JSON file that people may edit. A missing file is an empty object.
+// Its error is a *FileError.
+func ReadDocument(path string) (*jsonc.Document, error) {
+	found, err := readContent(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	document, err := jsonc.Parse(found.data)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	return document, nil
+}
+
+// WriteDocument replaces a file atomically. Its permissions stay, and so does a symbolic link to it.
+func WriteDocument(path string, document *jsonc.Document) error {
+	if err := replace(realPath(path), content{data: document.Bytes(), exists: true}, privateFile); err != nil {
+		return fileError(path, err)
+	}
+	return nil
+}
+
+// realPath follows symbolic links, even to a file or through a folder that does not exist yet.
+func realPath(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		folder := filepath.Dir(path)
+		if folder == path {
+			break
+		}
+		folder = realPath(folder)
+		target, err := os.Readlink(path)
+		if err != nil || isLinkLoop(path) {
+			return filepath.Join(folder, filepath.Base(path))
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(folder, target)
+		}
+	}
+	return path
+}
+
+func isLinkLoop(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+const (
+	privateFile fs.FileMode = 0o600
+	sharedFile  fs.FileMode = 0o644
+)
+
+// checkWritable refuses a read-only file. A rename would replace it all the same, against its owner's wish.
+func checkWritable(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // a new file; any other fault shows when it is written
+	}
+	if info.Mode().Perm()&0o200 == 0 {
+		return &FileError{Path: path, Err: errors.New("it is read-only"), Next: "Make it writable and try again."}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// replace gives a real path its new content. A file that is new gets mode.
+func replace(path string, with content, mode fs.FileMode) error {
+	if err := checkWritable(path); err != nil {
+		return err
+	}
+	if !with.exists {
+		return os.Remove(path)
+	}
+	old, err := os.Stat(path)
+	if err == nil {
+		mode = old.Mode().Perm()
+	}
+	if err := atomicwriter.WriteFile(path, with.data, mode); err != nil {
+		return err
+	}
+	if old != nil {
+		keepOwner(path, old)
+	}
+	return nil
+}
+
+// missingFolders lists the folders that must be made to hold path, innermost first.
+func missingFolders(path string) []string {
+	var missing []string
+	for folder := filepath.Dir(path); !exists(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		missing = append(missing, folder)
+	}
+	return missing
+}
+
+// removeEmpty removes folders that we made, unless something has been put in them since.
+func removeEmpty(folders []string) {
+	for _, folder := range folders {
+		_ = os.Remove(folder)
+	}
+}
+
+// takeLockFolder waits for its turn among the writers of an editor's file. Like them, it takes over
+// a lock that has been held for ten seconds.
+func takeLockFolder(path string) (release func(), err error) {
+	const stale = 10 * time.Second
+	lock := path + ".lock"
+	for deadline := time.Now().Add(stale + time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if err = os.Mkdir(lock, 0o700); !errors.Is(err, fs.ErrExist) {
+			return func() { _ = os.Remove(lock) }, err
+		}
+		if info, err := os.Stat(lock); err == nil && info.IsDir() && time.Since(info.ModTime()) > stale {
+			_ = os.RemoveAll(lock) // if this fails, the wait runs out
+		}
+	}
+	return nil, fmt.Errorf("the editor is holding %s", lock)
+}

@@ -1,0 +1,160 @@
+package ideconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"mcpdesk/ideconfig/jsonc"
+)
+
+const (
+	recordFormat   = 1
+	recordName     = "edit.json"
+	backupsPerFile = 20
+)
+
+// History applies changes and keeps what it takes to undo them: a numbered folder for each edit,
+// with a record and a backup of each file.
+type History struct{ Dir string }
+
+// record is one edit, which may have touched several files.
+type record struct {
+	Format int       `json:"format"`
+	Label  string    `json:"label"`
+	At     time.Time `json:"at"`
+	Files  []step    `json:"files"`
+
+	dir string
+}
+
+// step is what an edit did to one file.
+type step struct {
+	Editor     string         `json:"editor"`
+	Path       string         `json:"path"`
+	Root       string         `json:"root"`
+	Name       string         `json:"name"`
+	Mode       os.FileMode    `json:"mode"`
+	LockFolder bool           `json:"lock_folder,omitempty"`
+	Backup     string         `json:"backup,omitempty"` // empty if there was no file
+	NewFolders []string       `json:"new_folders,omitempty"`
+	Added      bool           `json:"added,omitempty"`
+	AfterEntry jsonc.Verbatim `json:"after_entry,omitempty"`
+	AfterHash  string         `json:"after_sha256"`
+}
+
+// numbers lists the edits, newest first.
+func (h History) numbers() []int {
+	folders, _ := os.ReadDir(h.Dir) // no folder, no edits
+	var numbers []int
+	for _, folder := range folders {
+		if number, err := strconv.Atoi(folder.Name()); err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	slices.SortFunc(numbers, func(a, b int) int { return cmp.Compare(b, a) })
+	return numbers
+}
+
+func (h History) folder(number int) string { return filepath.Join(h.Dir, fmt.Sprintf("%06d", number)) }
+
+// records yields the edits, newest first, each with the reason why it cannot be read, if there is one.
+func (h History) records(yield func(*record, error) bool) {
+	for _, number := range h.numbers() {
+		edit := &record{dir: h.folder(number)}
+		path := filepath.Join(edit.dir, recordName)
+		data, err := os.ReadFile(path)
+		if errors.Is(err, os.ErrNotExist) {
+			continue // interrupted before it touched a file
+		}
+		if err == nil {
+			err = json.Unmarshal(data, edit)
+		}
+		if err == nil && edit.Format != recordFormat {
+			err = errors.New("another version of MCP Desk wrote it")
+		}
+		if err != nil {
+			err = &FileError{Path: path, Err: err, Next: "Move its folder aside to undo the edits before it."}
+		}
+		if !yield(edit, err) {
+			return
+		}
+	}
+}
+
+// Last names the edit that Undo would take back, or is empty.
+func (h History) Last() string {
+	for edit := range h.records {
+		return edit.Label
+	}
+	return ""
+}
+
+// save writes the record, or removes its folder if no step is left.
+func (r *record) save() error {
+	if len(r.Files) == 0 {
+		return os.RemoveAll(r.dir)
+	}
+	data, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(filepath.Join(r.dir, recordName), data, privateFile)
+}
+
+// keepOnly drops the other steps with their backups.
+func (r *record) keepOnly(kept []step) error {
+	if len(kept) == len(r.Files) && len(kept) > 0 {
+		return nil
+	}
+	all := r.Files
+	r.Files = kept
+	if err := r.save(); err != nil {
+		return err
+	}
+	for _, s := range all {
+		if s.Backup != "" && !slices.ContainsFunc(kept, func(k step) bool { return k.Backup == s.Backup }) {
+			_ = os.Remove(filepath.Join(r.dir, s.Backup)) // gone already if the whole folder went
+		}
+	}
+	return nil
+}
+
+func (r *record) backupOf(s step) (content, error) {
+	if s.Backup == "" {
+		return content{}, nil
+	}
+	data, err := os.ReadFile(filepath.Join(r.dir, s.Backup))
+	if err != nil {
+		return content{}, fmt.Errorf("its backup cannot be read: %w", err)
+	}
+	return content{data: data, exists: true}, nil
+}
+
+// prune keeps the newest backups of each file.
+func (h History) prune() {
+	if len(h.numbers()) <= backupsPerFile {
+		return
+	}
+	seen := map[string]int{}
+	for edit, err := range h.records {
+		if err != nil {
+			continue
+		}
+		var kept []step
+		for _, s := range edit.Files {
+			if seen[s.Path]++; seen[s.Path] <= backupsPerFile {
+				kept = append(kept, s)
+			}
+		}
+		_ = edit.keepOnly(kept) // the next edit tries again
+	}
+}

@@ -1,0 +1,16 @@
+//go:build unix
+
+package ideconfig
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// keepOwner gives a replaced file its old user and group, as far as this user is allowed to.
+func keepOwner(path string, old fs.FileInfo) {
+	if owner, ok := old.Sys().(*syscall.Stat_t); ok {
+		_ = os.Chown(path, int(owner.Uid), int(owner.Gid))
+	}
+}

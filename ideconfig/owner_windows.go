@@ -1,0 +1,6 @@
+package ideconfig
+
+import "io/fs"
+
+// keepOwner has nothing to do: on Windows a new file inherits the access rules of its folder.
+func keepOwner(string, fs.FileInfo) {}

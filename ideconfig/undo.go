@@ -1,0 +1,152 @@
+package ideconfig
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"mcpdesk/ideconfig/jsonc"
+)
+
+// ErrNothingToUndo is Undo's answer to an empty history.
+var ErrNothingToUndo = errors.New("there is no edit to undo")
+
+// Undone is what became of one file in an Undo.
+type Undone struct {
+	Editor, Path string
+	// Exact is false when somebody had edited the file since, so that only our entry was taken back.
+	Exact bool
+	Err   error
+}
+
+// Undo takes back the last edit. A file that cannot be restored stays in the history for another try.
+func (h History) Undo() (label string, files []Undone, err error) {
+	err = h.locked(func() error {
+		for edit, err := range h.records {
+			if err != nil {
+				return err
+			}
+			label = edit.Label
+			var failed []step
+			for _, s := range edit.Files {
+				undone := Undone{Editor: s.Editor, Path: s.Path}
+				if undone.Exact, err = edit.undo(s); err != nil {
+					undone.Err, failed = fileError(s.Path, err), append(failed, s)
+				}
+				files = append(files, undone)
+			}
+			for _, s := range edit.Files { // last, since files may share a folder that we made
+				removeEmpty(s.NewFolders)
+			}
+			return edit.keepOnly(failed)
+		}
+		return ErrNothingToUndo
+	})
+	return label, files, err
+}
+
+func (r *record) undo(s step) (exact bool, err error) {
+	original, err := r.backupOf(s)
+	if err != nil {
+		return false, err
+	}
+	now, err := readContent(s.Path)
+	switch {
+	case err != nil:
+		return false, err
+	case now.equal(original):
+		return true, nil
+	case now.hash() == s.AfterHash:
+		return true, s.swap(now, original)
+	case !now.exists:
+		return false, nil // its owner deleted it, entry and all
+	}
+	data, err := s.takeBackEntry(now.data, original.data)
+	if err != nil {
+		return false, err
+	}
+	return false, s.swap(now, content{data: data, exists: true})
+}
+
+// takeBackEntry reverses what the step did to its entry, in a file that has since been edited.
+func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
+	old, err := jsonc.Parse(original)
+	if err != nil {
+		return nil, err
+	}
+	document, err := jsonc.Parse(now)
+	if err != nil {
+		return nil, err
+	}
+	path := []string{s.Root, s.Name}
+	before, current := old.Get(path...), document.Get(path...)
+	switch {
+	case s.AfterEntry == "" && current.Exists(), s.AfterEntry != "" && !current.Exists():
+		return now, nil // somebody has added or removed it again, and their word is the last
+	case !before.Exists():
+		document, err = document.Delete(path...)
+	case !current.IsObject() || !before.IsObject() || sameJSON(current.Text(), s.AfterEntry):
+		document, err = document.Set(before.Text(), path...)
+	default:
+		document, err = patch(document, reversal(path, before, parseFragment(s.AfterEntry)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return document.Bytes(), nil
+}
+
+// reversal lists the fields that turn after back into before, and no others.
+func reversal(path []string, before, after jsonc.Value) []field {
+	var fields []field
+	for name, value := range before.Members() {
+		at := slices.Concat(path, []string{name})
+		if value.IsObject() && after.Get(name).IsObject() {
+			fields = append(fields, reversal(at, value, after.Get(name))...)
+		} else if !sameJSON(value.Text(), after.Get(name).Text()) {
+			fields = append(fields, field{at, value.Text()})
+		}
+	}
+	for name := range after.Members() {
+		if !before.Get(name).Exists() {
+			fields = append(fields, field{slices.Concat(path, []string{name}), nil})
+		}
+	}
+	return fields
+}
+
+// PlanRemove plans to take an entry out. If nothing else has changed since we added it, the file goes
+// back to its very bytes of that time, so that no key or file that we made is left behind.
+func (h History) PlanRemove(file File, name string) *Change {
+	change := plan(file, name, removeEntry)
+	if change.Err != nil || change.Action() != "remove" {
+		return change
+	}
+	for edit, err := range h.records {
+		index := slices.IndexFunc(edit.Files, func(s step) bool { return s.Added && s.Path == file.Path && s.Name == name })
+		if err != nil || index < 0 {
+			continue
+		}
+		added := edit.Files[index]
+		if original, err := edit.backupOf(added); err == nil && bytes.Equal(added.addAndRemove(original.data), change.after.data) {
+			change.after, change.emptyFolders = original, added.NewFolders
+		}
+		break
+	}
+	return change
+}
+
+// addAndRemove gives what is left of original once the step's entry has come and gone, or nil.
+func (s step) addAndRemove(original []byte) []byte {
+	document, err := jsonc.Parse(original)
+	if err == nil {
+		document, err = document.Set(s.AfterEntry, s.Root, s.Name)
+	}
+	if err == nil {
+		document, err = document.Delete(s.Root, s.Name)
+	}
+	if err != nil {
+		return nil
+	}
+	return document.Bytes()
+}

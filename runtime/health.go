@@ -1,0 +1,68 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/go-resty/resty/v2"
+
+	"mcpdesk/assets"
+)
+
+// ErrNotTicketServer means that something answered, but not as the ticket server does.
+var ErrNotTicketServer = errors.New("something other than the ticket server answers")
+
+var plainHTTP = sync.OnceValue(func() *resty.Client {
+	return resty.New().SetRedirectPolicy(resty.NoRedirectPolicy()).SetResponseBodyLimit(1<<20).SetHeader("Accept", "application/json")
+})
+
+// Health is a server's answer at /health.
+type Health struct {
+	OK      bool   `json:"ok"`
+	Service string `json:"service"`
+	Version string `json:"version"`
+	Tools   int    `json:"tools"`
+	StoreID string `json:"store_id"`
+	Error   string `json:"error"`
+}
+
+// FetchHealth asks the server at baseURL how it is. An answer that is not "ok" is an error too.
+func FetchHealth(ctx context.Context, baseURL string) (health Health, err error) {
+	switch err := fetchJSON(ctx, baseURL+"/health", &health); {
+	case err != nil:
+		return Health{}, err
+	case health.Service != assets.ServerName:
+		return Health{}, fmt.Errorf("%w at %s", ErrNotTicketServer, baseURL)
+	case !health.OK:
+		return health, fmt.Errorf("the server is unhealthy: %s", health.Error)
+	}
+	return health, nil
+}
+
+// SmokeTest is a server's answer at /test.
+type SmokeTest struct {
+	OK    bool `json:"ok"`
+	Steps []struct {
+		Name   string `json:"name"`
+		OK     bool   `json:"ok"`
+		Detail string `json:"detail"`
+	} `json:"steps"`
+}
+
+// FetchSmokeTest has the server at baseURL run its read-only test.
+func FetchSmokeTest(ctx context.Context, baseURL string) (test SmokeTest, err error) {
+	err = fetchJSON(ctx, baseURL+"/test", &test)
+	return test, err
+}
+
+// fetchJSON reads the body whatever the status, since a failing server says why in it.
+func fetchJSON(ctx context.Context, url string, into any) error {
+	response, err := plainHTTP().R().SetContext(ctx).Get(url)
+	if response != nil && response.RawResponse != nil && ctx.Err() == nil && (err != nil || json.Unmarshal(response.Body(), into) != nil) {
+		return fmt.Errorf("%w at %s (HTTP %d)", ErrNotTicketServer, url, response.StatusCode())
+	}
+	return err
+}

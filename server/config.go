@@ -1,0 +1,76 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"mcpdesk/server/store"
+)
+
+// Config is how one process serves.
+type Config struct {
+	HTTP  bool // otherwise stdio
+	Host  string
+	Port  int
+	Store string // store.Memory, or a SQLite file
+
+	origins []string // web pages that may call, beyond local ones
+}
+
+// Flags is what the command line says. A flag outranks its variable; an empty one is not set.
+type Flags struct {
+	Mode, Host, Port, Store string
+}
+
+// ReadConfig combines flags, the environment and the defaults. Its errors name the value at fault.
+func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Config, error) {
+	env := func(name string) string { return strings.TrimSpace(getenv(name)) }
+	config := Config{Host: cmp.Or(flags.Host, env("HOST"), "127.0.0.1")}
+
+	switch mode := cmp.Or(flags.Mode, env("MCP_MODE"), "stdio"); strings.ToLower(mode) {
+	case "http":
+		config.HTTP = true
+	case "stdio":
+	default:
+		return Config{}, fmt.Errorf("MCP_MODE is %q: set it to stdio or http", mode)
+	}
+
+	config.Store = cmp.Or(flags.Store, env("MCP_STORE"), sharedStore)
+	if strings.EqualFold(config.Store, store.Memory) {
+		config.Store = store.Memory
+	}
+	if strings.Contains(config.Store, "://") {
+		return Config{}, errors.New("--store or MCP_STORE is a URL: give a SQLite file, or memory")
+	}
+	if !config.HTTP {
+		return config, nil // an editor may hand down a PORT that was meant for another program
+	}
+
+	port := cmp.Or(flags.Port, env("PORT"), "8080")
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil {
+		return Config{}, fmt.Errorf("--port or PORT is %q: give a number from 1 to 65535, or 0 for any free port", port)
+	}
+	config.Port = int(number)
+	config.origins, err = parseOrigins(env("CORS_ORIGINS"))
+	return config, err
+}
+
+func parseOrigins(list string) ([]string, error) {
+	var origins []string
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		origin, err := url.Parse(strings.ToLower(item))
+		if err != nil || origin.Scheme == "" || origin.Host == "" || strings.Trim(origin.Path, "/") != "" {
+			return nil, fmt.Errorf("CORS_ORIGINS holds %q: list origins such as https://app.example.com, with commas between", item)
+		}
+		origins = append(origins, origin.Scheme+"://"+origin.Host)
+	}
+	return origins, nil
+}

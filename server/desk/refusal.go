@@ -1,0 +1,60 @@
+package desk
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Refusal is a failure that the caller may read and can act on. Any other error is the server's own.
+type Refusal struct {
+	Reason string
+	Next   string
+}
+
+func (r *Refusal) Error() string { return r.Reason + " " + r.Next }
+
+// Refuse builds a Refusal from a next step and a formatted reason.
+func Refuse(next, format string, args ...any) error {
+	return &Refusal{Reason: fmt.Sprintf(format, args...), Next: next}
+}
+
+// Quote repeats a caller's value in a message, cut short so that a huge value makes no huge reply.
+func Quote(value string) string {
+	const most = 80
+	if utf8.RuneCountInString(value) > most {
+		return fmt.Sprintf("%.*q…", most, value)
+	}
+	return fmt.Sprintf("%q", value)
+}
+
+// RequiredText checks a text argument that must not be blank.
+func RequiredText(name, value string, most int) error {
+	if strings.TrimSpace(value) == "" {
+		return Refuse("Call again with a "+name+".", "%s is required and cannot be blank.", name)
+	}
+	return OptionalText(name, value, most)
+}
+
+// OptionalText checks a text argument against its limit, in characters.
+func OptionalText(name, value string, most int) error {
+	if length := utf8.RuneCountInString(value); length > most {
+		return Refuse("Shorten it and call again.", "%s has %d characters; the limit is %d.", name, length, most)
+	}
+	if strings.ContainsRune(value, 0) {
+		return Refuse("Remove it and call again.", "%s holds a NUL character.", name)
+	}
+	return nil
+}
+
+// OneOf returns the choice that value names, whatever its case or surrounding spaces.
+func OneOf[T ~string](name, value string, choices []T) (T, error) {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		if strings.EqualFold(strings.TrimSpace(value), string(choice)) {
+			return choice, nil
+		}
+		names[i] = string(choice)
+	}
+	return "", Refuse("Call again with one of those.", "Unknown %s %s. Valid: %s.", name, Quote(value), strings.Join(names, ", "))
+}

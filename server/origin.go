@@ -1,0 +1,73 @@
+package server
+
+import (
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"mcpdesk/server/desk"
+)
+
+// checkOrigin turns away web pages that were not invited, and gives the others their CORS headers.
+func (s *Server) checkOrigin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isRebound(r) {
+			refuse(w, http.StatusForbidden, "The host name "+desk.Quote(r.Host)+" is not this server's. Use localhost or 127.0.0.1.")
+			return
+		}
+		origin := r.Header.Get("Origin")
+		if origin == "" {
+			next.ServeHTTP(w, r)
+			return
+		}
+		if !s.allows(origin, r.Host) {
+			refuse(w, http.StatusForbidden, "The origin "+desk.Quote(origin)+" may not call this server. Add it to CORS_ORIGINS to allow it.")
+			return
+		}
+		header := w.Header()
+		header.Add("Vary", "Origin")
+		header.Set("Access-Control-Allow-Origin", origin)
+		header.Set("Access-Control-Expose-Headers", "Mcp-Session-Id, Mcp-Protocol-Version")
+		if r.Method != http.MethodOptions {
+			next.ServeHTTP(w, r)
+			return
+		}
+		header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
+		header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
+		w.WriteHeader(http.StatusNoContent)
+	})
+}
+
+func (s *Server) allows(origin, ownHost string) bool {
+	origin = strings.ToLower(origin)
+	page, err := url.Parse(origin)
+	if err != nil || page.Host == "" {
+		return false
+	}
+	return isLoopbackHost(page.Host) || strings.EqualFold(page.Host, ownHost) || slices.Contains(s.config.origins, origin)
+}
+
+// isRebound spots DNS rebinding: a request that arrived on loopback under a stranger's host name.
+func isRebound(r *http.Request) bool {
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return ok && local.IP.IsLoopback() && !isLoopbackHost(r.Host)
+}
+
+func isLoopbackHost(hostAndPort string) bool {
+	name := (&url.URL{Host: hostAndPort}).Hostname()
+	address, err := netip.ParseAddr(name)
+	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
+}
+
+// refuse answers in the form that MCP clients read, before the request reaches the protocol server.
+func refuse(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, message, nil)) // fails only if the client left
+}

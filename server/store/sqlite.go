@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"mcpdesk/server/desk"
+)
+
+// Memory names a store that lives and dies with its process.
+const Memory = "memory"
+
+const (
+	sqliteOptions = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
+	// applicationID marks a SQLite file as ours, so that another program's database is never migrated.
+	applicationID = 0x4d435044 // "MCPD"
+	openTimeout   = time.Minute
+)
+
+// Open opens Memory or a SQLite file, which it creates or upgrades as needed.
+// A file that is damaged, foreign or from a newer version is left as it is.
+func Open(ctx context.Context, location string) (*Store, error) {
+	if location == Memory {
+		return open(ctx, ":memory:", "", 1) // a second connection would be a second database
+	}
+	store, err := openFile(ctx, location)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the store %s: %w", location, explain(err))
+	}
+	return store, nil
+}
+
+func openFile(ctx context.Context, location string) (*Store, error) {
+	path, err := filepath.Abs(location)
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivately(path); err != nil {
+		return nil, err
+	}
+
+	// Editors start their children together. They take turns, so that only one sets a new store up.
+	turn := flock.New(path + ".lock")
+	waiting, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+	if _, err := turn.TryLockContext(waiting, time.Millisecond); err != nil {
+		return nil, fmt.Errorf("waiting for %s: %w", turn.Path(), err)
+	}
+	defer turn.Close()
+
+	const connections = 4
+	return open(ctx, "file:"+url.PathEscape(path), path, connections)
+}
+
+// createPrivately makes the file for its owner alone. SQLite gives its side files the same mode.
+func createPrivately(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func open(ctx context.Context, source, path string, connections int) (*Store, error) {
+	db, err := sql.Open("sqlite", source+sqliteOptions)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	store := &Store{db: db}
+	if err := store.prepare(ctx, path); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return store, nil
+}
+
+// claim marks an empty database as ours, and returns the version of its schema.
+func (s *Store) claim(ctx context.Context) (int64, error) {
+	var owner, objects, versioned int64
+	err := s.db.QueryRowContext(ctx, `SELECT
+		(SELECT application_id FROM pragma_application_id),
+		(SELECT count(*) FROM sqlite_schema),
+		(SELECT count(*) FROM sqlite_schema WHERE name = '`+versionTable+`')`).Scan(&owner, &objects, &versioned)
+	switch {
+	case err != nil:
+		return 0, err
+	case owner != applicationID && (owner != 0 || objects > 0):
+		return 0, desk.Refuse("Choose another file with --store.", "It is another program's database, and was left alone.")
+	case versioned > 0:
+		return schemaVersion(ctx, s.db.QueryContext)
+	}
+	_, err = s.db.ExecContext(ctx, fmt.Sprintf("PRAGMA journal_mode = WAL; PRAGMA application_id = %d", applicationID))
+	return 0, err
+}
+
+func (s *Store) backUp(ctx context.Context, path string, version int64) error {
+	backup := fmt.Sprintf("%s.v%d-%s.bak", path, version, time.Now().UTC().Format("20060102-150405.000"))
+	if err := createPrivately(backup); err != nil {
+		return err
+	}
+	if _, err := s.db.ExecContext(ctx, "VACUUM INTO $1", backup); err != nil {
+		return errors.Join(fmt.Errorf("backing it up before the upgrade: %w", err), os.Remove(backup))
+	}
+	return nil
+}
+
+// explain turns the database faults that a person can mend into words that say how.
+func explain(err error) error {
+	fault, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch fault.Code() & 0xff {
+	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+		return desk.Refuse("Restore it from a backup, or move it aside to start with a new one.", "The store's file is damaged, and was left alone.")
+	case codes.SQLITE_FULL:
+		return desk.Refuse("Free some space and try again.", "The store's disk is full; nothing was changed.")
+	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
+		return desk.Refuse("Check that it is a file, and that this user may write it and its folder.", "The store cannot be written.")
+	case codes.SQLITE_BUSY:
+		return desk.Refuse("Try again in a moment.", "Another program is holding the store; nothing was changed.")
+	}
+	return err
+}

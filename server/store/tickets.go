@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+
+	"mcpdesk/server/desk"
+)
+
+const summaryColumns = "number, subject, status, requester, attribution, created_at"
+
+func scanSummary(t *desk.Summary) []any {
+	id := integerColumn(func(number int64) { t.ID = desk.TicketID(number) })
+	return []any{id, &t.Subject, &t.Status, &t.Requester, &t.Attribution, timeColumn(&t.CreatedAt)}
+}
+
+// InsertTicket saves a new ticket and returns it with its id.
+func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Ticket, error) {
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return insertTicket(ctx, tx, &ticket) })
+	return ticket, err
+}
+
+// insertTicket keeps the ticket's id if it has one, and otherwise gives it the next.
+func insertTicket(ctx context.Context, tx *sql.Tx, t *desk.Ticket) error {
+	var given sql.NullInt64
+	given.Int64, given.Valid = desk.TicketNumber(t.ID)
+	number, err := scalar[int64](ctx, tx.QueryContext,
+		`INSERT INTO tickets (`+summaryColumns+`, resolved_at, body, folded) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING number`,
+		given, t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(),
+		optionalMillis(t.ResolvedAt), t.Body, desk.Fold(t.Subject+"\n"+t.Body))
+	if err != nil {
+		return err
+	}
+	t.ID = desk.TicketID(number)
+	return insertComments(ctx, tx, number, t.Comments, 0)
+}
+
+func insertComments(ctx context.Context, tx *sql.Tx, number int64, thread []desk.Comment, from int) error {
+	for position := from; position < len(thread); position++ {
+		c := thread[position]
+		_, err := tx.ExecContext(ctx, "INSERT INTO comments VALUES ($1, $2, $3, $4, $5)", number, position, c.At.UnixMilli(), c.Author, c.Body)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ChangeTicket reads a ticket, lets change alter it, and saves its status and new comments.
+func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*desk.Ticket) error) (ticket desk.Ticket, err error) {
+	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if ticket, err = readTicket(ctx, tx.QueryContext, number); err != nil {
+			return err
+		}
+		before := ticket
+		if err := change(&ticket); err != nil {
+			return err
+		}
+		if ticket.Status != before.Status {
+			_, err := tx.ExecContext(ctx, "UPDATE tickets SET status = $1, resolved_at = $2 WHERE number = $3",
+				ticket.Status, optionalMillis(ticket.ResolvedAt), number)
+			if err != nil {
+				return err
+			}
+		}
+		return insertComments(ctx, tx, number, ticket.Comments, len(before.Comments))
+	})
+	return ticket, err
+}
+
+// Ticket returns one ticket with its thread.
+func (s *Store) Ticket(ctx context.Context, number int64) (desk.Ticket, error) {
+	return readTicket(ctx, s.query, number)
+}
+
+func readTicket(ctx context.Context, query queryFunc, number int64) (desk.Ticket, error) {
+	found, err := collect(ctx, query, func(t *desk.Ticket) []any {
+		return append(scanSummary(&t.Summary), &t.Body, optionalTimeColumn(&t.ResolvedAt))
+	}, "SELECT "+summaryColumns+", body, resolved_at FROM tickets WHERE number = $1", number)
+	if err != nil {
+		return desk.Ticket{}, err
+	}
+	if len(found) == 0 {
+		return desk.Ticket{}, desk.ErrNoTicket
+	}
+	ticket := found[0]
+	ticket.Comments, err = collect(ctx, query, func(c *desk.Comment) []any {
+		return []any{&c.Author, &c.Body, timeColumn(&c.At)}
+	}, "SELECT author, body, at FROM comments WHERE ticket = $1 ORDER BY position", number)
+	return ticket, err
+}
+
+// Tickets returns the tickets that match, newest first.
+func (s *Store) Tickets(ctx context.Context, search desk.Search) ([]desk.Summary, error) {
+	conditions, args := []string{"TRUE"}, []any{search.Limit}
+	where := func(applies bool, condition string, value any) {
+		if applies {
+			args = append(args, value)
+			conditions = append(conditions, strings.Replace(condition, "?", "$"+strconv.Itoa(len(args)), 1))
+		}
+	}
+	where(search.Number != 0, "number = ?", search.Number)
+	where(search.Before != 0, "number < ?", search.Before)
+	where(search.IDPrefix != "", "CAST(number AS TEXT) LIKE ?", search.IDPrefix+"%")
+	where(search.Status != "", "status = ?", search.Status)
+	where(search.Requester != "", "requester = ?", search.Requester)
+	where(search.Attribution != "", "attribution = ?", search.Attribution)
+	where(search.Text != "", "instr(folded, ?) > 0", search.Text)
+	return collect(ctx, s.query, scanSummary,
+		"SELECT "+summaryColumns+" FROM tickets WHERE "+strings.Join(conditions, " AND ")+" ORDER BY number DESC LIMIT $1", args...)
+}

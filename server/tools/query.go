@@ -1,0 +1,177 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"mcpdesk/server/desk"
+)
+
+const (
+	defaultRows = 10
+	maxRows     = 50
+)
+
+// query is a row of the table of schemas that run_query reads.
+type query struct {
+	name, description string
+	filter, row       reflect.Type
+	hint              string // the next step after a last page
+	fetch             func(ctx context.Context, filter object, page page) (rows, error)
+}
+
+// page is the part of a listing that a caller wants.
+type page struct {
+	after  int64 // the position that the last page ended at; 0 to start
+	limit  int
+	fields []string
+}
+
+// rows is one page. A next of 0 means that it is the last.
+type rows struct {
+	items []any
+	next  int64
+}
+
+// defineQuery makes a row from a typed fetch. Row gives the fields that a caller may ask for.
+func defineQuery[Row, Filter any](row query, fetch func(context.Context, Filter, page) (rows, error)) *query {
+	row.filter, row.row = reflect.TypeFor[Filter](), reflect.TypeFor[Row]()
+	row.fetch = func(ctx context.Context, encoded object, page page) (rows, error) {
+		var filter Filter
+		if err := decodeStrictly("filter", encoded, &filter); err != nil {
+			return rows{}, err
+		}
+		return fetch(ctx, filter, page)
+	}
+	return &row
+}
+
+// listQuery makes a row for a list that is small enough to fetch whole.
+func listQuery[Row, Filter any](row query, list func(context.Context, Filter) ([]Row, error)) *query {
+	return defineQuery[Row](row, func(ctx context.Context, filter Filter, page page) (rows, error) {
+		all, err := list(ctx, filter)
+		rest := all[min(page.after, int64(len(all))):]
+		return pageOf(rest, page.limit, func(Row) int64 { return page.after + int64(page.limit) }), err
+	})
+}
+
+// pageOf takes the first limit of found. If there are more, the next page starts after the last one's position.
+func pageOf[Row any](found []Row, limit int, position func(Row) int64) rows {
+	var result rows
+	if len(found) > limit {
+		found = found[:limit]
+		result.next = position(found[limit-1])
+	}
+	for _, row := range found {
+		result.items = append(result.items, row)
+	}
+	return result
+}
+
+type runQueryArgs struct {
+	Schema string   `json:"schema" jsonschema:"what to read, such as tickets, customers or assets; get_schema lists them all"`
+	Filter object   `json:"filter,omitempty" jsonschema:"values to match, such as {\"status\": \"open\"}; get_schema lists each schema's filters"`
+	Fields []string `json:"fields,omitempty" jsonschema:"only these fields of each row"`
+	Limit  *int     `json:"limit,omitempty" jsonschema:"rows in a page: 10 by default, at most 50"`
+	Cursor string   `json:"cursor,omitempty" jsonschema:"the next_cursor of the page before"`
+}
+
+type runQueryResult struct {
+	outcome
+	Schema     string   `json:"schema"`
+	Count      int      `json:"count" jsonschema:"the number of rows in this page"`
+	Rows       []object `json:"rows"`
+	NextCursor string   `json:"next_cursor,omitempty" jsonschema:"present when there are more rows"`
+}
+
+func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResult, error) {
+	q, err := lookUp("schema", args.Schema, s.queries, func(q *query) string { return q.name })
+	if err != nil {
+		return runQueryResult{}, err
+	}
+	wanted, err := q.page(args)
+	if err != nil {
+		return runQueryResult{}, err
+	}
+	found, err := q.fetch(ctx, args.Filter, wanted)
+	if err != nil {
+		return runQueryResult{}, err
+	}
+
+	result := runQueryResult{Schema: q.name, Count: len(found.items), Rows: make([]object, len(found.items))}
+	for i, item := range found.items {
+		if result.Rows[i], err = project(mustJSON(item), wanted.fields); err != nil {
+			return runQueryResult{}, err
+		}
+	}
+	next := cmp.Or(q.hint, "These are all the matching rows.")
+	switch {
+	case found.next != 0:
+		result.NextCursor = strconv.FormatInt(found.next, 10)
+		next = "There are more rows. To read them, repeat this call with cursor set to next_cursor."
+	case result.Count == 0:
+		next = "Nothing matches. Do not retry the same query: widen the filter, or tell the user."
+	}
+	result.outcome = succeeded(next)
+	return result, nil
+}
+
+func (q *query) page(args runQueryArgs) (wanted page, err error) {
+	wanted.limit = defaultRows
+	if args.Limit != nil {
+		wanted.limit = *args.Limit
+	}
+	if wanted.limit < 1 || wanted.limit > maxRows {
+		return page{}, desk.Refuse("Call again within the limit, and follow next_cursor for more.", "limit must be from 1 to %d.", maxRows)
+	}
+	if args.Cursor != "" {
+		if wanted.after, err = strconv.ParseInt(args.Cursor, 10, 64); err != nil || wanted.after < 1 {
+			return page{}, desk.Refuse("Pass the next_cursor of the page before, or no cursor.", "%s is not a cursor from this server.", desk.Quote(args.Cursor))
+		}
+	}
+	if len(args.Fields) == 0 {
+		return wanted, nil
+	}
+	valid := fieldNames(q.row)
+	for _, field := range args.Fields {
+		if field, err = desk.OneOf("field", field, valid); err != nil {
+			return page{}, err
+		}
+		if !slices.Contains(wanted.fields, field) {
+			wanted.fields = append(wanted.fields, field)
+		}
+	}
+	return wanted, nil
+}
+
+// project keeps the given fields of a row, or all of them if none is given.
+func project(row object, fields []string) (object, error) {
+	if len(fields) == 0 {
+		return row, nil
+	}
+	var all map[string]json.RawMessage
+	if err := json.Unmarshal(row, &all); err != nil {
+		return nil, err
+	}
+	kept := make(map[string]json.RawMessage, len(fields))
+	for _, field := range fields {
+		kept[field] = all[field]
+	}
+	return mustJSON(kept), nil
+}
+
+// lookUp finds the row of a table that a caller named, or refuses with the valid names.
+func lookUp[Row any](noun, name string, table []Row, nameOf func(Row) string) (row Row, err error) {
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = nameOf(row)
+	}
+	if name, err = desk.OneOf(noun, name, names); err != nil {
+		return row, err
+	}
+	return table[slices.Index(names, name)], nil
+}
