@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
@@ -26,7 +27,8 @@ type Snapshot struct {
 
 	Settings Settings        `json:"-"`
 	Prompts  []assets.Prompt `json:"-"`
-	LogPath  string          `json:"-"`
+	// StoreWritten changes whenever any process writes to the shared store.
+	StoreWritten time.Time `json:"-"`
 }
 
 // EditorStatus is how one editor stands with the ticket server.
@@ -40,6 +42,8 @@ type EditorStatus struct {
 	Level   string   `json:"level,omitempty"`
 	Problem string   `json:"problem,omitempty"`
 	Files   []string `json:"files"` // those that exist
+
+	HasProjectFile bool `json:"-"`
 }
 
 // NeedsAttention reports whether anything is amiss that can be seen without a diagnosis.
@@ -58,7 +62,7 @@ func (a *App) look(ctx context.Context) (Snapshot, setup) {
 	prompts, promptsErr := a.Prompts()
 	snapshot := Snapshot{
 		Server: s.server, Probe: cmp.Or(s.probe.URL, ModeStdio), LastEdit: a.history.Last(),
-		Settings: s.settings, Prompts: prompts, LogPath: a.native.LogPath(),
+		Settings: s.settings, Prompts: prompts, StoreWritten: a.storeWritten(),
 	}
 	if err := cmp.Or(setupErr, promptsErr); err != nil {
 		snapshot.Problem = err.Error()
@@ -69,8 +73,18 @@ func (a *App) look(ctx context.Context) (Snapshot, setup) {
 	return snapshot, s
 }
 
+func (a *App) storeWritten() (latest time.Time) {
+	// A commit goes to the write-ahead log. Merely opening the store makes an empty one.
+	for _, path := range []string{a.StorePath(), a.StorePath() + "-wal"} {
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest
+}
+
 func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
-	status := EditorStatus{ID: editor.ID, Name: editor.Name, Installed: a.host.Installed(editor), Files: []string{}}
+	status := EditorStatus{ID: editor.ID, Name: editor.Name, Installed: a.host.Installed(editor), Files: []string{}, HasProjectFile: editor.ProjectFile != nil}
 	for _, file := range a.host.Files(editor, s.settings.Project) {
 		config := a.configs.read(file)
 		if config.Exists {

@@ -15,17 +15,16 @@ const (
 	maxLogRead  = 1 << 20
 )
 
-// LogPath is the file that the background server writes to.
-func (n Native) LogPath() string { return filepath.Join(n.Home, "server.log") }
+func (n Native) logPath() string { return filepath.Join(n.Home, "server.log") }
 
 // openLog opens the log for a new server, and says where that server's lines begin.
 func (n Native) openLog() (log *os.File, start int64, err error) {
-	if info, err := os.Stat(n.LogPath()); err == nil {
-		if start = info.Size(); start > rotateLogAt && os.Rename(n.LogPath(), n.LogPath()+".1") == nil {
+	if info, err := os.Stat(n.logPath()); err == nil {
+		if start = info.Size(); start > rotateLogAt && os.Rename(n.logPath(), n.logPath()+".1") == nil {
 			start = 0
 		}
 	}
-	log, err = os.OpenFile(n.LogPath(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	log, err = os.OpenFile(n.logPath(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	return log, start, err
 }
 
@@ -41,12 +40,12 @@ func (n Native) lastLogLine(start int64) string {
 	if len(lines) > 0 {
 		last = strings.TrimPrefix(lines[len(lines)-1], "mcpdesk: ")
 	}
-	return cmp.Or(last, "it left nothing in "+n.LogPath())
+	return cmp.Or(last, "it left nothing in "+n.logPath())
 }
 
 func (n Native) logFrom(start int64) ([]string, error) {
 	lines := []string{}
-	log, err := os.Open(n.LogPath())
+	log, err := os.Open(n.logPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return lines, nil
 	}

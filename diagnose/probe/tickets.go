@@ -38,7 +38,10 @@ type TicketFilter struct {
 	Query  string `json:"query,omitempty"`
 }
 
-// TicketPage is up to 50 tickets, newest first.
+// PageSize is the most tickets that a server sends at once.
+const PageSize = 50
+
+// TicketPage is up to PageSize tickets, newest first.
 type TicketPage struct {
 	Tickets    []Ticket `json:"tickets"`
 	NextCursor string   `json:"next_cursor,omitempty"`
@@ -57,7 +60,7 @@ func (s *Session) Tickets(ctx context.Context, filter TicketFilter, cursor strin
 		Rows       []Ticket `json:"rows"`
 		NextCursor string   `json:"next_cursor"`
 	}
-	err := s.Call(ctx, "run_query", queryArguments{Schema: "tickets", Filter: filter, Limit: 50, Cursor: cursor}, &result)
+	err := s.Call(ctx, "run_query", queryArguments{Schema: "tickets", Filter: filter, Limit: PageSize, Cursor: cursor}, &result)
 	return TicketPage{Tickets: result.Rows, NextCursor: result.NextCursor}, err
 }
 

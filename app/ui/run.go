@@ -1,0 +1,50 @@
+//go:build cgo
+
+package ui
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/systray"
+
+	"mcpdesk/app"
+	"mcpdesk/assets"
+)
+
+// Run shows the window and tray until the user quits. If they are open already, it raises that window instead.
+func Run(desk *app.App) error {
+	if err := checkDisplay(); err != nil {
+		return err
+	}
+	release, err := desk.ClaimWindow()
+	if err != nil {
+		return err
+	}
+	if release == nil {
+		fmt.Fprintln(os.Stderr, assets.AppName+" is already running, and will show its window.")
+		return nil
+	}
+	defer release()
+
+	// A binary from `go build` does not carry FyneApp.toml.
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID: assets.AppID, Name: assets.AppName, Version: assets.Version, Icon: appIcon, Migrations: map[string]bool{"fyneDo": true},
+	})
+	ctx, cancel := context.WithCancel(context.Background())
+	u := newUI(ctx, desk, fyneapp.NewWithID(assets.AppID))
+	if host, ok := u.fyne.(desktop.App); ok && canHaveTray() {
+		u.tray = &tray{ui: u, host: host, setTooltip: systray.SetTooltip}
+		u.tray.draw()
+	}
+	u.fyne.Lifecycle().SetOnStarted(func() { u.working.Go(func() { desk.Watch(ctx, observer{u}) }) })
+	u.window.ShowAndRun()
+
+	cancel()
+	u.working.Wait() // an edit under way ends, and no probe is left running
+	return nil
+}

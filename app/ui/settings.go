@@ -1,0 +1,79 @@
+package ui
+
+import (
+	"fmt"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app"
+)
+
+// settingsPage is a form drawn from the table of settings. Each change is saved at once.
+type settingsPage struct {
+	root    fyne.CanvasObject
+	redraws []func(app.Settings)
+}
+
+func newSettingsPage(u *ui) *settingsPage {
+	p := &settingsPage{}
+	var items []fyne.CanvasObject
+	for _, setting := range app.SettingTable {
+		if setting.Key == app.ProjectKey {
+			continue // it is on the Setup page
+		}
+		control := container.NewVBox(layout.NewSpacer(), p.control(u, setting), layout.NewSpacer())
+		items = append(items, columns{0, 220}.row(text(strong(setting.Title), caption(setting.Help)), control))
+	}
+	p.root = pageFrame("Settings", "Saved as you change them, in "+u.desk.ShortPath(u.desk.Home())+".", container.NewVScroll(container.NewVBox(card(rows(items)))))
+	return p
+}
+
+func (p *settingsPage) control(u *ui, setting app.Setting) fyne.CanvasObject {
+	current := func(settings app.Settings) string { return fmt.Sprint(setting.Value(settings)) }
+	save := func(value string) { u.set(setting.Key, value) }
+	// Redrawing sets fields directly: a setter would call save as if the user had chosen.
+	if _, isSwitch := setting.Value(app.Settings{}).(bool); isSwitch {
+		check := widget.NewCheck("On", func(on bool) { save(strconv.FormatBool(on)) })
+		p.redraws = append(p.redraws, func(settings app.Settings) {
+			check.Checked = current(settings) == "true"
+			check.Refresh()
+		})
+		return check
+	}
+	if setting.Choices != nil {
+		choices := widget.NewSelect(setting.Choices, save)
+		p.redraws = append(p.redraws, func(settings app.Settings) {
+			choices.Selected = current(settings)
+			choices.Refresh()
+		})
+		return choices
+	}
+	entry := newSettingEntry(save)
+	p.redraws = append(p.redraws, func(settings app.Settings) { entry.showSaved(current(settings)) })
+	return entry
+}
+
+func (p *settingsPage) content() fyne.CanvasObject { return p.root }
+
+func (p *settingsPage) draw(snapshot app.Snapshot) {
+	for _, redraw := range p.redraws {
+		redraw(snapshot.Settings)
+	}
+}
+
+// set saves a setting. If it cannot, the controls go back to what is saved.
+func (u *ui) set(key, value string) {
+	u.background(func() func() {
+		if err := u.desk.Set(key, value); err != nil {
+			return func() {
+				u.say(err.Error(), false)
+				u.draw(u.snapshot)
+			}
+		}
+		return func() { u.say("The setting is saved.", true) }
+	})
+}

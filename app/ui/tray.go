@@ -1,0 +1,146 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"mcpdesk/app"
+	"mcpdesk/assets"
+)
+
+// tray is the icon and its menu.
+type tray struct {
+	ui         *ui
+	host       desktop.App
+	setTooltip func(string)
+
+	drawnMenu string
+	drawnIcon fyne.Resource
+}
+
+// draw changes only what differs, because each change rebuilds the whole menu and closes it if it is open.
+func (t *tray) draw() {
+	menu := t.menu()
+	if outline := outlineOf(menu); outline != t.drawnMenu {
+		t.drawnMenu = outline
+		t.host.SetSystemTrayMenu(menu)
+	}
+	snapshot := t.ui.snapshot
+	if snapshot.Probe == "" {
+		return // before the first snapshot the tray is not up yet, and shows the app's own icon
+	}
+	icon := serverIcon(snapshot.Server)
+	if snapshot.NeedsAttention() || t.ui.splitStore != nil {
+		icon = attentionIcon
+	}
+	if icon != t.drawnIcon {
+		t.drawnIcon = icon
+		t.host.SetSystemTrayIcon(icon)
+	}
+	t.setTooltip(assets.AppName + ": " + serverState(snapshot.Server))
+}
+
+func outlineOf(menu *fyne.Menu) string {
+	var outline strings.Builder
+	for _, item := range menu.Items {
+		fmt.Fprintln(&outline, item.Label, item.Disabled)
+		if item.ChildMenu != nil {
+			outline.WriteString(outlineOf(item.ChildMenu))
+		}
+	}
+	return outline.String()
+}
+
+// item makes a menu item. One with no action is a line of information.
+func item(label string, act func()) *fyne.MenuItem {
+	const longest = 70
+	if len([]rune(label)) > longest {
+		label = fmt.Sprintf("%.*s…", longest-1, label)
+	}
+	return &fyne.MenuItem{Label: menuText(label), Action: act, Disabled: act == nil}
+}
+
+func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
+	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu(label, items...)}
+}
+
+func (t *tray) menu() *fyne.Menu {
+	u, line := t.ui, fyne.NewMenuItemSeparator
+	onPage := func(p page, act func()) func() {
+		return func() {
+			u.open(p)
+			u.showWindow()
+			act()
+		}
+	}
+
+	items := []*fyne.MenuItem{item(serverState(u.snapshot.Server), nil)}
+	if u.lastResult != "" {
+		items = append(items, item(u.lastResult, nil))
+	}
+	if u.splitStore != nil {
+		items = append(items, line())
+		if u.lastResult != splitStoreWarning+"." {
+			items = append(items, item(splitStoreWarning+".", nil))
+		}
+		for _, c := range u.splitStoreChoices() {
+			items = append(items, item(c.label, c.act))
+		}
+	}
+	items = append(items, line())
+	if u.snapshot.Server.Alive() {
+		items = append(items, item("Stop server", func() { u.stopServer(nil) }), item("Restart server", u.restartServer))
+	} else {
+		items = append(items, item("Start server", u.startServer))
+	}
+	quit := item("Quit", u.quit)
+	quit.IsQuit = true
+	return fyne.NewMenu(assets.AppName, append(items,
+		item("Register with all IDEs", onPage(u.setup, func() { u.setup.register() })),
+		item("Diagnose", onPage(u.diagnosis, u.diagnosis.run)),
+		item("Run CRUD test", onPage(u.test, u.test.run)),
+		line(), submenu("Prompts", t.promptItems()), submenu("Open", t.openItems()),
+		line(), item("Show window", u.showWindow), quit)...)
+}
+
+func (t *tray) promptItems() (items []*fyne.MenuItem) {
+	u := t.ui
+	for i, prompt := range u.snapshot.Prompts {
+		// By position, since the text may be edited while the menu stays as it is.
+		items = append(items, item(promptTitle(prompt), func() { u.copyPrompt(u.snapshot.Prompts[min(i, len(u.snapshot.Prompts)-1)]) }))
+	}
+	return items
+}
+
+func (t *tray) openItems() []*fyne.MenuItem {
+	u := t.ui
+	open := func(label, target string, possible bool) *fyne.MenuItem {
+		if !possible {
+			return item(label, nil)
+		}
+		return item(label, func() {
+			u.job("Opening", func(context.Context) (func(), error) {
+				if err := app.Open(target); err != nil {
+					return nil, err
+				}
+				return func() { u.say("Opened "+target, true) }, nil
+			})
+		})
+	}
+	server := u.snapshot.Server
+	items := []*fyne.MenuItem{
+		open("Health page", server.URL+"/health", server.Alive()),
+		open("Test page", server.URL+"/test", server.Alive()),
+		item("Server log", u.showLog),
+	}
+	for _, editor := range u.snapshot.Editors {
+		for _, path := range editor.Files {
+			items = append(items, open(editor.Name+": "+u.desk.ShortPath(path), path, true))
+		}
+	}
+	return items
+}

@@ -1,0 +1,189 @@
+// Package ui is the window and the tray: they draw the app's snapshot, and call its actions.
+package ui
+
+import (
+	"context"
+	"strconv"
+	"sync"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app"
+	"mcpdesk/assets"
+	"mcpdesk/diagnose"
+)
+
+var windowSize = fyne.NewSize(900, 600)
+
+// page is one of the window's pages.
+type page interface {
+	content() fyne.CanvasObject
+	// draw follows a new snapshot.
+	draw(app.Snapshot)
+}
+
+type tab struct {
+	title  string
+	icon   fyne.Resource
+	page   page
+	button *widget.Button
+}
+
+// ui is everything on screen. Its fields belong to the UI thread; work.go is the way to and from it.
+type ui struct {
+	ctx     context.Context //nolint:containedctx // ends all work when the app quits
+	desk    *app.App
+	fyne    fyne.App
+	working sync.WaitGroup
+
+	snapshot   app.Snapshot
+	splitStore *diagnose.Check
+	jobs       map[string]context.CancelFunc // by what they are doing
+	lastResult string
+
+	window    fyne.Window
+	hidden    bool
+	tray      *tray // nil where the desktop can have none
+	header    *header
+	banner    *fyne.Container
+	statusBar *statusBar
+	stage     *fyne.Container
+	report    dialog.Dialog // open, and needing no answer
+	tabs      []tab
+	current   page
+	setup     *setupPage
+	diagnosis *diagnosePage
+	test      *testPage
+}
+
+func newUI(ctx context.Context, desk *app.App, toolkit fyne.App) *ui {
+	u := &ui{ctx: ctx, desk: desk, fyne: toolkit, jobs: map[string]context.CancelFunc{}}
+	u.snapshot.Settings, _ = desk.Settings() // the first snapshot reports any fault
+	toolkit.Settings().SetTheme(newTheme(u.snapshot.Settings.Theme))
+	u.window = toolkit.NewWindow(assets.AppName)
+	u.header, u.banner, u.statusBar, u.stage = newHeader(u), container.NewVBox(), newStatusBar(u), container.NewStack()
+	u.setup, u.diagnosis, u.test = newSetupPage(u), newDiagnosePage(u), newTestPage(u)
+	u.tabs = []tab{
+		{title: "Setup", icon: theme.ComputerIcon(), page: u.setup},
+		{title: "Diagnose", icon: theme.SearchIcon(), page: u.diagnosis},
+		{title: "Test", icon: theme.ListIcon(), page: u.test},
+		{title: "Prompts", icon: theme.MailComposeIcon(), page: newPromptsPage(u)},
+		{title: "Settings", icon: theme.SettingsIcon(), page: newSettingsPage(u)},
+	}
+
+	// Tab visits things in this order: the sidebar, the page, then the rest.
+	sidebar, main := u.sidebar(), container.NewBorder(u.banner, u.statusBar.content, nil, nil, u.stage)
+	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{140, 0}.row(sidebar, main)))
+	u.window.Resize(windowSize)
+	u.window.SetMaster()
+	u.window.SetCloseIntercept(u.closeWindow)
+	u.onShortcut(fyne.KeyQ, u.quit)
+	u.open(u.setup)
+	return u
+}
+
+func (u *ui) sidebar() fyne.CanvasObject {
+	buttons := container.NewVBox()
+	for i := range u.tabs {
+		t := &u.tabs[i]
+		t.button = widget.NewButtonWithIcon(t.title, t.icon, func() { u.open(t.page) })
+		t.button.Alignment = widget.ButtonAlignLeading
+		buttons.Add(t.button)
+		u.onShortcut(fyne.KeyName(strconv.Itoa(i+1)), t.button.OnTapped)
+	}
+	return padded(gap, gap/2, buttons)
+}
+
+func (u *ui) onShortcut(key fyne.KeyName, act func()) {
+	u.window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { act() })
+}
+
+// open brings a page to the front.
+func (u *ui) open(wanted page) {
+	u.closeReport()
+	u.current = wanted
+	for _, t := range u.tabs {
+		if t.button.Importance = widget.LowImportance; t.page == wanted {
+			t.button.Importance = widget.MediumImportance
+		}
+		t.button.Refresh()
+	}
+	show(u.stage, wanted.content())
+	if wanted == u.test {
+		u.test.tickets.reload()
+	}
+}
+
+func (u *ui) showWindow() {
+	u.hidden = false
+	u.window.Show()
+	u.window.RequestFocus()
+}
+
+// closeWindow hides the window if the tray can bring it back, and otherwise quits.
+func (u *ui) closeWindow() {
+	u.background(func() func() {
+		if u.tray == nil || !trayIsShown() {
+			return u.quit
+		}
+		return func() {
+			u.hidden = true
+			u.window.Hide()
+		}
+	})
+}
+
+func (u *ui) quit() {
+	if !u.snapshot.Server.Alive() {
+		u.fyne.Quit()
+		return
+	}
+	u.choose("Leave the server running?", "Editors that connect over HTTP need it. Those that use stdio do not.",
+		choice{label: "Cancel"},
+		choice{"Stop it and quit", func() { u.stopServer(u.fyne.Quit) }},
+		choice{"Leave it running", u.fyne.Quit})
+}
+
+// draw follows a new snapshot.
+func (u *ui) draw(snapshot app.Snapshot) {
+	if snapshot.Settings.Theme != u.snapshot.Settings.Theme {
+		u.fyne.Settings().SetTheme(newTheme(snapshot.Settings.Theme))
+	}
+	u.snapshot = snapshot
+	for _, t := range u.tabs {
+		t.page.draw(snapshot)
+	}
+	u.drawState()
+}
+
+// drawState redraws what shows the overall state, on every page and in the tray.
+func (u *ui) drawState() {
+	u.header.draw()
+	u.drawBanner()
+	if u.tray != nil {
+		u.tray.draw()
+	}
+}
+
+// observer carries what the app notices over to the UI thread.
+type observer struct{ *ui }
+
+func (o observer) Changed(snapshot app.Snapshot) { o.onUI(func() { o.draw(snapshot) }) }
+
+func (o observer) Acted(message string, ok bool) { o.onUI(func() { o.announce(message, ok) }) }
+
+func (o observer) Raise() { o.onUI(o.showWindow) }
+
+func (o observer) SplitStore(finding *diagnose.Check) {
+	o.onUI(func() {
+		if o.splitStore = finding; finding != nil {
+			o.announce(splitStoreWarning+".", false)
+		}
+		o.drawState()
+	})
+}

@@ -1,0 +1,133 @@
+package ui
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/diagnose"
+)
+
+// onUI is the only way from another goroutine to a widget.
+func (u *ui) onUI(update func()) {
+	if u.ctx.Err() == nil {
+		fyne.Do(update)
+	}
+}
+
+// background runs work off the UI thread, and then what it returns on it.
+func (u *ui) background(work func() (then func())) {
+	u.working.Go(func() {
+		if then := work(); then != nil {
+			u.onUI(then)
+		}
+	})
+}
+
+// job is background for what the user asked for: the status bar shows it, with Cancel, and its error
+// is put in front of them. Asking again while it runs changes nothing.
+func (u *ui) job(doing string, work func(context.Context) (then func(), err error)) {
+	if u.jobs[doing] != nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(u.ctx)
+	u.jobs[doing] = cancel
+	u.statusBar.drawJobs()
+	u.background(func() func() {
+		defer cancel()
+		then, err := work(ctx)
+		cancelled := err != nil && ctx.Err() != nil
+		return func() {
+			delete(u.jobs, doing)
+			u.statusBar.drawJobs()
+			switch {
+			case cancelled:
+				u.say("Cancelled.", true)
+			case err != nil:
+				u.fail(doing+" failed", err)
+			}
+			if then != nil {
+				then()
+			}
+		}
+	})
+}
+
+// say shows how something ended, in the status bar and in the tray's menu.
+func (u *ui) say(message string, ok bool) {
+	u.lastResult = sentence(u.desk.ShortPath(message))
+	u.statusBar.drawResult(u.lastResult, ok)
+	if u.tray != nil {
+		u.tray.draw()
+	}
+}
+
+// announce is say for somebody who may not be looking at the window.
+func (u *ui) announce(message string, ok bool) {
+	u.say(message, ok)
+	message = u.lastResult
+	u.background(func() func() {
+		if notify(message) {
+			return nil
+		}
+		return func() {
+			if u.hidden {
+				u.showWindow()
+			}
+		}
+	})
+}
+
+// statusBar shows the work under way, or else the last result.
+type statusBar struct {
+	ui      *ui
+	content fyne.CanvasObject
+
+	result, busy *fyne.Container
+	icon         *widget.Icon
+	outcome      *widget.RichText
+	activity     *widget.Activity
+	doing        *widget.RichText
+}
+
+func newStatusBar(u *ui) *statusBar {
+	b := &statusBar{ui: u, icon: widget.NewIcon(nil), activity: widget.NewActivity(), doing: oneLine(plain(""))}
+	b.outcome = oneLine(plain("Three steps to a proven connection: Start server, Register with all IDEs, Diagnose."))
+	cancel := widget.NewButton("Cancel", func() {
+		for _, cancel := range u.jobs {
+			cancel()
+		}
+	})
+	b.icon.SetResource(statusIcon(diagnose.Skip))
+	b.result = container.NewBorder(nil, nil, b.icon, nil, b.outcome)
+	b.busy = container.NewBorder(nil, nil, b.activity, cancel, b.doing)
+	b.busy.Hide()
+	b.content = padded(gap/4, gap*1.5, container.NewStack(b.result, b.busy))
+	return b
+}
+
+func (b *statusBar) drawJobs() {
+	running := slices.Sorted(maps.Keys(b.ui.jobs))
+	reveal(b.busy, len(running) > 0)
+	reveal(b.result, len(running) == 0)
+	if len(running) == 0 {
+		b.activity.Stop()
+	} else {
+		b.activity.Start()
+		setText(b.doing, plain(running[0]+"…"))
+	}
+	b.content.Refresh()
+}
+
+func (b *statusBar) drawResult(message string, ok bool) {
+	status := diagnose.Pass
+	if !ok {
+		status = diagnose.Fail
+	}
+	b.icon.SetResource(statusIcon(status))
+	setText(b.outcome, plain(message))
+}
