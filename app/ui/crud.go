@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -44,7 +45,7 @@ func newTestPage(u *ui) *testPage {
 	test := card(container.NewVBox(
 		padded(gap/6, 0, form.row(oneLine(plain("Subject")), p.subject, padded(0, gap/3, oneLine(plain("Requester"))), p.requester)),
 		form.row(oneLine(plain("Body")), p.body, padded(0, gap/3, oneLine(plain("End as"))), p.status),
-		p.steps, p.note))
+		container.NewBorder(nil, nil, container.NewVBox(p.steps), nil, p.note)))
 	p.steps.Hide()
 	p.root = pageFrame("Test", "Takes a ticket through its whole life, over MCP.", container.NewBorder(test, nil, nil, nil, p.tickets.content),
 		primaryButton("Run CRUD test", theme.MediaPlayIcon(), p.run))
@@ -82,7 +83,7 @@ func (p *testPage) addStep(step suite.Step) {
 	} else if len(p.steps.Objects) == 0 {
 		setText(p.note, caption(step.Detail))
 	}
-	p.steps.Add(padded(0, gap/3, container.NewBorder(nil, nil, widget.NewIcon(statusIcon(status)), nil, widget.NewRichText(plain(step.Name)))))
+	p.steps.Add(container.New(layout.NewCustomPaddedHBoxLayout(-gap/3), widget.NewIcon(statusIcon(status)), widget.NewRichText(plain(step.Name))))
 	p.steps.Show()
 	p.root.Refresh()
 }

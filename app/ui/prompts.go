@@ -68,7 +68,11 @@ func (p *promptsPage) filter() {
 		show(p.preview, emptyState("No prompt matches", "Try other words, or write your own."))
 		return
 	}
-	p.list.Select(max(0, slices.IndexFunc(p.matching, func(prompt assets.Prompt) bool { return prompt.ID == p.chosen })))
+	row := max(0, slices.IndexFunc(p.matching, func(prompt assets.Prompt) bool { return prompt.ID == p.chosen }))
+	p.list.Select(row)
+	if row == 0 {
+		p.list.ScrollToTop() // a list that has no size yet scrolls past the row that it selects
+	}
 }
 
 func (p *promptsPage) drawPreview(prompt assets.Prompt) {

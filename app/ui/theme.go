@@ -35,7 +35,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	theme.ColorNameDisabled:            {0x969cabff, 0x6b7283ff},
 	theme.ColorNameButton:              {0xe4e7f0ff, 0x2e3341ff},
 	theme.ColorNameDisabledButton:      {0xeceef3ff, 0x22252fff},
-	theme.ColorNameInputBackground:     {0xf7f8fbff, 0x171920ff},
+	theme.ColorNameInputBackground:     {0xeceef5ff, 0x282c38ff},
 	theme.ColorNameInputBorder:         {0xb9bfceff, 0x4a5163ff},
 	theme.ColorNamePrimary:             {0x4353d8ff, 0x6673f0ff},
 	theme.ColorNameForegroundOnPrimary: {0xffffffff, 0xffffffff},
@@ -73,6 +73,8 @@ func (t deskTheme) Size(name fyne.ThemeSizeName) float32 {
 		return 6
 	case theme.SizeNameCaptionText:
 		return 12.5
+	case theme.SizeNameLineSpacing:
+		return 2
 	case theme.SizeNameInnerPadding:
 		return 7
 	}

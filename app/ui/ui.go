@@ -96,7 +96,7 @@ func (u *ui) sidebar() fyne.CanvasObject {
 		buttons.Add(t.button)
 		u.onShortcut(fyne.KeyName(strconv.Itoa(i+1)), t.button.OnTapped)
 	}
-	return padded(gap, gap/2, buttons)
+	return padded(gap*2/3, gap/2, buttons)
 }
 
 func (u *ui) onShortcut(key fyne.KeyName, act func()) {

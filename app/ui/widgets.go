@@ -84,7 +84,7 @@ func middle(controls ...fyne.CanvasObject) *fyne.Container {
 // pageFrame gives every page the same top: a title, a line on what the page is for, and its actions.
 func pageFrame(title, purpose string, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
 	top := container.NewBorder(nil, nil, nil, middle(actions...), text(heading(title), caption(purpose)))
-	return padded(gap/2, gap, container.NewBorder(top, nil, nil, nil, padded(gap/3, 0, body)))
+	return padded(gap/6, gap, container.NewBorder(top, nil, nil, nil, body))
 }
 
 // columns lays a row out at fixed widths. The column of width 0 takes what is left.
@@ -149,8 +149,8 @@ func tinted(color fyne.ThemeColorName, line *widget.TextSegment) *widget.TextSeg
 
 // text shows each line that is not empty as a wrapped paragraph.
 func text(lines ...*widget.TextSegment) *widget.RichText {
-	rich := &widget.RichText{Wrapping: fyne.TextWrapWord}
-	rich.ExtendBaseWidget(rich)
+	rich := widget.NewRichText()
+	rich.Wrapping = fyne.TextWrapWord
 	setText(rich, lines...)
 	return rich
 }

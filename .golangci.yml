@@ -1,0 +1,81 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - containedctx
+    - depguard
+    - errorlint
+    - gocritic
+    - importas
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*database/sql.Tx).Rollback
+        - (*os.Process).Release
+    importas:
+      no-unaliased: true
+      alias:
+        - { pkg: mcpdesk/runtime, alias: runner } # the standard library has the plain name
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point down: cli, ui → app → diagnose → ideconfig, runtime. See docs/architecture.md.
+    depguard:
+      rules:
+        fyne-only-in-ui:
+          files: ["!**/app/ui/**"]
+          deny: [{ pkg: fyne.io, desc: only app/ui draws }]
+        server-only-over-the-wire:
+          files: ["!${base-path}/server/**", "!**/app/cli/serve.go", "!$test"]
+          deny: [{ pkg: mcpdesk/server, desc: only the serve command imports the server }]
+        views-are-leaves:
+          files: ["${base-path}/app/**"]
+          deny:
+            - { pkg: mcpdesk/app/cli, desc: only main imports a view }
+            - { pkg: mcpdesk/app/ui, desc: only main imports a view }
+        below-app:
+          files: ["${base-path}/{assets,diagnose,ideconfig,runtime,server}/**"]
+          deny: [{ pkg: mcpdesk/app, desc: imports point down }]
+        below-diagnose:
+          files: ["${base-path}/{assets,ideconfig,runtime,server}/**"]
+          deny:
+            - { pkg: mcpdesk/diagnose, desc: imports point down }
+            - { pkg: mcpdesk/runtime, desc: imports point down }
+        apart-from-ideconfig:
+          files: ["${base-path}/{runtime,server}/**"]
+          deny: [{ pkg: mcpdesk/ideconfig$, desc: only the table of editors is for everyone }]
+        leaves:
+          files: ["${base-path}/{assets,ideconfig/editors}/**"]
+          deny: [{ pkg: mcpdesk/, desc: a leaf imports nothing of ours }]
+        rules-know-no-plumbing:
+          files: ["${base-path}/server/{desk,auth,events}/**", "!$test"]
+          deny:
+            - { pkg: github.com/mark3labs/mcp-go, desc: the rules know no MCP }
+            - { pkg: net/http, desc: the rules know no HTTP }
+            - { pkg: database/sql, desc: the rules know no SQL }
+            - { pkg: mcpdesk/server/store, desc: the rules know no SQL }
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - { path: _test\.go, linters: [noctx] }
+
+formatters:
+  enable: [gofumpt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [mcpdesk]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

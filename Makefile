@@ -1,0 +1,30 @@
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: run test build lint bench icons
+
+run: build ## Open the window and tray
+	bin/mcpdesk
+
+test: ## Run every test
+	@scripts/setup build test
+	go test -race -timeout 20m ./...
+
+build: ## Make bin/mcpdesk, and the windowless bin/mcpdesk-static
+	@scripts/setup build
+	go build -o bin/mcpdesk .
+	CGO_ENABLED=0 go build -o bin/mcpdesk-static .
+
+lint: ## Lint all code, and type-check it for Windows and macOS
+	@scripts/setup build lint
+	golangci-lint run ./...
+	go build ./...
+	CGO_ENABLED=0 GOOS=windows go build ./...
+	CGO_ENABLED=0 GOOS=darwin go build ./...
+
+bench: ## Measure the figures in docs/benchmarks.md
+	@scripts/setup build
+	go test -run '^$$' -bench . -benchtime 50x .
+
+icons: ## Draw the PNG icons from their SVG files; needs rsvg-convert
+	rsvg-convert -w 256 assets/icons/app.svg -o assets/icons/app.png
+	for name in running stopped attention; do rsvg-convert -w 64 assets/icons/$$name.svg -o assets/icons/$$name.png; done

@@ -1,0 +1,172 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"net"
+	"strings"
+	"testing"
+)
+
+func newTrayDesktop(t *testing.T) (*desktop, notifications) {
+	t.Helper()
+	d := newDesktop(t)
+	d.startBus()
+	heard := d.listenForNotifications()
+	d.startPanel()
+	d.installEditors()
+	return d, heard
+}
+
+func TestTrayDoesTheMainJob(t *testing.T) {
+	d, heard := newTrayDesktop(t)
+	awaitQuit := d.launch()
+
+	d.click("Start server")
+	d.awaitMenu("Server running on port " + d.port)
+	if state := d.server().State; state != "running" {
+		t.Fatalf("the command line sees the server as %s", state)
+	}
+	runningIcon := d.trayIcon()
+
+	d.click("Register with all IDEs")
+	d.awaitMenu("Updated VS Code, Cursor, Bob, Windsurf / Devin, Cline.")
+	d.click("Diagnose")
+	d.awaitMenu("No problems found.")
+	d.click("Run CRUD test")
+	d.awaitMenu("The CRUD test passed, with TCK-1004.")
+
+	// Closing only hides the window, and a prompt is copied without it.
+	d.closeWindow()
+	d.awaitWindow(false)
+	d.click("3. ")
+	d.awaitNotification(heard, "Copied “Create a ticket with no requester”")
+	if got, want := d.clipboard(), strings.TrimSpace(d.run("prompts", "3")); got != want {
+		t.Errorf("the clipboard holds %q, want %q", got, want)
+	}
+	d.run("prompts", "5", "--copy")
+	eventually(t, "the command line's copy", func() bool { return strings.Contains(d.clipboard(), "add_comment") })
+
+	// A second launch raises the first window.
+	d.run()
+	d.awaitWindow(true)
+
+	d.click("Stop server")
+	d.awaitMenu("Server stopped")
+	eventually(t, "the icon to change", func() bool { return d.trayIcon() != runningIcon })
+	if state := d.server().State; state != "stopped" {
+		t.Fatalf("the command line sees the server as %s", state)
+	}
+	d.click("Quit")
+	awaitQuit()
+}
+
+func TestTrayLooksAfterThings(t *testing.T) {
+	d, heard := newTrayDesktop(t)
+	entry := func(command, store string) string {
+		return fmt.Sprintf(`{"mcpServers": {"mcp-ticket-demo": {"command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`, command, store)
+	}
+	ourStore := d.path(".config/mcpdesk/tickets.db")
+	d.write(".cursor/mcp.json", entry("/gone/mcpdesk", ourStore))
+	awaitQuit := d.launch()
+
+	d.awaitNotification(heard, "its entries were repaired")
+	if got, want := d.read(".cursor/mcp.json"), entry(d.program, ourStore); got != want {
+		t.Errorf("after the repair the file is %s, want %s", got, want)
+	}
+
+	// It sees a server that the command line started, and restarts it after a crash.
+	d.run("start")
+	d.awaitMenu("Server running")
+	crashed := d.server()
+	check(t, crashed.kill())
+	d.awaitNotification(heard, "crashed, and was restarted")
+	if now := d.server(); now.State != "running" || now.PID == crashed.PID {
+		t.Errorf("after the crash of %d the server is %+v", crashed.PID, now)
+	}
+
+	// It notices a split store, and mends it in one click or keeps quiet for good.
+	d.write(".cursor/mcp.json", entry(d.program, "memory"))
+	d.awaitNotification(heard, "another store")
+	d.click("Use one store")
+	d.awaitMenu("Updated Cursor.")
+	if file := d.read(".cursor/mcp.json"); strings.Contains(file, "memory") {
+		t.Errorf("the entry still names another store: %s", file)
+	}
+	eventually(t, "the warning to go", func() bool {
+		_, _, warned := d.menuItem("Don't ask again")
+		return !warned
+	})
+	d.write(".cursor/mcp.json", entry(d.program, "memory"))
+	d.click("Don't ask again")
+	eventually(t, "the setting", func() bool { return d.run("config", "warn-split-store") == "false\n" })
+
+	// Quit asks, and the main answer leaves the server running.
+	d.click("Quit")
+	d.pressUntil("space", "the window to go", func() bool { return d.window() == "" })
+	awaitQuit()
+	if state := d.server().State; state != "running" {
+		t.Errorf("after quitting the server is %s", state)
+	}
+}
+
+// pressUntil answers a dialog, which no outsider can see appear, by pressing a key until it has its effect.
+func (d *desktop) pressUntil(key, what string, done func() bool) {
+	d.t.Helper()
+	eventually(d.t, what, func() bool {
+		if done() {
+			return true
+		}
+		d.tool("xdotool", "key", key, "sleep", "0.7")
+		return false
+	})
+}
+
+func TestTrayOffersAFreePort(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	defer must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:"+d.port)).Close()
+	d.launch()
+	d.click("Start server")
+	d.awaitMenu("Port " + d.port + " is in use")
+	d.press("space")
+	d.awaitMenu("The server is running")
+	if moved := fmt.Sprintln(d.server().Port); moved == d.port+"\n" || d.run("config", "port") != moved {
+		t.Errorf("the server is on port %s, and the setting is %s", moved, d.run("config", "port"))
+	}
+}
+
+func TestWindowWorksByKeyboardWithNoTray(t *testing.T) {
+	for _, hasBus := range []bool{true, false} {
+		t.Run(fmt.Sprint("bus=", hasBus), func(t *testing.T) {
+			d := newDesktop(t)
+			if hasBus {
+				d.startBus()
+			}
+			d.installEditors()
+			awaitQuit := d.launch()
+
+			// The last control in the tab order is the header's Start or Stop.
+			d.press("shift+Tab", "space")
+			eventually(t, "the server", func() bool { return d.server().State == "running" })
+			d.run("stop")
+			eventually(t, "closing the window to quit", func() bool {
+				d.closeWindow()
+				d.tool("xdotool", "sleep", "1", "key", "space") // in case it still saw the server, and asks
+				return d.window() == ""
+			})
+			awaitQuit()
+		})
+	}
+}
+
+func TestNoDisplayIsOneLine(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, desktopBuild(t))
+	for _, display := range []string{"", s.path("no-such-socket") + ":0"} {
+		s.env = append(s.env, "DISPLAY="+display)
+		if _, stderr, status := s.try(); status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, "no display") {
+			t.Errorf("with DISPLAY=%q: exit %d, %q", display, status, stderr)
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package server
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func TestOnlyInvitedOriginsMayCall(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "CORS_ORIGINS= https://App.example.com/ , https://b.example.com")
+	for origin, want := range map[string]int{
+		"http://localhost:5173": 200, "http://[::1]": 200, c.url: 200, "https://app.example.com": 200,
+		"http://app.example.com": 403, "https://localhost.example.com": 403, "null": 403,
+	} {
+		for _, got := range []answer{c.with("Origin", origin).do(http.MethodPost, "/mcp", message("ping", "{}")), c.with("Origin", origin).do(http.MethodGet, "/health", "")} {
+			if allowed := got.header.Get("Access-Control-Allow-Origin") == origin; got.status != want || allowed != (want == 200) {
+				t.Errorf("from %s: HTTP %d, allowed %v", origin, got.status, allowed)
+			}
+		}
+	}
+	if got := c.with("Host", "rebound.example.com", "Origin", "http://rebound.example.com").do(http.MethodGet, "/health", ""); got.status != 403 {
+		t.Errorf("under a stranger's host name: HTTP %d", got.status)
+	}
+}
+
+func TestHealthAndSmokeTest(t *testing.T) {
+	t.Parallel()
+	s := open(t, "http")
+	c, _ := listen(t, s, "127.0.0.1:0")
+	contains(t, c.do(http.MethodGet, "/health", "").body, `"ok":true`, `"service":"mcp-ticket-demo"`, `"store_id":"`+s.store.ID(), `"cwd":`)
+	contains(t, c.with("Accept", "text/html").do(http.MethodGet, "/health", "").body, "<h1>Health")
+	contains(t, c.with("Accept", "text/html").do(http.MethodGet, "/test?format=json", "").body, `{"ok":true,"steps":[{`)
+	if proxied := c.with("X-Forwarded-For", "192.0.2.1").do(http.MethodGet, "/health", "").body; strings.Contains(proxied, "cwd") {
+		t.Errorf("a caller behind a proxy sees the folder: %s", proxied)
+	}
+
+	check(t, s.store.Close())
+	if health, test := c.do(http.MethodGet, "/health", ""), c.do(http.MethodGet, "/test", ""); health.status != 503 || test.status != 500 {
+		t.Errorf("with no store: %+v, %+v", health, test)
+	}
+}
