@@ -65,7 +65,7 @@ func TestTrayDoesTheMainJob(t *testing.T) {
 func TestTrayLooksAfterThings(t *testing.T) {
 	d, heard := newTrayDesktop(t)
 	entry := func(command, store string) string {
-		return fmt.Sprintf(`{"mcpServers": {"mcp-ticket-demo": {"command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`, command, store)
+		return fmt.Sprintf(`{"mcpServers": {"mcp-ticket-demo": {"type": "stdio", "command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`, command, store)
 	}
 	ourStore := d.path(".config/mcpdesk/tickets.db")
 	d.write(".cursor/mcp.json", entry("/gone/mcpdesk", ourStore))
@@ -168,5 +168,14 @@ func TestNoDisplayIsOneLine(t *testing.T) {
 		if _, stderr, status := s.try(); status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, "no display") {
 			t.Errorf("with DISPLAY=%q: exit %d, %q", display, status, stderr)
 		}
+	}
+}
+
+func TestTheToolkitKeepsOutOfSubcommands(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, desktopBuild(t))
+	s.env = append(s.env, "LANG=C.UTF-8")
+	if _, stderr, status := s.try("config", "port"); status != 0 || stderr != "" {
+		t.Errorf("exit %d, %q", status, stderr)
 	}
 }

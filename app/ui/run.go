@@ -13,8 +13,11 @@ import (
 	"fyne.io/systray"
 
 	"mcpdesk/app"
+	"mcpdesk/app/ui/internal/hush"
 	"mcpdesk/assets"
 )
+
+func init() { hush.End() }
 
 // Run shows the window and tray until the user quits. If they are open already, it raises that window instead.
 func Run(desk *app.App) error {
