@@ -73,6 +73,8 @@ linters:
 formatters:
   enable: [gofumpt, goimports]
   settings:
+    gofumpt:
+      module-path: mcpdesk
     goimports:
       local-prefixes: [mcpdesk]
 

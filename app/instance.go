@@ -11,7 +11,7 @@ func (a *App) raisePath() string { return filepath.Join(a.home, "run", "raise") 
 
 // ClaimWindow makes this process the one with the window and tray, until release. If another has
 // them already, it asks that one to raise its window, and release is nil.
-func (a *App) ClaimWindow() (release func() error, err error) {
+func (a *App) ClaimWindow() (release func(), err error) {
 	folder := filepath.Dir(a.raisePath())
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (a *App) ClaimWindow() (release func() error, err error) {
 	case err != nil:
 		return nil, err
 	case first:
-		return lock.Close, nil
+		return func() { _ = lock.Close() }, nil
 	}
 	return nil, os.WriteFile(a.raisePath(), nil, 0o600)
 }

@@ -92,7 +92,7 @@ func (h History) records(yield func(*record, error) bool) {
 
 // Last names the edit that Undo would take back, or is empty.
 func (h History) Last() string {
-	for edit := range h.records {
+	for edit := range h.records { //nolint:errcheck // Undo reports a record that cannot be read
 		return edit.Label
 	}
 	return ""

@@ -94,8 +94,11 @@ func (n Native) spawn(ctx context.Context, launch Launch) error {
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- command.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		_ = command.Wait() // its log says why it ended
+		close(exited)
+	}()
 
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()

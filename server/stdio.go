@@ -51,7 +51,8 @@ func (r *messageReader) Read(into []byte) (int, error) {
 		line, err := r.nextLine()
 		// PowerShell starts a pipe with a byte order mark.
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			r.pending = append(line, '\n')
+			line = append(line, '\n')
+			r.pending = line
 		} else if err != nil {
 			return 0, err
 		}

@@ -59,7 +59,7 @@ func Connect(ctx context.Context, target Target) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under}
+	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under} //nolint:staticcheck // editors still shake hands
 	hello, err := request(ctx, s, func() (*mcp.InitializeResult, error) {
 		if err := s.client.Start(context.WithoutCancel(ctx)); err != nil { // the stream outlives this call
 			return nil, err
