@@ -43,7 +43,7 @@ linters:
           files: ["${base-path}/app/**"]
           deny:
             - { pkg: mcpdesk/app/cli, desc: only main imports a view }
-            - { pkg: mcpdesk/app/ui, desc: only main imports a view }
+            - { pkg: mcpdesk/app/ui$, desc: only main imports a view }
         below-app:
           files: ["${base-path}/{assets,diagnose,ideconfig,runtime,server}/**"]
           deny: [{ pkg: mcpdesk/app, desc: imports point down }]
