@@ -40,3 +40,12 @@ func TestHealthAndSmokeTest(t *testing.T) {
 		t.Errorf("with no store: %+v, %+v", health, test)
 	}
 }
+
+func TestAStoppedServerFreesItsPortAndKeepsItsTickets(t *testing.T) {
+	s := open(t, "http")
+	first, stop := listen(t, s, "127.0.0.1:0")
+	first.must("create_ticket", `{"subject":"Before the stop","body":"x"}`)
+	stop()
+	second, _ := listen(t, s, strings.TrimPrefix(first.url, "http://"))
+	second.must("run_query", `{"schema":"tickets"}`, "Before the stop")
+}
