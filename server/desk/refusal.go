@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -57,4 +58,16 @@ func OneOf[T ~string](name, value string, choices []T) (T, error) {
 		names[i] = string(choice)
 	}
 	return "", Refuse("Call again with one of those.", "Unknown %s %s. Valid: %s.", name, Quote(value), strings.Join(names, ", "))
+}
+
+// LookUp finds the row of a table that a caller named, or refuses with the valid names.
+func LookUp[Row any](noun, name string, table []Row, nameOf func(Row) string) (row Row, err error) {
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = nameOf(row)
+	}
+	if name, err = OneOf(noun, name, names); err != nil {
+		return row, err
+	}
+	return table[slices.Index(names, name)], nil
 }

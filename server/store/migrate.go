@@ -18,7 +18,7 @@ var migrations embed.FS
 
 const (
 	// currentVersion is the number of the last file in migrations.
-	currentVersion = 1
+	currentVersion = 2
 	versionTable   = "schema_versions"
 )
 

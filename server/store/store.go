@@ -8,15 +8,17 @@ import (
 	"time"
 
 	"mcpdesk/server/desk"
+	"mcpdesk/server/events"
 )
 
 // Store is an open database. Its operations are short, so once begun they finish even if the
 // caller leaves: nobody is left guessing whether half a write happened.
 type Store struct {
-	db       *sql.DB
-	id       string
-	prepared sync.Map   // SQL text → *sql.Stmt
-	writing  sync.Mutex // queues this process's writers, which would otherwise sleep in SQLite's busy handler
+	db        *sql.DB
+	id        string
+	announces func(events.Kind) bool
+	prepared  sync.Map   // SQL text → *sql.Stmt
+	writing   sync.Mutex // queues this process's writers, which would otherwise sleep in SQLite's busy handler
 }
 
 // ID tells this store from every other. It is made once, with the store.
@@ -63,6 +65,11 @@ func (s *Store) write(ctx context.Context, change func(context.Context, *sql.Tx)
 		return explain(err)
 	}
 	return explain(tx.Commit())
+}
+
+func exec(ctx context.Context, tx *sql.Tx, statement string, args ...any) error {
+	_, err := tx.ExecContext(ctx, statement, args...)
+	return err
 }
 
 func checkNotNewer(ctx context.Context, query queryFunc) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcpdesk/server/desk"
+	"mcpdesk/server/events"
 )
 
 const summaryColumns = "number, subject, status, requester, attribution, created_at"
@@ -18,7 +19,12 @@ func scanSummary(t *desk.Summary) []any {
 
 // InsertTicket saves a new ticket and returns it with its id.
 func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Ticket, error) {
-	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return insertTicket(ctx, tx, &ticket) })
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := insertTicket(ctx, tx, &ticket); err != nil {
+			return err
+		}
+		return s.addEvent(ctx, tx, new(events.OfTicket("created", ticket.Summary)))
+	})
 	return ticket, err
 }
 
@@ -58,14 +64,20 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 		if err := change(&ticket); err != nil {
 			return err
 		}
+		action := "commented"
 		if ticket.Status != before.Status {
-			_, err := tx.ExecContext(ctx, "UPDATE tickets SET status = $1, resolved_at = $2 WHERE number = $3",
-				ticket.Status, optionalMillis(ticket.ResolvedAt), number)
+			action = string(ticket.Status)
+			err := exec(ctx, tx, "UPDATE tickets SET status = $1, resolved_at = $2 WHERE number = $3", ticket.Status, optionalMillis(ticket.ResolvedAt), number)
 			if err != nil {
 				return err
 			}
+		} else if len(ticket.Comments) == len(before.Comments) {
+			return nil
 		}
-		return insertComments(ctx, tx, number, ticket.Comments, len(before.Comments))
+		if err := insertComments(ctx, tx, number, ticket.Comments, len(before.Comments)); err != nil {
+			return err
+		}
+		return s.addEvent(ctx, tx, new(events.OfTicket(action, ticket.Summary)))
 	})
 	return ticket, err
 }

@@ -48,7 +48,7 @@ func (s *Service) catalogue() []catalogued {
 }
 
 func (s *Service) schemaNamed(name string) (*schemaDetail, error) {
-	item, err := lookUp("schema", name, s.catalogue(), func(c catalogued) string { return c.Name })
+	item, err := desk.LookUp("schema", name, s.catalogue(), func(c catalogued) string { return c.Name })
 	if err != nil {
 		return nil, err
 	}

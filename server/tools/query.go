@@ -89,7 +89,7 @@ type runQueryResult struct {
 }
 
 func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResult, error) {
-	q, err := lookUp("schema", args.Schema, s.queries, func(q *query) string { return q.name })
+	q, err := desk.LookUp("schema", args.Schema, s.queries, func(q *query) string { return q.name })
 	if err != nil {
 		return runQueryResult{}, err
 	}
@@ -162,16 +162,4 @@ func project(row object, fields []string) (object, error) {
 		kept[field] = all[field]
 	}
 	return mustJSON(kept), nil
-}
-
-// lookUp finds the row of a table that a caller named, or refuses with the valid names.
-func lookUp[Row any](noun, name string, table []Row, nameOf func(Row) string) (row Row, err error) {
-	names := make([]string, len(table))
-	for i, row := range table {
-		names[i] = nameOf(row)
-	}
-	if name, err = desk.OneOf(noun, name, names); err != nil {
-		return row, err
-	}
-	return table[slices.Index(names, name)], nil
 }

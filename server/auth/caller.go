@@ -1,0 +1,85 @@
+package auth
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"mcpdesk/server/desk"
+)
+
+// Visit is what a transport knows of a request: the credential that came with it, and where from.
+type Visit struct {
+	Key                string
+	Username, Password string
+	Unreadable         bool // something came that is neither a key nor a login
+
+	Transport string // stdio, http or sse
+	Address   string
+	Local     bool // near enough that a published password may work
+	Tenant    string
+}
+
+// Stdio is the Transport of an editor's child process.
+const Stdio = "stdio"
+
+func (v Visit) hasLogin() bool { return v.Username != "" || v.Password != "" }
+
+// Fingerprint is equal for two visits exactly when they bring the same credential.
+func (v Visit) Fingerprint() string {
+	return Digest(fmt.Sprintf("%q %q %q", v.Key, UserName(v.Username), v.Password))
+}
+
+// Caller is who a Visit turned out to be.
+type Caller struct {
+	Visit
+	Principal string // for people to read
+	ID        string // unique, which a key's label is not
+	Scopes    []Scope
+	Problem   *Denial // set if the credential is no good
+}
+
+// Authenticated reports whether the caller brought a good credential.
+func (c Caller) Authenticated() bool { return len(c.Scopes) > 0 }
+
+// Holds reports whether the caller has scope, or one that includes it.
+func (c Caller) Holds(scope Scope) bool {
+	return scope == Read && c.Authenticated() || slices.Contains(c.Scopes, scope) || slices.Contains(c.Scopes, Admin)
+}
+
+// The statuses of a Denial, which are HTTP's.
+const (
+	Unauthorized = 401
+	Forbidden    = 403
+	TooMany      = 429
+	SwitchedOff  = 503
+)
+
+// Denial is the gate's refusal.
+type Denial struct {
+	desk.Refusal
+	Status     int
+	Principal  string
+	RetryAfter int // seconds, with TooMany
+}
+
+func (d *Denial) Unwrap() error { return &d.Refusal }
+
+func (c Caller) deny(status int, next, format string, args ...any) *Denial {
+	return &Denial{Refusal: desk.Refusal{Reason: fmt.Sprintf(format, args...), Next: next}, Status: status, Principal: c.Principal}
+}
+
+func (c Caller) denyFor(wait time.Duration, format string, args ...any) *Denial {
+	seconds := max(1, int(math.Ceil(wait.Seconds())))
+	denial := c.deny(TooMany, fmt.Sprintf("Wait %d s before calling again.", seconds), format, args...)
+	denial.RetryAfter = seconds
+	return denial
+}
+
+func (c Caller) howToSignIn() string {
+	if c.Transport == Stdio {
+		return "Do not retry as it is. Ask the user to set MCP_API_KEY, or MCP_USERNAME and MCP_PASSWORD, in this server's entry."
+	}
+	return "Do not retry as it is. Ask the user for a valid key or login, sent as Authorization: Bearer KEY, x-api-key, or Authorization: Basic."
+}

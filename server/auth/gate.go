@@ -1,0 +1,73 @@
+package auth
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// Gate is the one judge of every way into the server.
+type Gate struct {
+	meter  Meter
+	tenant string
+
+	hashing sync.Mutex
+	proven  sync.Map // a user's name → proof of the password that last fitted, so that it is hashed once
+}
+
+// NewGate returns a Gate that counts on meter. If tenant is set, writes over HTTP must name it.
+func NewGate(meter Meter, tenant string) *Gate { return &Gate{meter: meter, tenant: tenant} }
+
+// Rule is what one operation asks of its caller, under the present settings.
+type Rule struct {
+	Name       string // as a denial should call it
+	Scope      Scope
+	Credential bool // without it, anyone may call and Scope is not checked
+	Off        bool
+	Writes     bool // it changes a tenant's data
+}
+
+// Check returns a *Denial if the caller may not do what rule describes.
+func (g *Gate) Check(caller Caller, rule Rule) error {
+	switch {
+	case caller.Problem != nil:
+		return caller.Problem
+	case rule.Off:
+		return caller.deny(SwitchedOff, "Do not retry. An admin can switch it on with update_settings.", "%s is switched off.", rule.Name)
+	case rule.Credential && !caller.Authenticated():
+		return caller.deny(Unauthorized, caller.howToSignIn(), "%s needs a credential with the %s scope.", rule.Name, rule.Scope)
+	case rule.Credential && !caller.Holds(rule.Scope):
+		return caller.deny(Forbidden, "Do not retry. Ask an admin for a key or a login with that scope.",
+			"%s needs the %s scope, and %s has %v.", rule.Name, rule.Scope, caller.Principal, caller.Scopes)
+	case rule.Writes && g.tenant != "" && caller.Transport != Stdio && !equal(caller.Tenant, g.tenant):
+		return caller.deny(Forbidden, "Ask the user to add the right x-tenant-id header to this server's entry.",
+			"%s needs an x-tenant-id header that names this server's tenant.", rule.Name)
+	}
+	return nil
+}
+
+// RateLimit is how many calls one caller may make in a window.
+type RateLimit struct {
+	Enabled  bool `json:"enabled"`
+	Limit    int  `json:"limit" jsonschema:"calls for each caller in a window"`
+	WindowMs int  `json:"windowMs"`
+}
+
+// Exempts reports whether the caller's calls go uncounted.
+func (r RateLimit) Exempts(caller Caller) bool { return !r.Enabled || caller.Holds(Admin) }
+
+// Spend takes calls from the caller's budget, and returns what remains, or a *Denial if it is overdrawn.
+func (g *Gate) Spend(ctx context.Context, caller Caller, rate RateLimit, calls int) (remaining int, _ error) {
+	// A client with a stale key must not use up the budget of its address.
+	if rate.Exempts(caller) || caller.Problem != nil {
+		return rate.Limit, nil
+	}
+	window := time.Duration(rate.WindowMs) * time.Millisecond
+	// The name holds the rate, so that a new rate starts everyone afresh.
+	count, left, err := g.meter.Add(ctx, fmt.Sprint("calls ", rate.Limit, rate.WindowMs, " ", caller.ID), calls, window)
+	if err == nil && calls > 0 && count > rate.Limit {
+		return 0, caller.denyFor(left, "The rate limit of %d calls in %v is used up.", rate.Limit, window)
+	}
+	return max(0, rate.Limit-count), err
+}

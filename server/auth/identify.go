@@ -1,0 +1,123 @@
+package auth
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// Wrong passwords allowed in a guessWindow.
+const (
+	guessesPerName    = 10 // for one user name from one address
+	guessesPerAddress = 100
+	guessWindow       = time.Minute
+)
+
+// published are the passwords that the manual prints.
+var published = []string{"demo", "demo-pass"}
+
+// Identify finds who a visit is from. The first account that fits counts.
+func (g *Gate) Identify(ctx context.Context, visit Visit, accounts ...Accounts) (Caller, error) {
+	caller := g.Recognise(visit, accounts...)
+	if !visit.hasLogin() || visit.isExposed() {
+		return caller, nil
+	}
+	if !caller.Authenticated() {
+		// One at a time: it bounds the hash's memory, and parallel guesses cannot outrun the count.
+		g.hashing.Lock()
+		defer g.hashing.Unlock()
+	}
+	wait, err := g.countGuesses(ctx, visit, 0)
+	if err != nil || wait > 0 {
+		caller = anonymous(visit)
+		caller.Problem = caller.denyFor(wait, "Too many wrong passwords: the limit is %d a minute for a user name.", guessesPerName)
+		return caller, err
+	}
+	// Another call may have proved the same login while this one waited.
+	if caller = g.Recognise(visit, accounts...); caller.Authenticated() {
+		return caller, nil
+	}
+	if user := findUser(visit.Username, accounts); passwordFits(visit.Password, user.Hash) {
+		g.proven.Store(user.Name, Digest(user.Hash+visit.Password))
+		return g.Recognise(visit, accounts...), nil
+	}
+	_, err = g.countGuesses(ctx, visit, 1)
+	return caller, err
+}
+
+// Recognise is Identify for a stream that is already open. It knows only the passwords that
+// Identify has proved, so it is quick and counts no guess.
+func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
+	caller := anonymous(visit)
+	problem := func(reason string) Caller {
+		caller.Problem = caller.deny(Unauthorized, caller.howToSignIn(), "%s", reason)
+		return caller
+	}
+	switch {
+	case visit.Unreadable:
+		return problem("The Authorization header is neither Bearer with a key nor Basic with a login.")
+	case visit.Key != "":
+		key, found := findKey(visit.Key, accounts)
+		if !found {
+			return problem("The API key is not known to this server.")
+		}
+		if state := key.State(time.Now()); state != "active" {
+			return problem("The API key is " + state + ".")
+		}
+		caller.Principal, caller.ID, caller.Scopes = "key:"+key.Label, "key:"+key.ID, key.Scopes
+	case visit.isExposed():
+		caller.Problem = caller.deny(Unauthorized, "Set ADMIN_PASSWORD on the server, or use a key or a user with a password of its own.",
+			"That password is published in the manual, so it works only on the server's own machine.")
+	case visit.hasLogin():
+		user := findUser(visit.Username, accounts)
+		proof, _ := g.proven.Load(user.Name)
+		if !equal(user.Hash, Digest(visit.Password)) && proof != Digest(user.Hash+visit.Password) {
+			return problem("The user name or password is wrong.")
+		}
+		caller.Principal, caller.ID, caller.Scopes = "user:"+user.Name, "user:"+user.Name, user.Scopes
+	}
+	return caller
+}
+
+func (v Visit) isExposed() bool { return !v.Local && slices.Contains(published, v.Password) }
+
+func anonymous(visit Visit) Caller {
+	return Caller{Visit: visit, Principal: "anonymous", ID: "address:" + visit.Address, Scopes: []Scope{}}
+}
+
+// countGuesses adds wrong guesses to the counts, and says how long to wait if one is used up.
+func (g *Gate) countGuesses(ctx context.Context, visit Visit, wrong int) (wait time.Duration, _ error) {
+	for name, allowed := range map[string]int{
+		"guesses " + visit.Address: guessesPerAddress,
+		"guesses " + visit.Address + " " + Digest(UserName(visit.Username)): guessesPerName,
+	} {
+		count, left, err := g.meter.Add(ctx, name, wrong, guessWindow)
+		if err != nil {
+			return 0, err
+		}
+		if count >= allowed {
+			wait = max(wait, left)
+		}
+	}
+	return wait, nil
+}
+
+func findUser(name string, accounts []Accounts) User {
+	name = UserName(name)
+	for _, set := range accounts {
+		if i := slices.IndexFunc(set.Users, func(u User) bool { return u.Name == name }); i >= 0 {
+			return set.Users[i]
+		}
+	}
+	return User{}
+}
+
+func findKey(secret string, accounts []Accounts) (Key, bool) {
+	hash := Digest(secret)
+	for _, set := range accounts {
+		if i := slices.IndexFunc(set.Keys, func(k Key) bool { return k.Hash == hash }); i >= 0 {
+			return set.Keys[i], true
+		}
+	}
+	return Key{}, false
+}

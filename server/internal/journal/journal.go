@@ -1,0 +1,149 @@
+// Package journal records what callers did: counters, the audit trail, errors, the call trace and clients.
+package journal
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+// Limits on what is kept.
+const (
+	KeptEntries = 2_000 // in each book
+	KeptClients = 200
+	flushAfter  = 200 * time.Millisecond
+)
+
+// Book is one of the journal's lists.
+type Book string
+
+// The books.
+const (
+	Audit  Book = "audit"  // changes, always
+	Errors Book = "errors" // failures and denials, always
+	Trace  Book = "trace"  // every call, while the audit setting is on
+)
+
+// The outcomes of a call.
+const (
+	OK     = "ok"
+	Failed = "failed"
+	Denied = "denied"
+)
+
+// Entry is one call, with its secrets and phone numbers masked.
+type Entry struct {
+	ID         int64     `json:"id"`
+	At         time.Time `json:"at"`
+	Tool       string    `json:"tool" jsonschema:"a tool, or a protocol method such as resources/read"`
+	Principal  string    `json:"principal"`
+	Transport  string    `json:"transport"`
+	Outcome    string    `json:"outcome" jsonschema:"ok, failed or denied"`
+	Status     int       `json:"status" jsonschema:"as HTTP would put it"`
+	DurationMs float64   `json:"duration_ms"`
+	Arguments  string    `json:"arguments" jsonschema:"JSON, masked and cut short"`
+	Detail     string    `json:"detail" jsonschema:"the error, or what the caller was told to do next"`
+}
+
+// Counter adds up the calls of one tool.
+type Counter struct {
+	Tool   string `json:"tool"`
+	Calls  int64  `json:"calls"`
+	Failed int64  `json:"failed"`
+	Denied int64  `json:"denied"`
+}
+
+// Client is an MCP client that has reached the server.
+type Client struct {
+	Name      string     `json:"name"`
+	Version   string     `json:"version"`
+	Transport string     `json:"transport"`
+	LastSeen  time.Time  `json:"last_seen" jsonschema:"when it last connected or called"`
+	LastCall  *time.Time `json:"last_call" jsonschema:"when it last called a tool; null if it only connected"`
+}
+
+// Page is what has been recorded since the last flush.
+type Page struct {
+	Entries  map[Book][]Entry
+	Counters map[string]Counter
+	Clients  map[[2]string]Client // by name and transport
+}
+
+// Store keeps the journal.
+type Store interface {
+	AddToJournal(ctx context.Context, page Page) error
+}
+
+// Journal gathers records and writes them a moment later, so that a read never waits for the disk.
+type Journal struct {
+	store Store
+	log   *slog.Logger
+
+	flushing sync.Mutex // keeps pages in order
+	mu       sync.Mutex
+	page     *Page
+}
+
+// New returns a Journal that writes to store.
+func New(store Store, log *slog.Logger) *Journal { return &Journal{store: store, log: log} }
+
+func (j *Journal) write(add func(*Page)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.page == nil {
+		j.page = &Page{Entries: map[Book][]Entry{}, Counters: map[string]Counter{}, Clients: map[[2]string]Client{}}
+		time.AfterFunc(flushAfter, func() { j.Flush(context.Background()) })
+	}
+	add(j.page)
+}
+
+// Record counts a call, and enters it in books.
+func (j *Journal) Record(entry Entry, books ...Book) {
+	j.write(func(page *Page) {
+		counter := page.Counters[entry.Tool]
+		counter.Tool = entry.Tool
+		counter.Calls++
+		switch entry.Outcome {
+		case Failed:
+			counter.Failed++
+		case Denied:
+			counter.Denied++
+		}
+		page.Counters[entry.Tool] = counter
+		for _, book := range books {
+			kept := page.Entries[book]
+			page.Entries[book] = append(kept[max(0, len(kept)+1-KeptEntries):], entry)
+		}
+	})
+}
+
+// Saw notes that a client connected or called.
+func (j *Journal) Saw(client Client) {
+	j.write(func(page *Page) {
+		key := [2]string{client.Name, client.Transport}
+		earlier, known := page.Clients[key]
+		if client.LastCall == nil {
+			client.LastCall = earlier.LastCall
+		}
+		if known || len(page.Clients) < KeptClients {
+			page.Clients[key] = client
+		}
+	})
+}
+
+// Flush writes what has been gathered. A store that cannot take it fails no call: the log says so.
+func (j *Journal) Flush(ctx context.Context) {
+	j.flushing.Lock()
+	defer j.flushing.Unlock()
+	j.mu.Lock()
+	page := j.page
+	j.page = nil
+	j.mu.Unlock()
+	if page == nil {
+		return
+	}
+	if err := j.store.AddToJournal(ctx, *page); err != nil {
+		j.log.WarnContext(ctx, "the journal was not written", "error", err)
+	}
+}

@@ -1,0 +1,92 @@
+package settings
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"mcpdesk/server/auth"
+)
+
+// State is all that decides a call. It is shared, and never changed once read.
+type State struct {
+	Revision int64 // rises with every change to the rest
+	Document
+	Accounts  auth.Accounts
+	HasTimers bool // one has something to announce
+	// ByVariable is what this process's variables still hold in place of the stored values.
+	ByVariable Patch
+}
+
+// Store keeps the State.
+type Store interface {
+	Revision(ctx context.Context) (int64, error)
+	State(ctx context.Context) (State, error)
+}
+
+// Live is one process's copy of the State. It asks the store on every use, so a change made by
+// another process holds from the next call on.
+type Live struct {
+	store     Store
+	variables Patch
+	onLoad    func(*State)
+
+	loading sync.Mutex
+	atStart Updates
+	current atomic.Pointer[State]
+}
+
+// NewLive returns a copy that starts with the values of variables, and calls onLoad with each new State.
+func NewLive(store Store, variables Patch, onLoad func(*State)) *Live {
+	return &Live{store: store, variables: variables, onLoad: onLoad}
+}
+
+// Last is the State that Current last returned, without a look at the store.
+func (l *Live) Last() *State { return l.current.Load() }
+
+// Current returns the State as it is now.
+func (l *Live) Current(ctx context.Context) (*State, error) {
+	revision, err := l.store.Revision(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if last := l.Last(); last != nil && last.Revision >= revision {
+		return last, nil
+	}
+	l.loading.Lock()
+	defer l.loading.Unlock()
+	last := l.Last()
+	if last != nil && last.Revision >= revision {
+		return last, nil
+	}
+	state, err := l.store.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if last == nil {
+		l.atStart = state.Updates
+	}
+	now, start, given := state.Updates, l.atStart, l.variables
+	state.ByVariable = Patch{
+		AuthMode: ifStill(now.AuthMode == start.AuthMode, given.AuthMode),
+		Events:   ifStill(now.Events == start.Events, given.Events),
+		RateLimit: RatePatch{
+			Enabled:  ifStill(now.RateEnabled == start.RateEnabled, given.RateLimit.Enabled),
+			Limit:    ifStill(now.RateLimit == start.RateLimit, given.RateLimit.Limit),
+			WindowMs: ifStill(now.RateWindow == start.RateWindow, given.RateLimit.WindowMs),
+		},
+	}
+	if err := state.Apply(state.ByVariable, nil); err != nil {
+		return nil, err
+	}
+	l.current.Store(&state)
+	l.onLoad(&state)
+	return &state, nil
+}
+
+func ifStill[T any](holds bool, value T) (kept T) {
+	if holds {
+		return value
+	}
+	return kept
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"mcpdesk/server/events"
+)
+
+const (
+	lastEventID  = "SELECT coalesce(max(id), 0) FROM events"
+	selectEvents = "SELECT id, at, announced, kind, level, topic, message, data FROM events "
+)
+
+func scanEvent(e *events.Event) []any {
+	return []any{&e.ID, timeColumn(&e.At), &e.Announced, &e.Kind, &e.Level, &e.Topic, &e.Message, (*[]byte)(&e.Data)}
+}
+
+// Announce sets which kinds of event this process marks as announced when it writes them. Call it before any write.
+func (s *Store) Announce(isOn func(events.Kind) bool) { s.announces = isOn }
+
+// addEvent writes an event in the transaction of the change that it reports.
+func (s *Store) addEvent(ctx context.Context, tx *sql.Tx, e *events.Event) (err error) {
+	e.Announced = e.Announced || s.announces != nil && s.announces(e.Kind)
+	e.ID, err = scalar[int64](ctx, tx.QueryContext, "INSERT INTO events VALUES (("+lastEventID+") + 1, $1, $2, $3, $4, $5, $6, $7) RETURNING id",
+		e.At.UnixMilli(), e.Announced, e.Kind, e.Level, e.Topic, e.Message, string(e.Data))
+	if err != nil || e.ID <= events.Kept {
+		return err
+	}
+	return exec(ctx, tx, "DELETE FROM events WHERE id <= $1", e.ID-events.Kept)
+}
+
+// AddEvent saves an event that reports no other change.
+func (s *Store) AddEvent(ctx context.Context, event events.Event) (events.Event, error) {
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return s.addEvent(ctx, tx, &event) })
+	return event, err
+}
+
+// LastEventID is the id of the newest event, or 0.
+func (s *Store) LastEventID(ctx context.Context) (int64, error) {
+	return scalar[int64](ctx, s.query, lastEventID)
+}
+
+// EventsAfter returns the events that follow an id, oldest first.
+func (s *Store) EventsAfter(ctx context.Context, id int64, limit int) ([]events.Event, error) {
+	return collect(ctx, s.query, scanEvent, selectEvents+"WHERE id > $1 ORDER BY id LIMIT $2", id, limit)
+}
+
+// EventsBefore returns the events that precede an id, newest first.
+func (s *Store) EventsBefore(ctx context.Context, id int64, limit int) ([]events.Event, error) {
+	return collect(ctx, s.query, scanEvent, selectEvents+"WHERE id < $1 ORDER BY id DESC LIMIT $2", id, limit)
+}
+
+// Published is the id of the last event that the MQTT broker has.
+func (s *Store) Published(ctx context.Context) (int64, error) {
+	return scalar[int64](ctx, s.query, "SELECT published FROM settings")
+}
+
+// MarkPublished moves Published forward.
+func (s *Store) MarkPublished(ctx context.Context, id int64) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		return exec(ctx, tx, "UPDATE settings SET published = $1 WHERE published < $1", id)
+	})
+}
+
+// HoldLease takes or renews the lease, unless another holder's is still running. A length of 0 gives it up.
+func (s *Store) HoldLease(ctx context.Context, holder string, length time.Duration) (held bool, err error) {
+	now := time.Now()
+	const open = "(holder = $1 OR ends_at < $2)"
+	// A look first: the processes that wait their turn need no write lock.
+	if held, err = scalar[bool](ctx, s.query, "SELECT "+open+" FROM lease", holder, now.UnixMilli()); err != nil || !held {
+		return false, err
+	}
+	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		held, err = scalar[bool](ctx, tx.QueryContext, "UPDATE lease SET holder = $1, ends_at = $3 WHERE "+open+" RETURNING TRUE",
+			holder, now.UnixMilli(), now.Add(length).UnixMilli())
+		return err
+	})
+	return held && err == nil, err
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"mcpdesk/server/internal/journal"
+)
+
+const entryColumns = "id, at, tool, principal, transport, outcome, status, duration_ms, arguments, detail"
+
+// AddToJournal saves a page, and drops what is then past the limits.
+func (s *Store) AddToJournal(ctx context.Context, page journal.Page) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		for book, entries := range page.Entries {
+			if err := addEntries(ctx, tx, book, entries); err != nil {
+				return err
+			}
+		}
+		for _, c := range page.Counters {
+			err := exec(ctx, tx, `INSERT INTO counters VALUES ($1, $2, $3, $4) ON CONFLICT (tool) DO UPDATE
+				SET calls = counters.calls + $2, failed = counters.failed + $3, denied = counters.denied + $4`, c.Tool, c.Calls, c.Failed, c.Denied)
+			if err != nil {
+				return err
+			}
+		}
+		for _, c := range page.Clients {
+			err := exec(ctx, tx, `INSERT INTO clients VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name, transport) DO UPDATE
+				SET version = $3, last_seen = $4, last_call = coalesce($5, clients.last_call)`,
+				c.Name, c.Transport, c.Version, c.LastSeen.UnixMilli(), optionalMillis(c.LastCall))
+			if err != nil {
+				return err
+			}
+		}
+		if len(page.Clients) == 0 {
+			return nil
+		}
+		return exec(ctx, tx, "DELETE FROM clients WHERE (name, transport) NOT IN (SELECT name, transport FROM clients ORDER BY last_seen DESC LIMIT $1)", journal.KeptClients)
+	})
+}
+
+func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []journal.Entry) error {
+	id, err := scalar[int64](ctx, tx.QueryContext, "SELECT coalesce(max(id), 0) FROM journal WHERE book = $1", book)
+	if err != nil {
+		return err
+	}
+	insert, err := tx.PrepareContext(ctx, "INSERT INTO journal (book, "+entryColumns+") VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)")
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	for _, e := range entries {
+		id++
+		if _, err := insert.ExecContext(ctx, book, id, e.At.UnixMilli(), e.Tool, e.Principal, e.Transport, e.Outcome, e.Status, e.DurationMs, e.Arguments, e.Detail); err != nil {
+			return err
+		}
+	}
+	return exec(ctx, tx, "DELETE FROM journal WHERE book = $1 AND id <= $2", book, id-journal.KeptEntries)
+}
+
+// Entries returns the entries of a book that precede an id, newest first.
+func (s *Store) Entries(ctx context.Context, book journal.Book, before int64, limit int) ([]journal.Entry, error) {
+	return collect(ctx, s.query, func(e *journal.Entry) []any {
+		return []any{&e.ID, timeColumn(&e.At), &e.Tool, &e.Principal, &e.Transport, &e.Outcome, &e.Status, &e.DurationMs, &e.Arguments, &e.Detail}
+	}, "SELECT "+entryColumns+" FROM journal WHERE book = $1 AND id < $2 ORDER BY id DESC LIMIT $3", book, before, limit)
+}
+
+// Counters returns every counter, the busiest first.
+func (s *Store) Counters(ctx context.Context) ([]journal.Counter, error) {
+	return collect(ctx, s.query, func(c *journal.Counter) []any { return []any{&c.Tool, &c.Calls, &c.Failed, &c.Denied} },
+		"SELECT tool, calls, failed, denied FROM counters ORDER BY calls DESC, tool")
+}
+
+// Clients returns every client, the last seen first.
+func (s *Store) Clients(ctx context.Context) ([]journal.Client, error) {
+	return collect(ctx, s.query, func(c *journal.Client) []any {
+		return []any{&c.Name, &c.Version, &c.Transport, timeColumn(&c.LastSeen), optionalTimeColumn(&c.LastCall)}
+	}, "SELECT name, version, transport, last_seen, last_call FROM clients ORDER BY last_seen DESC, name")
+}
