@@ -8,6 +8,12 @@ const (
 	ServerName = "mcp-ticket-demo"
 )
 
+// What the app tells its server about its own calls, so that they are not taken for a user's.
+const (
+	ProbeName  = "mcpdesk"            // its name as an MCP client
+	PollingKey = "mcpdesk/background" // true in the _meta of a read that should leave no record
+)
+
 // Version is the release of both the app and its server. A build may set it with -ldflags -X.
 var Version = "0.1.0"
 

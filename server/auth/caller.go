@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"mcpdesk/server/desk"
@@ -47,6 +48,14 @@ func (c Caller) Authenticated() bool { return len(c.Scopes) > 0 }
 func (c Caller) Holds(scope Scope) bool {
 	return scope == Read && c.Authenticated() || slices.Contains(c.Scopes, scope) || slices.Contains(c.Scopes, Admin)
 }
+
+// MayActFor reports whether the caller may change what the caller with that id made.
+// What an anonymous caller made is anyone's.
+func (c Caller) MayActFor(id string) bool {
+	return id == c.ID || c.Holds(Admin) || strings.HasPrefix(id, anonymousPrefix)
+}
+
+const anonymousPrefix = "address:"
 
 // The statuses of a Denial, which are HTTP's.
 const (

@@ -82,7 +82,7 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 func (v Visit) isExposed() bool { return !v.Local && slices.Contains(published, v.Password) }
 
 func anonymous(visit Visit) Caller {
-	return Caller{Visit: visit, Principal: "anonymous", ID: "address:" + visit.Address, Scopes: []Scope{}}
+	return Caller{Visit: visit, Principal: "anonymous", ID: anonymousPrefix + visit.Address, Scopes: []Scope{}}
 }
 
 // countGuesses adds wrong guesses to the counts, and says how long to wait if one is used up.

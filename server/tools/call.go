@@ -3,54 +3,36 @@ package tools
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"mcpdesk/assets"
 	"mcpdesk/server/desk"
+	"mcpdesk/server/internal/journal"
 )
 
-// call is the one way into a tool. It returns the result's body, which is a failure unless ok.
-func (s *Service) call(ctx context.Context, t *tool, arguments json.RawMessage) (body any, ok bool) {
-	body, err := guarded(func() (any, error) { return t.run(ctx, arguments) })
-	s.log.DebugContext(ctx, "tool call", "tool", t.name, "ok", err == nil)
+func (t *tool) operation(arguments json.RawMessage) operation {
+	op := operation{name: t.name, arguments: arguments, writes: t.effect != reads, audited: t.audited}
+	if t.scope != "" {
+		op.rule = t.rule
+	}
+	return op
+}
+
+func (s *Service) call(ctx context.Context, t *tool, op operation) (any, error) {
+	return attend(ctx, s, op, func(ctx context.Context) (any, error) { return t.run(ctx, op.arguments) })
+}
+
+// toolResult carries a body as structured content, and as the same JSON in text for older clients.
+func toolResult(body any, err error) *mcp.CallToolResult {
 	if err != nil {
-		return failureOf(s.refusalOf(ctx, t.name, err)), false
+		body = failureOf(err)
 	}
-	return body, true
-}
-
-// guarded turns a panic into an error, so that it fails one call and not the process.
-func guarded[T any](run func() (T, error)) (result T, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return run()
-}
-
-// refusalOf is what a caller may read of an error. The server's own faults go to the log instead.
-func (s *Service) refusalOf(ctx context.Context, operation string, err error) *desk.Refusal {
-	if refusal, ok := errors.AsType[*desk.Refusal](err); ok {
-		return refusal
-	}
-	s.log.ErrorContext(ctx, "call failed", "operation", operation, "error", err)
-	return &desk.Refusal{Reason: "The server failed while handling this call.", Next: "Try once more. If it fails again, the server's log has the cause."}
-}
-
-func failureOf(refusal *desk.Refusal) failure {
-	return failure{outcome: outcome{Next: refusal.Next}, Error: refusal.Reason}
-}
-
-// toolResult carries body as structured content, and as the same JSON in text for older clients.
-func toolResult(body any, ok bool) *mcp.CallToolResult {
 	encoded := mustJSON(body)
-	return &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent(string(encoded))}, RawStructuredContent: encoded, IsError: !ok}
+	return &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent(string(encoded))}, RawStructuredContent: encoded, IsError: err != nil}
 }
 
 // unlisted receives the calls to names that are not tools. mcp-go would answer those with a bare
@@ -60,42 +42,104 @@ const unlisted = "_unlisted"
 func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 	for _, t := range s.tools {
 		mcpServer.AddTool(t.listing(), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return toolResult(s.call(ctx, t, request.Params.RawArguments)), nil
+			op := t.operation(request.Params.RawArguments)
+			if meta := request.Params.Meta; meta != nil {
+				op.polled = meta.AdditionalFields[assets.PollingKey] == true
+				ctx = withProgress(ctx, mcpServer, meta.ProgressToken)
+			}
+			s.noteClient(ctx, true)
+			return toolResult(s.call(ctx, t, op)), nil
 		})
 	}
 
-	mcpServer.AddTool(mcp.NewTool(unlisted), answerUnlisted)
+	mcpServer.AddTool(mcp.NewTool(unlisted), s.answerUnlisted)
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) {
 		if name := request.Params.Name; name == unlisted || mcpServer.GetTool(name) == nil {
 			request.Params.Name, request.Params.Arguments = unlisted, name
 		}
 	})
-	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		result.Tools = slices.DeleteFunc(result.Tools, func(t mcp.Tool) bool { return t.Name == unlisted })
+		s.addPresentRules(ctx, result.Tools)
+		s.noteClient(ctx, false)
 	})
 }
 
-func answerUnlisted(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	name, _ := request.Params.Arguments.(string)
-	if replacement, ok := retired[name]; ok {
-		return toolResult(failureOf(&desk.Refusal{
-			Reason: fmt.Sprintf("%s was retired. Its replacement is %s.", name, replacement),
-			Next:   "Call " + replacement + ".",
-		}), false), nil
+// addPresentRules tells the model, in each description, what the settings now ask. It is why the list can change.
+func (s *Service) addPresentRules(ctx context.Context, listed []mcp.Tool) {
+	state, err := s.settings.Current(ctx)
+	if err != nil {
+		return // the list is still true, and the first call reports the fault
 	}
-	return nil, protocolError(mcp.INVALID_PARAMS, nil,
-		&desk.Refusal{Reason: "There is no tool " + desk.Quote(name) + ".", Next: "Call describe_server to see the tools."})
+	for i := range listed {
+		t := s.toolNamed(listed[i].Name)
+		if t == nil {
+			continue
+		}
+		if rule := t.rule(&state.Settings); rule.Off {
+			listed[i].Description += " An admin has switched it off."
+		} else if rule.Credential {
+			listed[i].Description += fmt.Sprintf(" It needs a credential with the %s scope.", rule.Scope)
+		}
+	}
 }
 
-// rpcError is a JSON-RPC error with a code of our choosing.
-type rpcError mcp.JSONRPCErrorDetails
-
-func (e rpcError) Error() string { return e.Message }
-
-func (e rpcError) JSONRPCError() mcp.JSONRPCError {
-	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails(e)}
+func (s *Service) toolNamed(name string) *tool {
+	if i := slices.IndexFunc(s.tools, func(t *tool) bool { return t.name == name }); i >= 0 {
+		return s.tools[i]
+	}
+	return nil
 }
 
-func protocolError(code int, data any, refusal *desk.Refusal) error {
-	return server.NewHandlerError(rpcError{Code: code, Message: refusal.Error(), Data: data})
+func (s *Service) answerUnlisted(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	name, _ := request.Params.Arguments.(string)
+	replacement, isRetired := retired[name]
+	op := operation{name: "unknown tool", rule: anyone}
+	_, err := attend(ctx, s, op, func(context.Context) (any, error) {
+		if isRetired {
+			return nil, desk.Refuse("Call "+replacement+".", "%s was retired. Its replacement is %s.", name, replacement)
+		}
+		return nil, desk.Refuse("Call describe_server to see the tools.", "There is no tool %s.", desk.Quote(name))
+	})
+	if isRetired || failureOf(err).Denied {
+		return toolResult(nil, err), nil
+	}
+	return nil, protocolError(err, "", false)
+}
+
+// noteClient records that an MCP client listed the tools, or called one. The app's own probes are not clients.
+func (s *Service) noteClient(ctx context.Context, called bool) {
+	var named mcp.Implementation
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		named = *info.ClientInfo
+	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		named = session.GetClientInfo()
+	}
+	if named.Name == "" || named.Name == assets.ProbeName {
+		return
+	}
+	client := journal.Client{Name: named.Name, Version: named.Version, Transport: VisitOf(ctx).Transport, LastSeen: desk.Now()}
+	if called {
+		client.LastCall = &client.LastSeen
+	}
+	s.journal.Saw(client)
+}
+
+type progressKey struct{}
+
+func withProgress(ctx context.Context, mcpServer *server.MCPServer, token mcp.ProgressToken) context.Context {
+	if token == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, progressKey{}, func(done, total int) {
+		// A client that cannot keep up misses a report, and the next one makes up for it.
+		_ = mcpServer.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": token, "progress": done, "total": total})
+	})
+}
+
+// reportProgress tells a client that asked how far its call has come.
+func reportProgress(ctx context.Context, done, total int) {
+	if report, ok := ctx.Value(progressKey{}).(func(int, int)); ok {
+		report(done, total)
+	}
 }

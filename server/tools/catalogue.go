@@ -39,7 +39,11 @@ func (s *Service) catalogue() []catalogued {
 		{schemaItem: schemaItem{"customer", "data", "A person who may own tickets."}, data: reflect.TypeFor[desk.Customer]()},
 	}
 	for _, q := range s.queries {
-		all = append(all, catalogued{schemaItem: schemaItem{q.name, "query", q.description}, data: q.row, filter: q.filter})
+		description := q.description
+		if q.adminOnly {
+			description += " Admins only."
+		}
+		all = append(all, catalogued{schemaItem: schemaItem{q.name, "query", description}, data: q.row, filter: q.filter})
 	}
 	for _, t := range s.tools {
 		all = append(all, catalogued{schemaItem: schemaItem{t.name, "tool", t.purpose}, input: t.input, output: t.output})

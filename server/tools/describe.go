@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"mcpdesk/assets"
+	"mcpdesk/server/auth"
 )
 
 type serverInfo struct {
@@ -15,24 +16,27 @@ type serverInfo struct {
 }
 
 type callerInfo struct {
-	Principal     string   `json:"principal"`
-	Authenticated bool     `json:"authenticated"`
-	Scopes        []string `json:"scopes"`
+	Principal     string       `json:"principal"`
+	Authenticated bool         `json:"authenticated"`
+	Scopes        []auth.Scope `json:"scopes"`
+	Problem       *string      `json:"problem" jsonschema:"what is wrong with the credential that was sent; null if nothing is"`
 }
 
 type authInfo struct {
-	Mode string `json:"mode"`
+	Mode auth.Mode `json:"mode"`
 }
 
 type rateInfo struct {
-	Enabled bool `json:"enabled"`
+	auth.RateLimit
+	Remaining int  `json:"remaining" jsonschema:"your calls left in this window; describe_server takes none"`
+	Exempt    bool `json:"exempt" jsonschema:"your calls are not counted"`
 }
 
 type toolInfo struct {
 	Name               string `json:"name"`
 	RequiredScope      string `json:"required_scope"`
 	CredentialRequired bool   `json:"credential_required_now"`
-	Available          bool   `json:"available"`
+	Available          bool   `json:"available" jsonschema:"false if an admin has switched it off"`
 	Purpose            string `json:"purpose"`
 }
 
@@ -47,19 +51,33 @@ type describeResult struct {
 	Prompts   []string   `json:"prompts"`
 }
 
-func (s *Service) describeServer(context.Context, struct{}) (describeResult, error) {
+func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResult, error) {
+	caller, state := accessOf(ctx).caller, accessOf(ctx).state
+	remaining, err := s.gate.Spend(ctx, caller, state.RateLimit, 0)
 	result := describeResult{
-		outcome: succeeded("Call get_schema to see what can be queried, or run_query with schema tickets."),
-		Server:  serverInfo{Name: assets.ServerName, Version: assets.Version, ToolCount: s.ToolCount(), StoreID: s.store.ID()},
-		You:     callerInfo{Principal: "anonymous", Scopes: []string{}},
-		Auth:    authInfo{Mode: "off"},
-		Prompts: []string{},
+		outcome:   succeeded("Call get_schema to see what can be queried, or run_query with schema tickets."),
+		Server:    serverInfo{Name: assets.ServerName, Version: assets.Version, ToolCount: len(s.tools), StoreID: s.store.ID()},
+		You:       callerInfo{Principal: caller.Principal, Authenticated: caller.Authenticated(), Scopes: caller.Scopes},
+		Auth:      authInfo{Mode: state.AuthMode},
+		RateLimit: rateInfo{state.RateLimit, remaining, state.RateLimit.Exempts(caller)},
+	}
+	if barred := s.gate.Check(caller, asReading("Every other tool")(&state.Settings)); barred != nil {
+		result.Next = barred.Error()
+	}
+	if caller.Problem != nil {
+		result.You.Problem = &caller.Problem.Reason
 	}
 	for _, t := range s.tools {
-		result.Tools = append(result.Tools, toolInfo{Name: t.name, RequiredScope: cmp.Or(t.scope, "open"), Available: true, Purpose: t.purpose})
+		rule := t.rule(&state.Settings)
+		result.Tools = append(result.Tools, toolInfo{
+			Name: t.name, RequiredScope: cmp.Or(string(rule.Scope), "open"), CredentialRequired: rule.Credential, Available: !rule.Off, Purpose: t.purpose,
+		})
+	}
+	for _, p := range prompts {
+		result.Prompts = append(result.Prompts, p.name)
 	}
 	for _, r := range s.resourceTable() {
 		result.Resources = append(result.Resources, r.uri)
 	}
-	return result, nil
+	return result, err
 }

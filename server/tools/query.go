@@ -20,6 +20,7 @@ const (
 type query struct {
 	name, description string
 	filter, row       reflect.Type
+	adminOnly         bool
 	hint              string // the next step after a last page
 	fetch             func(ctx context.Context, filter object, page page) (rows, error)
 }
@@ -92,6 +93,11 @@ func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResu
 	q, err := desk.LookUp("schema", args.Schema, s.queries, func(q *query) string { return q.name })
 	if err != nil {
 		return runQueryResult{}, err
+	}
+	if q.adminOnly {
+		if err := s.gate.Check(accessOf(ctx).caller, needsAdmin("The schema "+q.name)); err != nil {
+			return runQueryResult{}, err
+		}
 	}
 	wanted, err := q.page(args)
 	if err != nil {

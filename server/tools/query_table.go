@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
+	"mcpdesk/server/events"
+	"mcpdesk/server/internal/journal"
 )
 
 // queryTable lists every schema that run_query reads. A new schema is a new row.
@@ -21,6 +24,20 @@ func (s *Service) queryTable() []*query {
 			name: "customers", description: "The people who own tickets. phone reads REDACTED without the pii scope.",
 		}, s.listCustomers),
 		listQuery(query{name: "assets", description: "The machines that the desk looks after."}, s.desk.Assets),
+		listQuery(query{name: "timers", description: "Timers and watches of the last day, newest first, as they read now."}, s.listTimers),
+		listQuery(query{name: "system", description: "One row: the server's version and uptime, and its machine's load."}, s.listSystem),
+		listQuery(query{
+			name: "settings", description: "One row: the settings, without secrets.",
+			hint: "Keep this row to restore it later with import_settings.",
+		}, listSettings),
+		defineQuery[events.Event](query{name: "events", description: "What was announced, newest first. Events are off until an admin switches them on."}, s.fetchEvents),
+		listQuery(query{name: "users", description: "Who may sign in with a password.", adminOnly: true}, s.listUsers),
+		listQuery(query{name: "api_keys", description: "The API keys, without their secrets.", adminOnly: true}, s.listKeys),
+		s.bookQuery(journal.Audit, "Who changed tickets, settings or accounts, newest first."),
+		s.bookQuery(journal.Trace, "Every call, newest first, while the audit setting is on."),
+		s.bookQuery(journal.Errors, "Calls that failed or were denied, newest first."),
+		listQuery(query{name: "counters", description: "Calls, failures and denials for each tool.", adminOnly: true}, s.listCounters),
+		listQuery(query{name: "clients", description: "The MCP clients that have listed or called tools.", adminOnly: true}, s.listClients),
 	}
 }
 
@@ -46,5 +63,13 @@ func (s *Service) fetchTickets(ctx context.Context, filter desk.TicketFilter, pa
 }
 
 func (s *Service) listCustomers(ctx context.Context, filter desk.CustomerFilter) ([]desk.Customer, error) {
-	return s.desk.Customers(ctx, filter, false)
+	return s.desk.Customers(ctx, filter, accessOf(ctx).caller.Holds(auth.PII))
+}
+
+// checkChoice refuses a filter's value that no row can have. A blank one matches every row.
+func checkChoice(name, value string, choices ...string) (err error) {
+	if strings.TrimSpace(value) != "" {
+		_, err = desk.OneOf(name, value, choices)
+	}
+	return err
 }

@@ -14,38 +14,36 @@ import (
 
 const (
 	jsonType       = "application/json"
-	maxCompletions = 100 // the protocol's limit
+	ticketScheme   = "ticket://"
+	ticketTemplate = ticketScheme + "{id}"
+	openTickets    = "tickets://open"
 )
 
 // resource is a row of the table of resources. One with a complete function is a template.
 type resource struct {
 	uri, name, description string
+	tool                   string // the one that reads the same, and whose rule it follows
 	read                   func(ctx context.Context, key string) (any, error)
 	complete               func(ctx context.Context, typed string) ([]string, error)
 }
 
 func (s *Service) resourceTable() []resource {
 	return []resource{{
-		uri: "ticket://{id}", name: "ticket", description: "One ticket with its thread.",
+		uri: ticketTemplate, tool: "run_query", name: "ticket", description: "One ticket with its thread.",
 		read: s.readTicket,
 		complete: func(ctx context.Context, typed string) ([]string, error) {
 			return s.desk.CompleteID(ctx, typed, maxCompletions+1)
 		},
 	}, {
-		uri: "tickets://open", name: "open-tickets", description: "The newest 50 open tickets.",
+		uri: openTickets, tool: "run_query", name: "open-tickets", description: "The newest 50 open tickets.",
 		read: func(ctx context.Context, _ string) (any, error) {
 			return s.runQuery(ctx, runQueryArgs{Schema: "tickets", Filter: object(`{"status":"open"}`), Limit: new(maxRows)})
 		},
 	}, {
-		uri: "schema://{name}", name: "schema", description: "One schema, as get_schema describes it.",
+		uri: "schema://{name}", tool: "get_schema", name: "schema", description: "One schema, as get_schema describes it.",
 		read: s.readSchema, complete: s.completeSchema,
 	}}
 }
-
-// notFound marks a refusal as "this resource does not exist", which has its own error code.
-type notFound struct{ error }
-
-func (n notFound) Unwrap() error { return n.error }
 
 func (s *Service) readTicket(ctx context.Context, id string) (any, error) {
 	ticket, err := s.desk.Ticket(ctx, id)
@@ -88,33 +86,10 @@ func (s *Service) mountResources(mcpServer *server.MCPServer) {
 func (s *Service) readResource(ctx context.Context, r resource, uri string) ([]mcp.ResourceContents, error) {
 	_, key, _ := strings.Cut(uri, "://")
 	key, _ = url.PathUnescape(key) // it matched the template, so its escapes are sound
-	body, err := guarded(func() (any, error) { return r.read(ctx, key) })
-	if err == nil {
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: jsonType, Text: string(mustJSON(body))}}, nil
+	op := operation{name: string(mcp.MethodResourcesRead), rule: asTool(r.tool), arguments: mustJSON(uri)}
+	body, err := attend(ctx, s, op, func(ctx context.Context) (any, error) { return r.read(ctx, key) })
+	if err != nil {
+		return nil, protocolError(err, uri, server.IsModernRequest(ctx))
 	}
-	code := mcp.INTERNAL_ERROR
-	if errors.As(err, new(notFound)) {
-		code = mcp.RESOURCE_NOT_FOUND
-		if server.IsModernRequest(ctx) {
-			code = mcp.INVALID_PARAMS
-		}
-	}
-	return nil, protocolError(code, map[string]string{"uri": uri}, s.refusalOf(ctx, r.uri, err))
-}
-
-// completer routes completion requests to the table.
-type completer struct{ service *Service }
-
-func (c completer) CompleteResourceArgument(ctx context.Context, uri string, argument mcp.CompleteArgument, _ mcp.CompleteContext) (*mcp.Completion, error) {
-	for _, r := range c.service.resourceTable() {
-		if r.uri != uri || r.complete == nil {
-			continue
-		}
-		values, err := guarded(func() ([]string, error) { return r.complete(ctx, argument.Value) })
-		if err != nil {
-			return nil, c.service.refusalOf(ctx, uri, err)
-		}
-		return &mcp.Completion{Values: append([]string{}, values[:min(len(values), maxCompletions)]...), HasMore: len(values) > maxCompletions}, nil
-	}
-	return &mcp.Completion{Values: []string{}}, nil
+	return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: jsonType, Text: string(mustJSON(body))}}, nil
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
+	"mcpdesk/server/events"
 )
 
 // object is a JSON object whose shape depends on the call, such as a filter or a row.
@@ -21,6 +23,10 @@ var schemaOptions = &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonsc
 	reflect.TypeFor[object]():           {Type: "object"},
 	reflect.TypeFor[desk.Status]():      enumOf(desk.Statuses),
 	reflect.TypeFor[desk.Attribution](): enumOf(desk.Attributions),
+	reflect.TypeFor[auth.Scope]():       enumOf(auth.Scopes),
+	reflect.TypeFor[auth.Mode]():        enumOf(auth.Modes),
+	reflect.TypeFor[events.Kind]():      enumOf(events.Kinds),
+	reflect.TypeFor[events.Level]():     enumOf(events.Levels),
 }}
 
 func enumOf[T ~string](values []T) *jsonschema.Schema {
@@ -82,7 +88,7 @@ func dataSchema(of reflect.Type) *jsonschema.Schema {
 
 // outputSchema covers failures too, because clients check those against it as well.
 func outputSchema(of reflect.Type) *jsonschema.Schema {
-	schema, failed := dataSchema(of), dataSchema(reflect.TypeFor[failure]())
+	schema, failed := dataSchema(of), dataSchema(reflect.TypeFor[Failure]())
 	for _, name := range failed.PropertyOrder {
 		if schema.Properties[name] == nil {
 			schema.Properties[name] = failed.Properties[name]
@@ -104,6 +110,23 @@ func fieldNames(of reflect.Type) []string {
 	return names
 }
 
+// fieldPaths is fieldNames with each nested struct spelt out, as in rateLimit.limit.
+func fieldPaths(of reflect.Type) (paths []string) {
+	for _, field := range reflect.VisibleFields(of) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case name == "":
+		case field.Type.Kind() == reflect.Struct:
+			for _, inner := range fieldPaths(field.Type) {
+				paths = append(paths, name+"."+inner)
+			}
+		default:
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
 // decodeStrictly fills target, and refuses an unknown name or a wrong type in words a model can act on.
 func decodeStrictly(noun string, encoded json.RawMessage, target any) error {
 	if len(encoded) == 0 {
@@ -120,12 +143,16 @@ func decodeStrictly(noun string, encoded json.RawMessage, target any) error {
 		if wrong.Field == "" {
 			return desk.Refuse(next, "The %ss must be a JSON object.", noun)
 		}
+		// The decoder names embedded structs too, by their Go names.
+		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(part string) bool {
+			return strings.HasSuffix(part, "Patch") || part == "importedRow"
+		})
 		given, _, _ := strings.Cut(wrong.Value, " ")
-		return desk.Refuse(next, "The %s %s must be %s, not this %s.", noun, wrong.Field, typeInWords(wrong.Type), given)
+		return desk.Refuse(next, "The %s %s must be %s, not this %s.", noun, strings.Join(path, "."), typeInWords(wrong.Type), given)
 	}
 	// encoding/json has no error type for an unknown field.
 	if name, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
-		valid := strings.Join(fieldNames(reflect.TypeOf(target).Elem()), ", ")
+		valid := strings.Join(fieldPaths(reflect.TypeOf(target).Elem()), ", ")
 		if valid == "" {
 			valid = "none"
 		}

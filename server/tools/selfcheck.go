@@ -1,31 +1,50 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"mcpdesk/assets"
+	"mcpdesk/server/auth"
+	"mcpdesk/server/desk"
+	"mcpdesk/server/internal/settings"
 )
 
 // Health is the server's answer to "are you there, and which one are you?".
 type Health struct {
-	OK       bool   `json:"ok"`
-	Service  string `json:"service"`
-	Version  string `json:"version"`
-	Tools    int    `json:"tools"`
-	StoreID  string `json:"store_id"`
-	AuthMode string `json:"auth_mode"`
-	Error    string `json:"error,omitempty"`
+	OK       bool      `json:"ok"`
+	Service  string    `json:"service"`
+	Version  string    `json:"version"`
+	Tools    int       `json:"tools"`
+	StoreID  string    `json:"store_id"`
+	AuthMode auth.Mode `json:"auth_mode"`
+	Error    string    `json:"error,omitempty"`
 }
 
 // Health reports whether the server can reach its store.
 func (s *Service) Health(ctx context.Context) Health {
-	health := Health{OK: true, Service: assets.ServerName, Version: assets.Version, Tools: s.ToolCount(), StoreID: s.store.ID(), AuthMode: "off"}
-	if err := s.store.Ping(ctx); err != nil {
-		health.OK, health.Error = false, s.refusalOf(ctx, "health", err).Error()
+	_, err := s.settings.Current(ctx)
+	health := Health{OK: true, Service: assets.ServerName, Version: assets.Version, Tools: len(s.tools), StoreID: s.store.ID(), AuthMode: s.settings.Last().AuthMode}
+	if err := cmp.Or(err, s.store.Ping(ctx)); err != nil {
+		health.OK, health.Error = false, s.readable(ctx, "health", err).Error()
 	}
 	return health
+}
+
+// AdmitSSE returns why legacy SSE is not served, or nil.
+func (s *Service) AdmitSSE(ctx context.Context) *Failure {
+	state, err := s.settings.Current(ctx)
+	if err == nil && !state.Protocols.SSE {
+		err = desk.Refuse("Use /mcp, or ask an admin to switch protocols.sse on.", "Legacy SSE is switched off.")
+	}
+	if err == nil {
+		return nil
+	}
+	failure := failureOf(s.readable(ctx, "sse", err))
+	failure.Status = auth.SwitchedOff
+	return &failure
 }
 
 // SmokeTest is the result of trying the tools from inside the server.
@@ -41,13 +60,32 @@ type SmokeStep struct {
 	Detail string `json:"detail"`
 }
 
-// SmokeTest reads the catalogue and each of the desk's schemas. It writes nothing and reveals no data.
-func (s *Service) SmokeTest(ctx context.Context) SmokeTest {
+// SmokeTest reads the catalogue and each of the desk's schemas, and reveals no data.
+// With write, which needs an admin, it also creates and closes a ticket.
+func (s *Service) SmokeTest(ctx context.Context, write bool) (SmokeTest, *Failure) {
+	op := operation{name: "/test", writes: write, audited: write, rule: func(current *settings.Settings) auth.Rule {
+		if write {
+			return needsAdmin("/test?write=1")
+		}
+		return auth.Rule{Name: "This page", Scope: auth.Read, Credential: current.UIAuth}
+	}}
+	test, err := attend(ctx, s, op, func(ctx context.Context) (SmokeTest, error) { return s.smokeTest(ctx, write), nil })
+	if err == nil {
+		return test, nil
+	}
+	failure := failureOf(err)
+	if failure.Denied {
+		return test, &failure
+	}
+	return SmokeTest{Steps: []SmokeStep{{Name: "store", Detail: err.Error()}}}, nil
+}
+
+func (s *Service) smokeTest(ctx context.Context, write bool) SmokeTest {
 	test := SmokeTest{OK: true}
 	step := func(name string, run func() (string, error)) {
 		detail, err := guarded(run)
 		if err != nil {
-			test.OK, detail = false, s.refusalOf(ctx, name, err).Error()
+			test.OK, detail = false, s.readable(ctx, name, err).Error()
 		}
 		test.Steps = append(test.Steps, SmokeStep{Name: name, OK: err == nil, Detail: detail})
 	}
@@ -63,6 +101,17 @@ func (s *Service) SmokeTest(ctx context.Context) SmokeTest {
 		step("run_query "+schema, func() (string, error) {
 			result, err := s.runQuery(ctx, runQueryArgs{Schema: schema})
 			return fmt.Sprintf("The first page has %d rows.", result.Count), err
+		})
+	}
+	if write {
+		var ticket desk.Ticket
+		step("create_ticket", func() (_ string, err error) {
+			ticket, err = s.desk.Create(ctx, "Smoke test", "Made and closed by /test?write=1.", "")
+			return "Created " + ticket.ID + ".", err
+		})
+		step("close_ticket", func() (_ string, err error) {
+			ticket, _, err = s.desk.Close(ctx, ticket.ID, "The smoke test is done.", "")
+			return ticket.ID + " is " + string(ticket.Status) + ".", err
 		})
 	}
 	return test

@@ -6,6 +6,9 @@ import (
 	"reflect"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/internal/settings"
 )
 
 // effect is what a tool does to the store. Its annotations follow from it.
@@ -15,14 +18,18 @@ const (
 	reads   effect = iota
 	adds           // each call adds something
 	settles        // a repeated call changes nothing more
+	removes        // like settles, and what was there before is gone
 )
 
 // about is the written part of a tool's row.
 type about struct {
 	name, title   string
 	purpose, when string
-	scope         string
+	scope         auth.Scope // none if it is open to all
+	locked        bool       // it needs a credential in every mode
 	effect        effect
+	audited       bool // its changes go in the audit trail
+	reachesOut    bool // it talks to another system
 }
 
 // tool is a row of the table: its words, the types that give its schemas, and its handler.
@@ -55,22 +62,14 @@ func (t *tool) listing() mcp.Tool {
 			Title:           t.title,
 			ReadOnlyHint:    new(t.effect == reads),
 			IdempotentHint:  new(t.effect != adds),
-			DestructiveHint: new(false),
-			OpenWorldHint:   new(false),
+			DestructiveHint: new(t.effect == removes),
+			OpenWorldHint:   new(t.reachesOut),
 		},
 	}
 }
 
-// outcome is the part that every result has.
-type outcome struct {
-	OK   bool   `json:"ok"`
-	Next string `json:"next" jsonschema:"what to do now"`
+func (t *tool) guarded() settings.Tool {
+	return settings.Tool{Name: t.name, Scope: t.scope, Locked: t.locked}
 }
 
-func succeeded(next string) outcome { return outcome{OK: true, Next: next} }
-
-// failure is the result of any call that did not succeed.
-type failure struct {
-	outcome
-	Error string `json:"error" jsonschema:"why the call failed; only when ok is false"`
-}
+func (t *tool) rule(current *settings.Settings) auth.Rule { return current.Rule(t.guarded()) }

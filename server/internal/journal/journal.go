@@ -12,6 +12,7 @@ import (
 const (
 	KeptEntries = 2_000 // in each book
 	KeptClients = 200
+	maxName     = 100
 	flushAfter  = 200 * time.Millisecond
 )
 
@@ -120,6 +121,7 @@ func (j *Journal) Record(entry Entry, books ...Book) {
 
 // Saw notes that a client connected or called.
 func (j *Journal) Saw(client Client) {
+	client.Name, client.Version = cut(client.Name, maxName), cut(client.Version, maxName)
 	j.write(func(page *Page) {
 		key := [2]string{client.Name, client.Transport}
 		earlier, known := page.Clients[key]

@@ -39,7 +39,7 @@ func MaskText(text string, known ...string) string {
 			text = strings.ReplaceAll(text, secret, masked)
 		}
 	}
-	return cut(secretText().ReplaceAllString(strings.ReplaceAll(text, "\x00", ""), masked), maxText)
+	return cut(secretText().ReplaceAllString(text, masked), maxText)
 }
 
 // MaskJSON is MaskText for a call's arguments, where a field's name also marks a secret.
@@ -86,7 +86,9 @@ func mask(value any, known []string, budget *int) any {
 	return value
 }
 
+// cut shortens a text to what a store will take.
 func cut(text string, most int) string {
+	text = strings.ReplaceAll(text, "\x00", "")
 	if utf8.RuneCountInString(text) > most {
 		return fmt.Sprintf("%.*s…", most, text)
 	}

@@ -2,10 +2,13 @@ package settings
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"mcpdesk/server/auth"
+	"mcpdesk/server/events"
 )
 
 // State is all that decides a call. It is shared, and never changed once read.
@@ -14,8 +17,15 @@ type State struct {
 	Document
 	Accounts  auth.Accounts
 	HasTimers bool // one has something to announce
-	// ByVariable is what this process's variables still hold in place of the stored values.
-	ByVariable Patch
+	// Rules differs between two states exactly when a tool's rule may.
+	Rules string
+
+	forced []events.Kind // by this process's variable
+}
+
+// Shows reports whether this process's listeners may hear an event.
+func (s *State) Shows(event events.Event) bool {
+	return event.Announced || slices.Contains(s.forced, event.Kind)
 }
 
 // Store keeps the State.
@@ -67,7 +77,7 @@ func (l *Live) Current(ctx context.Context) (*State, error) {
 		l.atStart = state.Updates
 	}
 	now, start, given := state.Updates, l.atStart, l.variables
-	state.ByVariable = Patch{
+	held := Patch{
 		AuthMode: ifStill(now.AuthMode == start.AuthMode, given.AuthMode),
 		Events:   ifStill(now.Events == start.Events, given.Events),
 		RateLimit: RatePatch{
@@ -76,9 +86,11 @@ func (l *Live) Current(ctx context.Context) (*State, error) {
 			WindowMs: ifStill(now.RateWindow == start.RateWindow, given.RateLimit.WindowMs),
 		},
 	}
-	if err := state.Apply(state.ByVariable, nil); err != nil {
+	if err := state.Apply(held, nil); err != nil {
 		return nil, err
 	}
+	state.forced = held.Events
+	state.Rules = fmt.Sprint(state.AuthMode, state.ToolGates, state.ToolAuthOverrides, state.ToolScopeOverrides)
 	l.current.Store(&state)
 	l.onLoad(&state)
 	return &state, nil
