@@ -14,6 +14,9 @@ const (
 	PollingKey = "mcpdesk/background" // true in the _meta of a read that should leave no record
 )
 
+// DefaultAdmin is both the name and the password of the admin, until the user chooses others.
+const DefaultAdmin = "demo"
+
 // Version is the release of both the app and its server. A build may set it with -ldflags -X.
 var Version = "0.1.0"
 

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpdesk/server/auth"
+	"mcpdesk/server/internal/settings"
 	"mcpdesk/server/store"
 )
 
@@ -18,7 +20,16 @@ type Config struct {
 	Port  int
 	Store string // store.Memory, or a SQLite file
 
-	origins []string // web pages that may call, beyond local ones
+	// Secrets reads the app's secrets as they are now. It is asked for every call.
+	Secrets func() (Secrets, error)
+
+	origins                  []string // web pages that may call, beyond local ones
+	tenant                   string
+	settings                 settings.Patch
+	accounts                 auth.Accounts
+	hasKey                   bool // API_KEY takes the place of the app's key
+	adminUser, adminPassword string
+	presented                auth.Visit // over stdio
 }
 
 // Flags is what the command line says. A flag outranks its variable; an empty one is not set.
@@ -28,8 +39,15 @@ type Flags struct {
 
 // ReadConfig combines flags, the environment and the defaults. Its errors name the value at fault.
 func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Config, error) {
-	env := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	config := Config{Host: cmp.Or(flags.Host, env("HOST"), "127.0.0.1")}
+	v := &variables{getenv: getenv}
+	env := v.text
+	config := Config{
+		Host: cmp.Or(flags.Host, env("HOST"), "127.0.0.1"), Secrets: func() (Secrets, error) { return Secrets{}, nil },
+		tenant: env("TENANT_ID"), settings: v.settings(), accounts: auth.Accounts{Users: v.users(), Keys: v.keys()},
+		hasKey: env("API_KEY") != "", adminUser: env("ADMIN_USER"), adminPassword: v.password("ADMIN_PASSWORD"),
+	}
+	_, err := config.admin(Secrets{})
+	v.note("ADMIN_USER or ADMIN_PASSWORD", err)
 
 	switch mode := cmp.Or(flags.Mode, env("MCP_MODE"), "stdio"); strings.ToLower(mode) {
 	case "http":
@@ -47,7 +65,8 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 		return Config{}, errors.New("--store or MCP_STORE is a URL: give a SQLite file, or memory")
 	}
 	if !config.HTTP {
-		return config, nil // an editor may hand down a PORT that was meant for another program
+		config.presented = v.stdioVisit()
+		return config, errors.Join(v.faults...) // an editor may hand down a PORT that was meant for another program
 	}
 
 	port := cmp.Or(flags.Port, env("PORT"), "8080")
@@ -57,7 +76,7 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 	}
 	config.Port = int(number)
 	config.origins, err = parseOrigins(env("CORS_ORIGINS"))
-	return config, err
+	return config, errors.Join(append(v.faults, err)...)
 }
 
 func parseOrigins(list string) ([]string, error) {

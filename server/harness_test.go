@@ -107,20 +107,20 @@ func (c caller) send(ctx context.Context, method, path, body string) (*http.Resp
 	return http.DefaultClient.Do(request)
 }
 
-type answer struct {
+type received struct {
 	status int
 	header http.Header
 	body   string
 }
 
-func (c caller) do(method, path, body string) answer {
+func (c caller) do(method, path, body string) received {
 	c.t.Helper()
 	response, err := c.send(c.t.Context(), method, path, body)
 	check(c.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	check(c.t, err)
-	return answer{response.StatusCode, response.Header, string(text)}
+	return received{response.StatusCode, response.Header, string(text)}
 }
 
 type reply struct {

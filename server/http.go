@@ -2,42 +2,82 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"mcpdesk/assets"
+	"mcpdesk/server/auth"
+	"mcpdesk/server/tools"
 	"mcpdesk/server/web"
 )
 
-const (
-	sessionIdleLimit = 30 * time.Minute
-	heartbeat        = 30 * time.Second // keeps a quiet stream's session from counting as idle
-	shutdownGrace    = 3 * time.Second
-)
+// limits bounds what HTTP clients may hold.
+type limits struct {
+	sessions, streams int
+	sessionIdle       time.Duration
+	write             time.Duration // for a client to take what it is sent
+	heartbeat         time.Duration
+}
 
-// Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	mux := http.NewServeMux()
-	httpServer := &http.Server{
-		Handler:           s.checkOrigin(mux),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-	}
-	streamable := mcpserver.NewStreamableHTTPServer(s.mcp,
-		mcpserver.WithStreamableHTTPServer(httpServer),
-		mcpserver.WithSessionIdManager(&optionalSessions{}),
-		mcpserver.WithSessionIdleTTL(sessionIdleLimit),
-		mcpserver.WithHeartbeatInterval(heartbeat),
+var defaultLimits = limits{sessions: 2_000, streams: 1_000, sessionIdle: 30 * time.Minute, write: 30 * time.Second, heartbeat: 25 * time.Second}
+
+const shutdownGrace = 3 * time.Second
+
+// httpFront stands before mcp-go's two HTTP transports, and adds what they leave to us.
+type httpFront struct {
+	service    *tools.Service
+	limits     limits
+	streamable *mcpserver.StreamableHTTPServer
+	sse        *mcpserver.SSEServer
+	sessions   *sessions
+	streams    atomic.Int64
+}
+
+func (s *Server) newFront() *httpFront {
+	front := &httpFront{service: s.service, limits: s.limits, sse: newSSEServer(s.mcp)}
+	front.sessions = &sessions{limits: s.limits, forget: front.forget, open: map[string]*session{}}
+	front.streamable = mcpserver.NewStreamableHTTPServer(s.mcp,
+		mcpserver.WithSessionIdManagerResolver(givenID("")),
 		mcpserver.WithMaxRequestBodyBytes(maxMessageBytes),
 		mcpserver.WithStreamableHTTPLogger(s.log),
 	)
-	mux.Handle("/mcp", streamable)
-	web.Mount(mux, s.service)
+	return front
+}
+
+func (h *httpFront) routes() http.Handler {
+	mux := http.NewServeMux()
+	for _, path := range []string{"/mcp", "/mcp/{$}"} {
+		mux.HandleFunc("POST "+path, h.post)
+		mux.HandleFunc("GET "+path, h.get)
+		mux.HandleFunc("DELETE "+path, h.delete)
+	}
+	mux.HandleFunc("GET "+ssePath, h.openSSE)
+	mux.HandleFunc("POST "+messagesPath, h.postToSSE)
+	web.Mount(mux, h.service)
+	return mux
+}
+
+// Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	front := s.newFront()
+	go front.sessions.expire(ctx)
+	bound, _ := listener.Addr().(*net.TCPAddr)
+	httpServer := &http.Server{
+		Handler:           s.checkOrigin(noteVisit(bound != nil && bound.IP.IsLoopback(), front.routes())),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      time.Minute, // for pages; patientWriter moves it for MCP
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
 
 	s.log.Info("listening", "url", "http://"+listener.Addr().String()+"/mcp", "version", assets.Version, "store_id", s.store.ID())
 	failed := make(chan error, 1)
@@ -47,23 +87,45 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return err
 	case <-ctx.Done():
 	}
+	defer s.log.Info("stopped")
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
-	defer s.log.Info("stopped")
-	if streamable.Shutdown(grace) != nil {
+	httpServer.RegisterOnShutdown(func() { front.closeStreams(grace) })
+	if httpServer.Shutdown(grace) != nil {
 		return httpServer.Close()
 	}
 	return nil
 }
 
-// optionalSessions also accepts a call that names no session, such as a lone curl.
-type optionalSessions struct {
-	mcpserver.StatelessGeneratingSessionIdManager
+// closeStreams waits for the calls first: legacy SSE sends their answers down its stream.
+func (h *httpFront) closeStreams(grace context.Context) {
+	for grace.Err() == nil { // again and again, for a request that was on its way
+		h.service.Drain(grace)
+		time.Sleep(20 * time.Millisecond) // for the last answer to leave its queue
+		h.streamable.CloseSessions(grace)
+		h.sse.CloseSessions()
+	}
 }
 
-func (o *optionalSessions) Validate(id string) (terminated bool, err error) {
-	if id == "" {
-		return false, nil
+func answer(w http.ResponseWriter, status int, reply mcp.JSONRPCError) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(reply) // fails only if the client left
+}
+
+// refuse answers in the form that MCP clients read, before the request reaches the protocol server.
+func refuse(w http.ResponseWriter, status int, message string) {
+	answer(w, status, mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, message, nil))
+}
+
+// refused answers with the gate's refusal, if there is one.
+func refused(w http.ResponseWriter, failure *tools.Failure) bool {
+	if failure == nil {
+		return false
 	}
-	return o.StatelessGeneratingSessionIdManager.Validate(id)
+	if failure.Status == auth.Unauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer realm="`+assets.ServerName+`"`)
+	}
+	answer(w, web.StatusOf(w, failure), mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, failure.Error+" "+failure.Next, failure))
+	return true
 }

@@ -13,7 +13,7 @@ func TestOnlyInvitedOriginsMayCall(t *testing.T) {
 		"http://localhost:5173": 200, "http://[::1]": 200, c.url: 200, "https://app.example.com": 200,
 		"http://app.example.com": 403, "https://localhost.example.com": 403, "null": 403,
 	} {
-		for _, got := range []answer{c.with("Origin", origin).do(http.MethodPost, "/mcp", message("ping", "{}")), c.with("Origin", origin).do(http.MethodGet, "/health", "")} {
+		for _, got := range []received{c.with("Origin", origin).do(http.MethodPost, "/mcp", message("ping", "{}")), c.with("Origin", origin).do(http.MethodGet, "/health", "")} {
 			if allowed := got.header.Get("Access-Control-Allow-Origin") == origin; got.status != want || allowed != (want == 200) {
 				t.Errorf("from %s: HTTP %d, allowed %v", origin, got.status, allowed)
 			}

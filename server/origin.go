@@ -1,15 +1,12 @@
 package server
 
 import (
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/mark3labs/mcp-go/mcp"
 
 	"mcpdesk/server/desk"
 )
@@ -63,11 +60,4 @@ func isLoopbackHost(hostAndPort string) bool {
 	name := (&url.URL{Host: hostAndPort}).Hostname()
 	address, err := netip.ParseAddr(name)
 	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
-}
-
-// refuse answers in the form that MCP clients read, before the request reaches the protocol server.
-func refuse(w http.ResponseWriter, status int, message string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, message, nil)) // fails only if the client left
 }

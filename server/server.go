@@ -3,35 +3,49 @@ package server
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/store"
 	"mcpdesk/server/tools"
 )
 
-// maxMessageBytes bounds one incoming message, on every transport.
-const maxMessageBytes = 4 << 20
-
 // Server is a ticket server with its store open.
 type Server struct {
 	config  Config
+	limits  limits
 	log     *slog.Logger
 	store   *store.Store
+	own     *ownAccounts
 	service *tools.Service
 	mcp     *mcpserver.MCPServer
 }
 
 // Open opens the store and readies the server. The caller must Close it.
 func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
+	if _, err := config.Secrets(); err != nil {
+		return nil, err
+	}
 	data, err := store.Open(ctx, config.Store)
 	if err != nil {
 		return nil, err
 	}
-	service := tools.New(data, log)
-	return &Server{config: config, log: log, store: data, service: service, mcp: service.MCPServer()}, nil
+	own := &ownAccounts{config: config, log: log}
+	service, err := tools.New(ctx, data, tools.Options{Variables: config.settings, Tenant: config.tenant, Accounts: func() auth.Accounts {
+		accounts, _ := own.current()
+		return accounts
+	}}, log)
+	if err != nil {
+		return nil, errors.Join(err, data.Close())
+	}
+	return &Server{config: config, limits: defaultLimits, log: log, store: data, own: own, service: service, mcp: service.MCPServer()}, nil
 }
 
-// Close releases the store.
-func (s *Server) Close() error { return s.store.Close() }
+// Close ends the background work, and releases the store.
+func (s *Server) Close() error {
+	s.service.Close()
+	return s.store.Close()
+}

@@ -6,25 +6,47 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"sync"
 
-	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/events"
+	"mcpdesk/server/tools"
 )
+
+// stdioWorkers is how many of a client's calls run at once.
+const stdioWorkers = 16
 
 // ServeStdio answers one client until its input ends or ctx does.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	out = &serialWriter{to: out}
+	listener := tools.NewListener(events.Filter{})
+	ctx, cancel := context.WithCancel(tools.WithListener(tools.WithVisit(ctx, s.stdioVisit), listener))
+	var notifying sync.WaitGroup
+	defer notifying.Wait()
+	defer cancel()
+	notifying.Go(func() { s.service.NotifySession(ctx, listener) })
+
 	stdio := mcpserver.NewStdioServer(s.mcp)
+	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(s.log.Handler(), slog.LevelWarn))
 	err := stdio.Listen(ctx, &messageReader{from: bufio.NewReader(in), replies: out}, out)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
+}
+
+// stdioVisit presents the app's key, unless the entry has a credential of its own.
+func (s *Server) stdioVisit() auth.Visit {
+	visit := s.config.presented
+	if visit.Key == "" && visit.Username == "" {
+		_, visit.Key = s.own.current()
+	}
+	return visit
 }
 
 // serialWriter keeps messages from different goroutines apart.
@@ -39,7 +61,7 @@ func (w *serialWriter) Write(message []byte) (int, error) {
 	return w.to.Write(message)
 }
 
-// messageReader passes lines on, but answers an oversized one itself: mcp-go would buffer any length.
+// messageReader passes lines on, but answers those that screen turns away. mcp-go would buffer any length.
 type messageReader struct {
 	from    *bufio.Reader
 	replies io.Writer
@@ -48,12 +70,8 @@ type messageReader struct {
 
 func (r *messageReader) Read(into []byte) (int, error) {
 	for len(r.pending) == 0 {
-		line, err := r.nextLine()
-		// PowerShell starts a pipe with a byte order mark.
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			line = append(line, '\n')
-			r.pending = line
-		} else if err != nil {
+		var err error
+		if r.pending, err = r.nextLine(); err != nil && len(r.pending) == 0 {
 			return 0, err
 		}
 	}
@@ -62,7 +80,7 @@ func (r *messageReader) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// nextLine returns no line for one that is too long.
+// nextLine returns no line for one that it has answered.
 func (r *messageReader) nextLine() (line []byte, err error) {
 	err = bufio.ErrBufferFull
 	for errors.Is(err, bufio.ErrBufferFull) {
@@ -71,26 +89,11 @@ func (r *messageReader) nextLine() (line []byte, err error) {
 			line = append(line, part...)
 		}
 	}
-	if len(line) <= maxMessageBytes {
-		return line, err
+	if len(trimMessage(line)) == 0 {
+		return nil, err
 	}
-	message := fmt.Sprintf("The message exceeds the limit of %d MiB. Send a smaller one.", maxMessageBytes>>20)
-	return nil, json.NewEncoder(r.replies).Encode(mcp.NewJSONRPCError(leadingID(line), mcp.INVALID_REQUEST, message, nil))
-}
-
-// leadingID finds the id in the start of a message, so that its sender is not left waiting.
-func leadingID(start []byte) (id mcp.RequestId) {
-	decoder := json.NewDecoder(bytes.NewReader(start))
-	_, err := decoder.Token()
-	for err == nil && decoder.More() {
-		var key json.Token
-		if key, err = decoder.Token(); key == "id" {
-			_ = decoder.Decode(&id) // an unreadable id is answered as null
-			break
-		}
-		if err == nil {
-			err = decoder.Decode(new(json.RawMessage))
-		}
+	if _, rejected := screen(bytes.TrimSuffix(line, []byte("\n"))); rejected != nil {
+		return nil, json.NewEncoder(r.replies).Encode(rejected.reply)
 	}
-	return id
+	return append(trimMessage(line), '\n'), err
 }

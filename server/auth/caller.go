@@ -16,10 +16,11 @@ type Visit struct {
 	Username, Password string
 	Unreadable         bool // something came that is neither a key nor a login
 
-	Transport string // stdio, http or sse
-	Address   string
-	Local     bool // near enough that a published password may work
-	Tenant    string
+	Transport   string // stdio, http or sse
+	Address     string
+	SameMachine bool // and not through a proxy on it
+	Local       bool // near enough that a published password may work
+	Tenant      string
 }
 
 // Stdio is the Transport of an editor's child process.

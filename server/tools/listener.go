@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -14,10 +15,11 @@ import (
 // Listener is one client's line for notifications: what it wants to hear, and how far it has heard.
 // A call that belongs to no session has a nil one.
 type Listener struct {
-	begun  chan struct{}
-	ended  chan struct{}
-	end    func()
-	hangUp func() // closes the stream of a listener whose credential has failed; nil if calls share the stream
+	begun   chan struct{}
+	ended   chan struct{}
+	end     func()
+	hangUp  func()       // closes the stream of a listener whose credential has failed; nil if calls share the stream
+	listens atomic.Int32 // subscriptions/listen requests on its connection
 
 	mu      sync.Mutex
 	wishes  wishes

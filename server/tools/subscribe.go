@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 const (
 	maxSubscriptions = 200
 	maxURI           = 200
+	maxListens       = 32
 )
 
 // mountSubscriptions keeps what clients ask to hear: mcp-go only acknowledges it.
@@ -46,9 +48,24 @@ func (s *Service) mountSubscriptions(hooks *server.Hooks) {
 			listener.wishes.subscribe(uri)
 		}
 		s.Begin(ctx, listener)
+		if session := listenerOf(ctx); session != nil {
+			session.listens.Add(1)
+			go session.outlive(ctx, id)
+		}
 		// The acknowledgement must go out first, and mcp-go queues it just after this hook, with none to follow.
 		time.AfterFunc(50*time.Millisecond, func() { s.NotifySession(ctx, listener) })
 	})
+}
+
+// outlive cancels a subscriptions/listen request when its session ends. Over legacy SSE nothing else would.
+func (l *Listener) outlive(ctx context.Context, requestID any) {
+	defer l.listens.Add(-1)
+	select {
+	case <-ctx.Done():
+	case <-l.ended:
+		cancellation := fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}`, mustJSON(requestID))
+		server.ServerFromContext(ctx).HandleMessage(ctx, cancellation)
+	}
 }
 
 // wish is the parts of the requests that vet looks at.
@@ -79,6 +96,9 @@ func (s *Service) vet(ctx context.Context, _, message any) error {
 		listener.change(func(w *wishes) { held = len(w.uris) })
 		return s.vetSubscriptions(ctx, request.Method, held, params.URI)
 	case mcp.MethodSubscriptionsListen:
+		if listener != nil && listener.listens.Load() >= maxListens {
+			return desk.Refuse("Cancel one first.", "The limit is %d subscriptions/listen requests on a connection.", maxListens)
+		}
 		return s.vetSubscriptions(ctx, request.Method, 0, params.Notifications.ResourceSubscriptions...)
 	case mcp.MethodSetLogLevel:
 		if params.Kinds == nil && params.Topic == nil {

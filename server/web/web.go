@@ -2,15 +2,18 @@
 package web
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"html/template"
 	"net/http"
-	"net/netip"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"mcpdesk/assets"
 	"mcpdesk/server/tools"
 )
 
@@ -29,15 +32,12 @@ func Mount(mux *http.ServeMux, service *tools.Service) {
 	})
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, r *http.Request) {
 		page := healthPage{Health: service.Health(r.Context())}
-		if isLocal(r) {
+		if tools.VisitOf(r.Context()).SameMachine {
 			page.Folder, _ = os.Getwd() // a deleted folder is shown as none
 		}
 		respond(w, r, "health.html", page, statusOf(page.OK, http.StatusServiceUnavailable))
 	})
-	mux.HandleFunc("GET /test", func(w http.ResponseWriter, r *http.Request) {
-		test := service.SmokeTest(r.Context())
-		respond(w, r, "test.html", test, statusOf(test.OK, http.StatusInternalServerError))
-	})
+	mux.HandleFunc("GET /test", func(w http.ResponseWriter, r *http.Request) { smokeTest(w, r, service) })
 }
 
 type healthPage struct {
@@ -52,10 +52,37 @@ func statusOf(ok bool, otherwise int) int {
 	return otherwise
 }
 
-// isLocal reports whether the request comes from this machine, and not through a proxy on it.
-func isLocal(r *http.Request) bool {
-	peer, err := netip.ParseAddrPort(r.RemoteAddr)
-	return err == nil && peer.Addr().IsLoopback() && r.Header.Get("X-Forwarded-For") == "" && r.Header.Get("Forwarded") == ""
+// StatusOf gives the HTTP status of a failure, and sets the header that says how long to wait.
+func StatusOf(w http.ResponseWriter, failure *tools.Failure) int {
+	if failure.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfter))
+	}
+	return cmp.Or(failure.Status, http.StatusInternalServerError)
+}
+
+// isPlanted spots a GET that another site made the browser send, with the login that it remembers.
+func isPlanted(r *http.Request) bool {
+	site := r.Header.Get("Sec-Fetch-Site")
+	return site != "" && site != "none" && site != "same-origin"
+}
+
+func smokeTest(w http.ResponseWriter, r *http.Request, service *tools.Service) {
+	write := slices.Contains([]string{"1", "true"}, r.URL.Query().Get("write")) && r.Method == http.MethodGet
+	if write && isPlanted(r) {
+		failure := tools.Failure{Error: "Another site may not start a test that writes.", Status: http.StatusForbidden}
+		failure.Next = "Type the address yourself."
+		respond(w, r, "refused.html", failure, failure.Status)
+		return
+	}
+	test, failure := service.SmokeTest(r.Context(), write)
+	if failure == nil {
+		respond(w, r, "test.html", test, statusOf(test.OK, http.StatusInternalServerError))
+		return
+	}
+	if failure.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Basic realm="`+assets.ServerName+`", charset="UTF-8"`)
+	}
+	respond(w, r, "refused.html", failure, StatusOf(w, failure))
 }
 
 // respond answers in JSON to a program that asks for it, and with a page otherwise.

@@ -1,0 +1,66 @@
+package server
+
+import (
+	"cmp"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"mcpdesk/assets"
+	"mcpdesk/server/auth"
+)
+
+// Secrets is the app's API key and admin login. Any of them may be empty.
+type Secrets struct{ APIKey, AdminUser, AdminPassword string }
+
+// ownAccounts is the users and keys that belong to this process: those of its variables, and the app's.
+type ownAccounts struct {
+	config Config
+	log    *slog.Logger
+
+	mu       sync.Mutex
+	secrets  Secrets
+	failing  bool
+	accounts auth.Accounts
+}
+
+// current follows the app's secrets as they change. It also returns the app's key, where that holds.
+func (o *ownAccounts) current() (_ auth.Accounts, appKey string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	secrets, err := o.config.Secrets()
+	if err != nil {
+		if !o.failing {
+			o.log.Error("the app's key and admin login are refused until their file can be read", "error", err)
+		}
+		o.failing = true
+		return o.config.accounts, "" // and not the published login, which the file may have replaced
+	}
+	if o.failing = false; o.config.hasKey {
+		secrets.APIKey = ""
+	}
+	if secrets != o.secrets || o.accounts.Users == nil {
+		o.secrets, o.accounts = secrets, o.config.accountsWith(secrets)
+	}
+	return o.accounts, secrets.APIKey
+}
+
+func (c Config) accountsWith(secrets Secrets) auth.Accounts {
+	accounts := auth.Accounts{Users: slices.Clone(c.accounts.Users), Keys: slices.Clone(c.accounts.Keys)}
+	if secrets.APIKey != "" {
+		accounts.Keys = append(accounts.Keys, auth.ProcessKey("app", secrets.APIKey, []auth.Scope{auth.Read, auth.Write, auth.PII}, auth.App))
+	}
+	if admin, err := c.admin(secrets); err == nil {
+		accounts.Users = append(accounts.Users, admin)
+	}
+	return accounts
+}
+
+func (c Config) admin(secrets Secrets) (auth.User, error) {
+	source := auth.App
+	if c.adminUser != "" || c.adminPassword != "" {
+		source = auth.Environment
+	}
+	name := cmp.Or(c.adminUser, secrets.AdminUser, assets.DefaultAdmin)
+	return auth.ProcessUser(name, cmp.Or(c.adminPassword, secrets.AdminPassword, assets.DefaultAdmin), []auth.Scope{auth.Admin}, source)
+}

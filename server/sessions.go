@@ -1,0 +1,137 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"sync"
+	"time"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/tools"
+)
+
+// session is one client's standing with the server, over Streamable HTTP or legacy SSE.
+type session struct {
+	id       string
+	owner    string
+	address  string
+	listener *tools.Listener
+	life     context.Context // ends with the session
+	end      context.CancelFunc
+
+	streaming sync.Mutex // held by its one stream of notifications
+
+	// The rest is guarded by sessions.mu.
+	users    int // requests and streams
+	lastUsed time.Time
+	hangUp   func() // closes its stream
+}
+
+// sessions is every open session. Unlike mcp-go's own record, it knows whose each is, and is bounded.
+type sessions struct {
+	limits limits
+	forget func(id string) // frees what mcp-go holds
+
+	mu   sync.Mutex
+	open map[string]*session
+}
+
+func ownerOf(visit auth.Visit) string { return visit.Transport + visit.Fingerprint() }
+
+// start returns a new session in use, or nil if there is no room.
+func (s *sessions) start(visit auth.Visit, listener *tools.Listener) *session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.open) >= s.limits.sessions {
+		spare := s.mostSpare()
+		if spare == nil {
+			return nil
+		}
+		s.drop(spare)
+	}
+	life, end := context.WithCancel(context.Background())
+	started := &session{id: rand.Text(), owner: ownerOf(visit), address: visit.Address, listener: listener, life: life, end: end, users: 1}
+	s.open[started.id] = started
+	return started
+}
+
+// mostSpare is the longest idle session of the address that has most, so that a flood displaces its own.
+func (s *sessions) mostSpare() (spare *session) {
+	held := map[string]int{}
+	for open := range maps.Values(s.open) {
+		held[open.address]++
+	}
+	for open := range maps.Values(s.open) {
+		if open.users == 0 && (spare == nil || held[open.address] > held[spare.address] ||
+			held[open.address] == held[spare.address] && open.lastUsed.Before(spare.lastUsed)) {
+			spare = open
+		}
+	}
+	return spare
+}
+
+// use returns the caller's session, which they must release. Another caller's is as good as unknown.
+func (s *sessions) use(id string, visit auth.Visit) *session {
+	owner := ownerOf(visit)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := s.open[id]
+	if found == nil || found.owner != owner {
+		return nil
+	}
+	found.users++
+	return found
+}
+
+func (s *sessions) release(used *session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	used.users--
+	used.lastUsed = time.Now()
+}
+
+// takeStream closes the session's last stream, which a client that reconnects has left behind.
+func (s *sessions) takeStream(of *session, hangUp func()) (done func()) {
+	s.mu.Lock()
+	if of.hangUp != nil {
+		of.hangUp()
+	}
+	of.hangUp = hangUp
+	s.mu.Unlock()
+	of.streaming.Lock()
+	return of.streaming.Unlock
+}
+
+func (s *sessions) finish(ended *session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.drop(ended)
+}
+
+func (s *sessions) drop(ended *session) {
+	delete(s.open, ended.id)
+	ended.end()
+	ended.listener.End()
+	s.forget(ended.id)
+}
+
+// expire ends idle sessions, until ctx ends. One with a stream open is never idle.
+func (s *sessions) expire(ctx context.Context) {
+	ticker := time.NewTicker(s.limits.sessionIdle / 10)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		s.mu.Lock()
+		for open := range maps.Values(s.open) {
+			if open.users == 0 && time.Since(open.lastUsed) > s.limits.sessionIdle {
+				s.drop(open)
+			}
+		}
+		s.mu.Unlock()
+	}
+}

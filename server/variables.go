@@ -1,0 +1,141 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/desk"
+	"mcpdesk/server/events"
+	"mcpdesk/server/internal/settings"
+)
+
+// variables reads the environment, and gathers what is wrong with it. A blank variable is not set.
+type variables struct {
+	getenv func(string) string
+	faults []error
+}
+
+func (v *variables) text(name string) string { return strings.TrimSpace(v.getenv(name)) }
+
+// password keeps its spaces, but not the line end that an env file from Windows leaves.
+func (v *variables) password(name string) string { return strings.TrimRight(v.getenv(name), "\r\n") }
+
+func (v *variables) refuse(name, advice string) {
+	v.faults = append(v.faults, fmt.Errorf("%s is %q: %s", name, v.text(name), advice))
+}
+
+// note is refuse for a variable whose value must not be repeated.
+func (v *variables) note(name string, err error) {
+	if refusal, ok := errors.AsType[*desk.Refusal](err); ok {
+		v.faults = append(v.faults, fmt.Errorf("%s: %s", name, refusal.Reason))
+	}
+}
+
+func (v *variables) flag(name string) *bool {
+	switch strings.ToLower(v.text(name)) {
+	case "":
+	case "1", "true", "on", "yes":
+		return new(true)
+	case "0", "false", "off", "no":
+		return new(false)
+	default:
+		v.refuse(name, "set it to 1 or 0, or to on or off")
+	}
+	return nil
+}
+
+func (v *variables) isOn(name string) bool { return *cmp.Or(v.flag(name), new(false)) }
+
+func (v *variables) number(name string, least, most int) *int {
+	if v.text(name) == "" {
+		return nil
+	}
+	number, err := strconv.Atoi(v.text(name))
+	if err != nil || number < least || number > most {
+		v.refuse(name, fmt.Sprintf("give a whole number from %d to %d", least, most))
+	}
+	return &number
+}
+
+// settings returns this process's starting values.
+func (v *variables) settings() settings.Patch {
+	patch := settings.Patch{RateLimit: settings.RatePatch{
+		Enabled:  v.flag("RATE_LIMIT_ENABLED"),
+		Limit:    v.number("RATE_LIMIT", 1, settings.MaxRateLimit),
+		WindowMs: v.number("RATE_LIMIT_WINDOW_MS", settings.MinWindowMs, settings.MaxWindowMs),
+	}}
+	if v.isOn("WRITE_TOOLS_LOCKED") {
+		patch.AuthMode = new(auth.ModeWrite)
+	}
+	if mode := auth.Mode(strings.ToLower(v.text("AUTH_MODE"))); mode != "" {
+		if !slices.Contains(auth.Modes, mode) {
+			v.refuse("AUTH_MODE", "set it to off, write or all")
+		}
+		if patch.AuthMode == nil || mode != auth.ModeOff { // of two, the stricter holds
+			patch.AuthMode = &mode
+		}
+	}
+	if v.isOn("ANNOUNCE_EVENTS") {
+		patch.Events = events.Kinds
+	}
+	return patch
+}
+
+func (v *variables) scopes(name, list string) []auth.Scope {
+	scopes, err := auth.ParseScopes(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }))
+	if err != nil { // what stands there may be a piece of a password
+		v.faults = append(v.faults, fmt.Errorf("%s: the scopes must be some of read, write, pii and admin, with commas between", name))
+	}
+	return scopes
+}
+
+func (v *variables) keys() (keys []auth.Key) {
+	scopes := v.scopes("API_KEY_SCOPES", cmp.Or(v.text("API_KEY_SCOPES"), "read,write"))
+	if secret := v.text("API_KEY"); secret != "" {
+		keys = append(keys, auth.ProcessKey("API_KEY", secret, scopes, auth.Environment))
+	}
+	if secret := v.text("DEMO_TOKEN"); secret != "" {
+		keys = append(keys, auth.ProcessKey("DEMO_TOKEN", secret, []auth.Scope{auth.Write, auth.PII}, auth.Environment))
+	}
+	return keys
+}
+
+// users reads MCP_USERS. A password may hold colons: the scopes follow the last one.
+func (v *variables) users() (users []auth.User) {
+	for i, item := range strings.Split(v.text("MCP_USERS"), ";") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		where := fmt.Sprintf("MCP_USERS, user %d", i+1)
+		name, rest, _ := strings.Cut(item, ":")
+		last := strings.LastIndex(rest, ":")
+		if last < 0 {
+			v.faults = append(v.faults, fmt.Errorf("%s: write NAME:PASSWORD:SCOPES, as in alice:secret:read,write, with ; between users", where))
+			continue
+		}
+		user, err := auth.ProcessUser(name, rest[:last], v.scopes(where, rest[last+1:]), auth.Environment)
+		v.note(where, err)
+		if slices.ContainsFunc(users, func(other auth.User) bool { return other.Name == user.Name }) {
+			v.faults = append(v.faults, fmt.Errorf("%s: an earlier user has the same name", where))
+		}
+		users = append(users, user)
+	}
+	return users
+}
+
+// stdioVisit is the credential that a stdio client's entry presents.
+func (v *variables) stdioVisit() auth.Visit {
+	visit := auth.Visit{Transport: auth.Stdio, Address: auth.Stdio, Local: true, Key: v.text("MCP_API_KEY")}
+	if visit.Key == "" {
+		visit.Username, visit.Password = v.text("MCP_USERNAME"), v.password("MCP_PASSWORD")
+	}
+	if (visit.Username == "") != (visit.Password == "") {
+		v.faults = append(v.faults, errors.New("only one of MCP_USERNAME and MCP_PASSWORD is set: set both, or neither"))
+	}
+	return visit
+}

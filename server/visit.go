@@ -1,0 +1,59 @@
+package server
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/tools"
+)
+
+var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
+
+// noteVisit tells the gate who each request is from, on every route.
+func noteVisit(loopbackBind bool, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
+		forwarded := slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
+		visit := credentialOf(r)
+		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(peer.Addr()), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
+		visit.SameMachine = peer.Addr().IsLoopback() && !forwarded
+		visit.Local = visit.SameMachine && loopbackBind && !isFromAnotherPage(r)
+		if r.URL.Path == ssePath || r.URL.Path == messagesPath {
+			visit.Transport = "sse"
+		}
+		next.ServeHTTP(w, r.WithContext(tools.WithVisit(r.Context(), func() auth.Visit { return visit })))
+	})
+}
+
+func credentialOf(r *http.Request) (visit auth.Visit) {
+	scheme, rest, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	switch strings.ToLower(scheme) {
+	case "":
+		visit.Key = r.Header.Get("X-Api-Key")
+		return visit
+	case "bearer":
+		visit.Key = strings.TrimSpace(rest)
+	case "basic":
+		visit.Username, visit.Password, _ = r.BasicAuth()
+	}
+	visit.Unreadable = visit.Key == "" && visit.Username == ""
+	return visit
+}
+
+// addressOf takes an IPv6 network for one address, as one machine may use all of it.
+func addressOf(peer netip.Addr) string {
+	if peer = peer.Unmap(); peer.Is6() {
+		return netip.PrefixFrom(peer, 64).Masked().String()
+	}
+	return peer.String()
+}
+
+func isFromAnotherPage(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	page, err := url.Parse(origin)
+	return origin != "" && (err != nil || !strings.EqualFold(page.Host, r.Host))
+}
