@@ -36,7 +36,8 @@ func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, 
 	report := diagnose.Run(ctx, diagnose.Request{
 		Host: a.host, Editors: named, Project: cmp.Or(project, s.settings.Project),
 		Names: wanted.Names, Timeout: cmp.Or(wanted.Timeout, DefaultTimeout),
-		Ours: s.ours, Probe: s.probe, Native: s.server, BaseURL: s.baseURL,
+		Ours: s.ours, Probe: s.quiet, Native: s.server, BaseURL: s.baseURL,
+		History: a.history, DefaultPassword: s.settings.AdminPassword == defaultSettings.AdminPassword,
 		Consent: func(entry ideconfig.Entry) bool {
 			return wanted.Consent != nil && wanted.Consent(launchQuestion(entry))
 		},
@@ -63,6 +64,14 @@ func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, e
 	restart := false
 	for _, repair := range repairs {
 		dropEnv, restart = append(dropEnv, repair.DropEnv...), restart || repair.Restart
+	}
+	if i := slices.IndexFunc(repairs, func(repair diagnose.Repair) bool { return repair.Key != "" }); i >= 0 {
+		// A key made since the diagnosis is not replaced. The next one mends an entry that has the spare.
+		if settings, err := a.Settings(); err != nil {
+			return EditReport{}, err
+		} else if _, err := a.Set(ctx, apiKeyKey, cmp.Or(settings.APIKey, repairs[i].Key)); err != nil {
+			return EditReport{}, err
+		}
 	}
 	for _, repair := range repairs {
 		for _, entry := range repair.Entries {

@@ -50,12 +50,12 @@ func (a *App) PlanRegister(ctx context.Context, scope Scope, mode string) (*Edit
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{label: "register", needsProgram: true}
-	server := s.ours.Stdio
+	edit := &Edit{label: "register"}
+	overHTTP := false
 	switch strings.ToLower(strings.TrimSpace(mode)) {
 	case ModeStdio:
 	case ModeHTTP:
-		server, edit.needsProgram = s.ours.HTTP, false
+		overHTTP = true
 		if !s.server.Running {
 			edit.remark = "These entries need the server, which is not running: start it."
 		}
@@ -71,6 +71,10 @@ func (a *App) PlanRegister(ctx context.Context, scope Scope, mode string) (*Edit
 		return nil, err
 	}
 	for _, file := range files {
+		present, _ := ideconfig.Read(file).Entry(assets.ServerName)
+		present.File = file
+		server := s.ours.Over(present, overHTTP)
+		edit.needsProgram = edit.needsProgram || server.Command != ""
 		change := ideconfig.PlanPut(file, server)
 		if isAnothers(change.Previous, s) {
 			change = ideconfig.PlanReplace(file, server) // its variables and headers are not for us
@@ -119,7 +123,7 @@ func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 		// A project's entry would override an HTTP entry at user level, which is as good as replacing it.
 		overridesHTTP := slices.ContainsFunc(a.host.UserFiles(file.Editor), func(user ideconfig.File) bool {
 			entry, _ := a.configs.read(user).Entry(assets.ServerName)
-			return entry.URL != ""
+			return s.ours.URLOf(entry) != ""
 		})
 		if change := ideconfig.PlanPut(file, s.ours.Stdio); change.Previous == nil && !overridesHTTP && !a.host.IsUserLevel(file) {
 			edit.changes = append(edit.changes, change)

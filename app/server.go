@@ -55,5 +55,6 @@ func (a *App) launch(ctx context.Context, port int, how func(context.Context, ru
 	case status.Port != port:
 		return status, fmt.Errorf("the server is already running on port %d: to move it, run `mcpdesk restart --port %d`", status.Port, port)
 	}
-	return status, a.Set(portKey, strconv.Itoa(port))
+	_, err = a.Set(ctx, portKey, strconv.Itoa(port))
+	return status, err
 }

@@ -1,12 +1,14 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"mcpdesk/assets"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -19,17 +21,41 @@ type Settings struct {
 	WarnSplitStore bool   `json:"warn-split-store"`
 	Theme          string `json:"theme"`
 	LogLevel       string `json:"log-level"`
+	AuthMode       string `json:"auth-mode"`
+	APIKey         string `json:"api-key"`
+	AdminUser      string `json:"admin-user"`
+	AdminPassword  string `json:"admin-password"`
+
+	formerKeys []string
 }
 
-const probeAuto = "auto"
+const (
+	probeAuto = "auto"
+	authOff   = "off"
+)
 
-var defaultSettings = Settings{ProbeTarget: probeAuto, Port: 8787, WarnSplitStore: true, Theme: "system", LogLevel: "info"}
+var defaultSettings = Settings{
+	ProbeTarget: probeAuto, Port: 8787, WarnSplitStore: true, Theme: "system", LogLevel: "info",
+	AdminUser: assets.DefaultAdmin, AdminPassword: assets.DefaultAdmin,
+}
+
+// place is where a setting is kept.
+type place int
+
+const (
+	inSettings place = iota
+	inSecrets
+	inStore
+)
 
 // Setting is a row of the table of settings.
 type Setting struct {
 	Key, Title, Help string
 	Choices          []string
 	field            func(*Settings) any // a *string, *int or *bool
+	Secret           bool                // it is shown only on request, and can be generated
+	keptIn           place
+	check            func(string) error
 }
 
 // The keys that the views set from their own controls.
@@ -37,7 +63,9 @@ const (
 	ProjectKey        = "project"
 	AutoConnectKey    = "auto-connect"
 	WarnSplitStoreKey = "warn-split-store"
+	AuthModeKey       = "auth-mode"
 	portKey           = "port"
+	apiKeyKey         = "api-key"
 )
 
 // SettingTable lists every setting. A new setting is a new row, and a field of Settings.
@@ -50,6 +78,18 @@ var SettingTable = []Setting{{
 }, {
 	Key: portKey, Title: "Port", Help: "Where the server listens, from its next start.",
 	field: func(s *Settings) any { return &s.Port },
+}, {
+	Key: AuthModeKey, Title: "Auth mode", Help: "What needs a key: admin tools (off), writes too, or all.",
+	Choices: []string{authOff, "write", "all"}, keptIn: inStore, field: func(s *Settings) any { return &s.AuthMode },
+}, {
+	Key: apiKeyKey, Title: "API key", Help: "What editors present. It may read, write and see phones.",
+	Secret: true, keptIn: inSecrets, check: checkKey, field: func(s *Settings) any { return &s.APIKey },
+}, {
+	Key: "admin-user", Title: "Admin user", Help: "Who may change the server's settings, users and keys.",
+	keptIn: inSecrets, check: checkAdminUser, field: func(s *Settings) any { return &s.AdminUser },
+}, {
+	Key: "admin-password", Title: "Admin password", Help: "The first one, demo, works only on this machine.",
+	Secret: true, keptIn: inSecrets, check: checkAdminPassword, field: func(s *Settings) any { return &s.AdminPassword },
 }, {
 	Key: "log-level", Title: "Log level", Help: "How much the server logs, from its next start.",
 	Choices: []string{"debug", "info", "warn", "error"}, field: func(s *Settings) any { return &s.LogLevel },
@@ -104,7 +144,10 @@ func (s Setting) parse(text string, into *Settings) error {
 			return fmt.Errorf("%s must be true or false, not %q", s.Key, text)
 		}
 	case *string:
-		if *field = text; s.Choices == nil {
+		if *field = text; s.check != nil {
+			*field = cmp.Or(text, s.Value(defaultSettings).(string))
+			return s.check(text)
+		} else if s.Choices == nil {
 			return nil
 		}
 		if *field = word; !slices.Contains(s.Choices, word) {
@@ -118,55 +161,43 @@ func (a *App) settingsFile() stateFile {
 	return stateFile{path: filepath.Join(a.home, "settings.json"), version: 1}
 }
 
-// Settings reads the settings. With an error, it returns the defaults.
+// Settings reads the settings, all but AuthMode. With an error, a file's settings are their defaults.
 func (a *App) Settings() (Settings, error) {
-	document, err := a.settingsFile().read()
-	if err != nil {
-		return defaultSettings, err
-	}
-	return a.settingsIn(document)
+	settings := defaultSettings
+	err := cmp.Or(a.readSettings(a.settingsFile(), &settings), a.readSettings(a.secretsFile(), &settings))
+	return settings, err
 }
 
-func (a *App) settingsIn(document *jsonc.Document) (Settings, error) {
-	settings := defaultSettings
+func (a *App) readSettings(file stateFile, into *Settings) error {
+	document, err := file.read()
+	if err != nil {
+		return err
+	}
+	return settingsIn(file, document, into)
+}
+
+func settingsIn(file stateFile, document *jsonc.Document, into *Settings) error {
+	settings := *into
 	for key, value := range document.Get().Members() {
 		setting, err := FindSetting(key)
 		if err != nil {
 			continue // a later release's, which stays in the file
 		}
+		if setting.keptIn == inStore || (setting.keptIn == inSecrets) != file.secret {
+			return file.fault(value.ErrorAt(fmt.Sprintf("%[1]s is not kept in this file: remove it, and use `mcpdesk config %[1]s`", setting.Key)))
+		}
 		text := string(value.Text())
+		if text == "null" {
+			continue
+		}
 		_ = value.Decode(&text) // a number or a boolean is read as it is spelt
 		if err := setting.parse(text, &settings); err != nil {
-			return defaultSettings, a.settingsFile().fault(value.ErrorAt(err.Error()))
+			return file.fault(value.ErrorAt(err.Error()))
 		}
 	}
-	return settings, nil
-}
-
-// Set changes one setting, from text as a person types it.
-func (a *App) Set(key, text string) error {
-	defer a.changed()
-	setting, err := FindSetting(key)
-	if err == nil && setting.Key == ProjectKey {
-		text, err = a.projectFolder(text)
+	if file.secret {
+		_ = document.Get(formerKeys).Decode(&settings.formerKeys) // without them, an old header is left to Diagnose
 	}
-	if err != nil {
-		return err
-	}
-	var wanted Settings
-	if err := setting.parse(text, &wanted); err != nil {
-		return UsageError{err}
-	}
-	return a.settingsFile().update(func(document *jsonc.Document) (*jsonc.Document, error) {
-		if _, err := a.settingsIn(document); err != nil {
-			return nil, err
-		}
-		spelt := setting.Key
-		for key := range document.Get().Members() {
-			if found, _ := FindSetting(key); found.Key == setting.Key {
-				spelt = key
-			}
-		}
-		return document.Set(setting.Value(wanted), spelt)
-	})
+	*into = settings
+	return nil
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"mcpdesk/assets"
@@ -20,7 +21,9 @@ type setup struct {
 	server   runner.Status
 	baseURL  string // where the background server answers, or would
 	ours     diagnose.Ours
-	probe    probe.Target // the server that the app itself talks to
+	probe    probe.Target // the server that the app itself talks to, with the credential that editors have
+	quiet    probe.Target // the same, for reads that should not count as anybody's calls
+	admin    probe.Target // our own background server or else a stdio child, as its admin
 }
 
 // observe always fills the setup in, with defaults where its error prevents better.
@@ -35,19 +38,40 @@ func (a *App) observe(ctx context.Context) (setup, error) {
 		s.baseURL = s.server.URL
 	}
 
-	args := []string{"serve", "--stdio"}
+	var homeFlag []string
 	if !a.homeNeedsNoFlag() {
-		args = append(args, "--home", a.home)
+		homeFlag = []string{"--home", a.home}
 	}
+	launched := func(args ...string) ideconfig.Server {
+		return ideconfig.Server{Name: assets.ServerName, Command: program.lasting, Args: append(args, homeFlag...), Approved: assets.DeskTools()}
+	}
+	url := s.baseURL + "/mcp"
 	s.ours = diagnose.Ours{
-		Stdio: ideconfig.Server{Name: assets.ServerName, Command: program.lasting, Args: args, Approved: assets.DeskTools()},
-		HTTP:  ideconfig.Server{Name: assets.ServerName, URL: s.baseURL + "/mcp", Approved: assets.DeskTools()},
-		Home:  a.home, Store: a.StorePath(),
+		Stdio: launched("serve", "--stdio"), Connect: launched("connect", url),
+		HTTP: ideconfig.Server{Name: assets.ServerName, URL: url, Approved: assets.DeskTools()},
+		Home: a.home, Store: a.StorePath(), Key: settings.APIKey, FormerKeys: settings.formerKeys,
 	}
-
-	s.probe = probe.Target{URL: s.ours.HTTP.URL}
-	if settings.ProbeTarget == probeAuto && !s.server.Alive() {
-		s.probe = probe.Target{Command: program.running, Args: []string{"serve", "--stdio", "--home", a.home}, Env: runner.PlainEnvironment()}
-	}
+	s.chooseTargets(probe.Target{Command: program.running, Args: []string{"serve", "--stdio", "--home", a.home}, Env: runner.PlainEnvironment()})
 	return s, err
+}
+
+// chooseTargets sends the admin login only to a process of our own: anybody may be listening on a free port.
+func (s *setup) chooseTargets(child probe.Target) {
+	user, password := s.settings.adminLogin()
+	s.probe = probe.Target{URL: s.ours.HTTP.URL}
+	if s.settings.APIKey != "" {
+		s.probe.Headers = map[string]string{"Authorization": "Bearer " + s.settings.APIKey}
+	}
+	s.admin = probe.Target{URL: s.probe.URL, Headers: map[string]string{"Authorization": basicAuth(user, password)}}
+	if !s.server.Alive() {
+		s.admin = child
+		s.admin.Env = slices.Concat(child.Env, []string{"MCP_USERNAME=" + user, "MCP_PASSWORD=" + password})
+	}
+	s.admin.Polling = true
+	s.quiet = s.admin
+	if !s.server.Alive() && s.settings.ProbeTarget == probeAuto {
+		s.probe = child
+	} else if !s.server.Alive() {
+		s.quiet = s.probe
+	}
 }

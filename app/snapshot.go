@@ -15,13 +15,15 @@ import (
 	runner "mcpdesk/runtime"
 )
 
-// Snapshot is how things stand at one moment. Taking one launches nothing and writes nothing.
+// Snapshot is how things stand at one moment.
 type Snapshot struct {
 	Server runner.Status `json:"server"`
 	// Probe is the address that the app talks to, or "stdio" for a child process.
 	Probe    string         `json:"probe"`
 	Editors  []EditorStatus `json:"editors"`
 	LastEdit string         `json:"last_edit,omitempty"`
+	// AuthMode is empty unless the server was asked.
+	AuthMode string `json:"auth_mode,omitempty"`
 	// Problem says why the app's own files cannot be read.
 	Problem string `json:"problem,omitempty"`
 
@@ -42,8 +44,31 @@ type EditorStatus struct {
 	Level   string   `json:"level,omitempty"`
 	Problem string   `json:"problem,omitempty"`
 	Files   []string `json:"files"` // those that exist
+	// LastSeen is when the editor itself last listed or called tools, and LastCall when it last called one.
+	LastSeen time.Time `json:"last_seen,omitzero"`
+	LastCall time.Time `json:"last_call,omitzero"`
 
 	HasProjectFile bool `json:"-"`
+}
+
+// Activity says in a few words when the editor last used the server.
+func (e EditorStatus) Activity() string {
+	switch {
+	case !e.LastCall.IsZero():
+		return "Called " + shortTime(e.LastCall)
+	case !e.LastSeen.IsZero():
+		return "Listed " + shortTime(e.LastSeen)
+	case e.Registered:
+		return "Never"
+	}
+	return ""
+}
+
+func shortTime(at time.Time) string {
+	if at = at.Local(); at.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return at.Format("15:04")
+	}
+	return at.Format("2 Jan")
 }
 
 // NeedsAttention reports whether anything is amiss that can be seen without a diagnosis.
@@ -51,18 +76,16 @@ func (s Snapshot) NeedsAttention() bool {
 	return s.Problem != "" || s.Server.Problem != "" || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
 }
 
-// Snapshot looks at everything now.
-func (a *App) Snapshot(ctx context.Context) Snapshot {
-	snapshot, _ := a.look(ctx)
-	return snapshot
-}
-
+// look launches nothing and writes nothing.
 func (a *App) look(ctx context.Context) (Snapshot, setup) {
 	s, setupErr := a.observe(ctx)
 	prompts, promptsErr := a.Prompts()
 	snapshot := Snapshot{
 		Server: s.server, Probe: cmp.Or(s.probe.URL, ModeStdio), LastEdit: a.history.Last(),
 		Settings: s.settings, Prompts: prompts, StoreWritten: a.storeWritten(),
+	}
+	if !s.quiet.Polling {
+		snapshot.StoreWritten = time.Time{} // reading it again by ourselves would use up the key's rate limit
 	}
 	if err := cmp.Or(setupErr, promptsErr); err != nil {
 		snapshot.Problem = err.Error()
@@ -92,7 +115,10 @@ func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
 		}
 		entry, found := config.Entry(assets.ServerName)
 		if found && s.ours.Owns(entry) {
-			status.Registered, status.Mode, status.Level = true, entry.Transport(), "user"
+			status.Registered, status.Mode, status.Level = true, ModeStdio, "user"
+			if s.ours.URLOf(entry) != "" {
+				status.Mode = ModeHTTP
+			}
 			if file.Project != "" {
 				status.Level = "project"
 			}
@@ -124,11 +150,15 @@ func (c *configCache) read(file ideconfig.File) ideconfig.Config {
 	}
 	if found, ok := c.files.Load(file); ok {
 		old := found.(cachedConfig)
-		if os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size() && old.info.Mode() == info.Mode() {
+		if isUnchanged(old.info, info) {
 			return old.config
 		}
 	}
 	config := ideconfig.Read(file)
 	c.files.Store(file, cachedConfig{info, config})
 	return config
+}
+
+func isUnchanged(was, now fs.FileInfo) bool {
+	return os.SameFile(was, now) && was.ModTime().Equal(now.ModTime()) && was.Size() == now.Size() && was.Mode() == now.Mode()
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 type stateFile struct {
 	path    string
 	version int // of the format that this release writes
+	secret  bool
 }
 
 func (f stateFile) fault(err error) error {
@@ -23,6 +25,9 @@ func (f stateFile) fault(err error) error {
 
 func (f stateFile) read() (*jsonc.Document, error) {
 	document, err := ideconfig.ReadDocument(f.path)
+	if syntax, ok := errors.AsType[*jsonc.SyntaxError](err); ok && f.secret {
+		syntax.Reason = "this is not JSON" // the parser would quote what it found
+	}
 	if err != nil {
 		return nil, err
 	}

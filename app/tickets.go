@@ -14,15 +14,11 @@ import (
 // TicketStatuses are the choices for a list of tickets.
 var TicketStatuses = []string{"all", "open", "pending", "solved"}
 
-// withProbe talks to the probe target over the wire, as an editor would.
-func (a *App) withProbe(ctx context.Context, use func(context.Context, *probe.Session) error) error {
-	s, err := a.observe(ctx)
-	if err != nil {
-		return err
-	}
+// talkTo talks to a server over the wire, as an editor would.
+func talkTo(ctx context.Context, target probe.Target, use func(context.Context, *probe.Session) error) error {
 	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
-	session, err := probe.Connect(ctx, s.probe)
+	session, err := probe.Connect(ctx, target)
 	if err != nil {
 		return err
 	}
@@ -32,7 +28,11 @@ func (a *App) withProbe(ctx context.Context, use func(context.Context, *probe.Se
 
 // RunCRUD runs the CRUD test against the probe target. Its error means that the test could not begin.
 func (a *App) RunCRUD(ctx context.Context, test suite.CRUD, onStep func(suite.Step)) (result suite.Result, err error) {
-	err = a.withProbe(ctx, func(ctx context.Context, session *probe.Session) error {
+	s, err := a.observe(ctx)
+	if err != nil {
+		return result, err
+	}
+	err = talkTo(ctx, s.probe, func(ctx context.Context, session *probe.Session) error {
 		result = test.Run(ctx, session, onStep)
 		return nil
 	})
@@ -61,7 +61,11 @@ func (a *App) Ticket(ctx context.Context, id string) (probe.Ticket, error) {
 }
 
 func (a *App) findTickets(ctx context.Context, filter probe.TicketFilter, cursor string) (page probe.TicketPage, err error) {
-	err = a.withProbe(ctx, func(ctx context.Context, session *probe.Session) error {
+	s, err := a.observe(ctx)
+	if err != nil {
+		return page, err
+	}
+	err = talkTo(ctx, s.quiet, func(ctx context.Context, session *probe.Session) error {
 		page, err = session.Tickets(ctx, filter, cursor)
 		return err
 	})

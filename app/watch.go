@@ -43,6 +43,10 @@ type watcher struct {
 	// storeSigns are the things that decide which store chat reaches, as they were when last compared.
 	storeSigns string
 	storeSplit bool
+
+	served       served
+	askedAt      time.Time
+	askedWritten time.Time // when the store had last been written, by then
 }
 
 // Watch does what the app does while it sits in the tray, until ctx ends.
@@ -60,6 +64,7 @@ func (a *App) Watch(ctx context.Context, observer Observer) {
 		case <-ctx.Done():
 		case <-ticker.C:
 		case <-a.lookSoon:
+			w.askedAt = time.Time{}
 		}
 	}
 }
@@ -69,6 +74,8 @@ func (w *watcher) lookOnce(ctx context.Context) {
 		w.observer.Raise()
 	}
 	now, s := w.look(ctx)
+	w.askAgain(ctx, s)
+	w.served.addTo(&now)
 	if ctx.Err() != nil {
 		return // what a cancelled look saw is not how things stand
 	}
@@ -83,6 +90,18 @@ func (w *watcher) lookOnce(ctx context.Context) {
 	}
 	w.supervise(ctx, now.Server)
 	w.compareStores(ctx, s)
+}
+
+// askAgain asks the server only after the store was written, and seldom if it takes a child process.
+func (w *watcher) askAgain(ctx context.Context, s setup) {
+	written := w.storeWritten()
+	if !w.askedAt.IsZero() && (written.Equal(w.askedWritten) || !s.server.Running && time.Since(w.askedAt) < 5*time.Second) {
+		return
+	}
+	w.askedAt, w.askedWritten = time.Now(), written
+	if known, err := w.askServer(ctx, s); err == nil {
+		w.served = known
+	}
 }
 
 func (w *watcher) tell(lead string, report EditReport, err error) {

@@ -23,9 +23,12 @@ type Request struct {
 	Names   []string
 	Timeout time.Duration // for each check
 
-	Ours   Ours
-	Probe  probe.Target // the server that the app itself talks to
-	Native runner.Status
+	Ours    Ours
+	Probe   probe.Target // the server that the app itself talks to
+	Native  runner.Status
+	History ideconfig.History
+	// DefaultPassword says that the admin password is the published one.
+	DefaultPassword bool
 	// BaseURL is where the background server answers when it runs.
 	BaseURL string
 
@@ -38,7 +41,8 @@ type Request struct {
 // run is one diagnosis under way.
 type run struct {
 	Request
-	configs []ideconfig.Config
+	configs  []ideconfig.Config
+	spareKey string // for every repair that needs the app to have one
 
 	// What the checks of the ticket server have learnt. Each is set before the checks that read it start.
 	health   *runner.Health
@@ -54,7 +58,7 @@ type run struct {
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
-	r := &run{Request: request}
+	r := &run{Request: request, spareKey: NewKey()}
 	r.checkProject()
 	r.readConfigs()
 	names := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Names))), func(name string) bool { return name == r.Ours.Stdio.Name })

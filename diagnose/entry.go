@@ -50,7 +50,7 @@ func (r *run) readEntry(entry ideconfig.Entry) Check {
 		return fail(causeDisabled, in+" is switched off.", `Switch it on in the editor, or remove "disabled" from it.`)
 	case r.Ours.Vanished(entry):
 		return fail(causeStalePath, in+" runs "+entry.Command+", which is no longer there.", "Point it at this copy of MCP Desk.").
-			mendedBy(rewrite("Repair the path", entry, r.Ours.Stdio))
+			mendedBy(rewrite("Repair the path", entry, r.Ours.Like(entry)))
 	case entry.WrongDialect() != "":
 		check := fail(causeWrongType, in+" is spelt for another editor: "+entry.WrongDialect()+".", "Rewrite it in this editor's dialect.")
 		if r.Ours.Owns(entry) {

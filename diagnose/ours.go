@@ -23,7 +23,11 @@ const (
 // Ours is the ticket server's entry as registering would write it, in each mode.
 type Ours struct {
 	Stdio, HTTP ideconfig.Server
+	// Connect stands for HTTP where there is a key that the file must not hold.
+	Connect     ideconfig.Server
 	Home, Store string
+	Key         string   // the app's API key, if it has one
+	FormerKeys  []string // as KeyDigest gives them
 }
 
 // Owns reports whether an entry is the ticket server's, however outdated. Another server may have its name.
@@ -40,12 +44,47 @@ func (o Ours) Owns(entry ideconfig.Entry) bool {
 	return err == nil && address.Path == "/mcp" && slices.Contains([]string{"127.0.0.1", "localhost"}, address.Hostname())
 }
 
+// URLOf is the address that an entry calls, by itself or through connect. For any other it is empty.
+func (o Ours) URLOf(entry ideconfig.Entry) string {
+	if entry.Command == "" {
+		return entry.URL
+	}
+	if len(entry.Args) >= 2 && entry.Args[0] == "connect" {
+		return entry.Args[1]
+	}
+	return ""
+}
+
+// Over is what registering writes over an entry, which need not exist, in the HTTP mode or else the stdio one.
+func (o Ours) Over(entry ideconfig.Entry, overHTTP bool) ideconfig.Server {
+	server := o.Stdio
+	switch {
+	case !overHTTP:
+	case o.Key == "":
+		server = o.HTTP
+	case entry.File.Project != "":
+		server = o.Connect
+	default:
+		server = o.HTTP
+		server.Headers = map[string]string{authorization: "Bearer " + o.Key}
+		return server
+	}
+	return o.withoutOurKey(entry, server)
+}
+
+func (o Ours) withoutOurKey(entry ideconfig.Entry, server ideconfig.Server) ideconfig.Server {
+	if o.holdsOurKey(entry) {
+		server.Headers = map[string]string{authorization: ""}
+	}
+	return server
+}
+
 // Like is what registering would write in the entry's own mode.
 func (o Ours) Like(entry ideconfig.Entry) ideconfig.Server {
-	if entry.Command == "" {
-		return o.HTTP
+	if entry.Command != "" && o.URLOf(entry) != "" {
+		return o.withoutOurKey(entry, o.Connect)
 	}
-	return o.Stdio
+	return o.Over(entry, entry.Command == "")
 }
 
 // matches reports whether an entry does just what registering would write. Only such an entry is
@@ -53,7 +92,7 @@ func (o Ours) Like(entry ideconfig.Entry) ideconfig.Server {
 func (o Ours) matches(entry ideconfig.Entry) bool {
 	wanted := o.Like(entry)
 	if entry.Command == "" {
-		return entry.URL == wanted.URL
+		return entry.URL == o.HTTP.URL
 	}
 	return sameFile(entry.Command, wanted.Command) && slices.Equal(entry.Args, wanted.Args) && maps.Equal(entry.Env, wanted.Env) && entry.EnvFile == ""
 }
@@ -73,7 +112,7 @@ func (o Ours) otherStore(entry ideconfig.Entry) string {
 	if named == "" {
 		named, ours = cmp.Or(flagValue(entry.Args, "--home"), entry.Env[homeVariable]), o.Home
 	}
-	if entry.Command == "" || sameFile(named, ours) || strings.Contains(named, "${") {
+	if o.URLOf(entry) != "" || sameFile(named, ours) || strings.Contains(named, "${") {
 		return ""
 	}
 	return named

@@ -1,8 +1,10 @@
 package diagnose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"mcpdesk/diagnose/probe"
@@ -30,18 +32,20 @@ const (
 	// SplitStore means that chat's tickets go to another store than the one being probed.
 	SplitStore = "split-store"
 
-	causeProjectMissing = "project-missing"
-	causeSyntax         = "config-syntax"
-	causeBOM            = "config-bom"
-	causeUnreadable     = "config-unreadable"
-	causeMalformed      = "entry-malformed"
-	causeWrongType      = "entry-wrong-type"
-	causeDisabled       = "entry-disabled"
-	causeNotRegistered  = "not-registered"
-	causeStalePath      = "stale-path"
-	causeStaleServer    = "stale-server"
-	causeZeroTools      = "zero-tools"
-	causeWrongResult    = "wrong-result"
+	causeProjectMissing  = "project-missing"
+	causeSyntax          = "config-syntax"
+	causeBOM             = "config-bom"
+	causeUnreadable      = "config-unreadable"
+	causeMalformed       = "entry-malformed"
+	causeWrongType       = "entry-wrong-type"
+	causeDisabled        = "entry-disabled"
+	causeNotRegistered   = "not-registered"
+	causeStalePath       = "stale-path"
+	causeStaleServer     = "stale-server"
+	causeZeroTools       = "zero-tools"
+	causeWrongResult     = "wrong-result"
+	causeNotConnected    = "editor-not-connected"
+	causeDefaultPassword = "default-password"
 )
 
 // Check is one finding.
@@ -75,6 +79,8 @@ type Repair struct {
 	// Entries are to be written, without the variables that DropEnv names.
 	Entries []Rewrite
 	DropEnv []string
+	// Key, if set, is to become the app's API key first.
+	Key string
 	// Restart asks for the background server to be started, after stopping it if it is alive.
 	Restart bool
 }
@@ -95,10 +101,19 @@ func fail(cause, detail, next string) Check {
 	return Check{Status: Fail, Cause: cause, Detail: detail, Next: next}
 }
 
+func warn(cause, detail, next string) Check {
+	return Check{Status: Warn, Cause: cause, Detail: detail, Next: next}
+}
+
+var denialCauses = map[int]string{http.StatusUnauthorized: probe.Unauthorized, http.StatusForbidden: probe.Forbidden, http.StatusTooManyRequests: probe.RateLimited}
+
 // failed turns an error from talking to a server into a finding.
 func failed(err error) Check {
 	if failure, ok := errors.AsType[*probe.Failure](err); ok {
 		return fail(failure.Cause, ideconfig.MaskText(failure.Detail), failure.Next)
+	}
+	if denial, ok := errors.AsType[*probe.ToolError](err); ok && denial.Status != 0 {
+		return fail(cmp.Or(denialCauses[denial.Status], probe.Refused), denial.Reason, denial.Next)
 	}
 	return fail(probe.Refused, ideconfig.MaskText(err.Error()), "See the server's log with `mcpdesk logs`.")
 }

@@ -15,19 +15,34 @@ import (
 // checkTicketServer checks the server that the app talks to, and then each editor's way to it.
 func (r *run) checkTicketServer(ctx context.Context) {
 	entries, hidden := r.entriesNamed(r.Ours.Stdio.Name)
-	r.checkServer(ctx, slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return e.URL == r.Ours.HTTP.URL && !e.Disabled }))
+	r.checkServer(ctx, slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return r.Ours.URLOf(e) == r.Ours.HTTP.URL && !e.Disabled }))
+	clients, knowsClients := r.readClients(ctx)
+	if r.session != nil {
+		r.working.Go(r.session.Close)
+	}
 
 	if len(entries) == 0 && !hidden {
 		r.report(about{id: "registered", title: "Registered", server: r.Ours.Stdio.Name}, r.notRegistered())
 	}
 	var stores sync.Map // an entry's index → the id of the store that it reaches
+	works := make([]bool, len(entries))
 	for i, entry := range entries {
 		r.checkEntry(ctx, entry, func(ctx context.Context) Check {
-			return r.connectOurs(ctx, entry, func(storeID string) { stores.Store(i, storeID) })
+			check := r.connectOurs(ctx, entry, func(storeID string) { stores.Store(i, storeID) })
+			works[i] = check.Status == Pass
+			return check
 		})
 	}
 	r.working.Wait()
 	r.report(about{id: "store", title: "Chat and the app share one store", server: r.Ours.Stdio.Name}, r.compareStores(entries, &stores))
+
+	var working []ideconfig.Entry
+	for i, entry := range entries {
+		if reached, _ := stores.Load(i); knowsClients && works[i] && reached == r.identity.StoreID {
+			working = append(working, entry)
+		}
+	}
+	r.checkConnected(working, clients)
 }
 
 func (r *run) notRegistered() Check {
@@ -43,7 +58,7 @@ func (r *run) notRegistered() Check {
 }
 
 func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore func(id string)) Check {
-	overStdio := entry.Command != ""
+	overStdio := r.Ours.URLOf(entry) == ""
 	if r.Ours.matches(entry) && (!overStdio && r.httpDown || overStdio && r.Probe.Command != "" && r.session == nil) {
 		return skip("The server itself must be mended first.")
 	}
@@ -57,11 +72,14 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 			return new(failed(err))
 		}
 		onStore(identity.StoreID)
-		return nil
+		return r.checkCredential(entry, identity)
 	})
+	if check.Cause == probe.Refused && !overStdio && strings.Contains(check.Detail, "Nothing is listening") {
+		check.Cause = probe.PortClosed // connect passed the finding on as an error
+	}
 	if check.Cause == probe.PortClosed && r.Ours.Owns(entry) && !r.Ours.matches(entry) {
 		check.Next = "Point the entry at " + r.Ours.HTTP.URL + "."
-		return check.mendedBy(rewrite("Use the current port", entry, r.Ours.HTTP))
+		return check.mendedBy(rewrite("Use the current port", entry, r.Ours.Like(entry)))
 	}
 	return check
 }
@@ -88,13 +106,13 @@ func (r *run) compareStores(entries []ideconfig.Entry, stores *sync.Map) Check {
 		switch {
 		case !r.Ours.Owns(entry):
 		case !probingOurStore:
-			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.HTTP})
+			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Over(entry, true)})
 		case !r.Ours.matches(entry):
 			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Like(entry)})
 		case r.Native.Alive():
 			repair.Restart = true // the store's file was replaced under it
 		default:
-			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Stdio})
+			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Over(entry, false)})
 		}
 	}
 	switch {

@@ -36,6 +36,7 @@ func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 		{"query", "run_query returns tickets", "tools", r.checkQuery},
 		{"output-schema", "run_query has an output schema", "tools", r.checkOutputSchema},
 		{"completion", "Ticket ids complete", "query", r.checkCompletion},
+		{"admin-password", "Admin password", "tools", r.checkAdminPassword},
 	} {
 		var check Check
 		switch before := outcomes[row.needs]; {
@@ -48,9 +49,6 @@ func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 		}
 		outcomes[row.id] = check
 		r.report(about{id: row.id, title: row.title, server: r.Ours.Stdio.Name}, check)
-	}
-	if r.session != nil {
-		r.working.Go(r.session.Close)
 	}
 }
 
@@ -103,9 +101,12 @@ func (r *run) checkVersion(context.Context) Check {
 }
 
 func (r *run) checkSmokeTest(ctx context.Context) Check {
-	test, err := runner.FetchSmokeTest(ctx, r.BaseURL)
+	test, err := runner.FetchSmokeTest(ctx, r.BaseURL, r.Probe.Headers)
 	if err != nil {
 		return failed(err)
+	}
+	if test.Status != 0 {
+		return failed(&probe.ToolError{Reason: "At /test: " + test.Error, Next: test.Next, Status: test.Status})
 	}
 	for _, step := range test.Steps {
 		if !step.OK {

@@ -17,7 +17,7 @@ type Server struct {
 	Args    []string
 	Env     map[string]string
 	URL     string
-	Headers map[string]string
+	Headers map[string]string // to be written, an empty one must be absent
 	// Approved names the tools that may run without asking, in editors that have such a list.
 	Approved []string
 }

@@ -98,6 +98,16 @@ func (h History) Last() string {
 	return ""
 }
 
+// LastWritten is when an edit last touched an entry, or the zero time if none is on record.
+func (h History) LastWritten(file File, name string) time.Time {
+	for edit, err := range h.records {
+		if err == nil && slices.ContainsFunc(edit.Files, func(s step) bool { return s.Path == file.Path && s.Name == name }) {
+			return edit.At
+		}
+	}
+	return time.Time{}
+}
+
 // save writes the record, or removes its folder if no step is left.
 func (r *record) save() error {
 	if len(r.Files) == 0 {

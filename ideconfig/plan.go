@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
@@ -96,17 +97,38 @@ func PlanPut(file File, server Server, dropEnv ...string) *Change {
 		for _, name := range dropEnv {
 			fields = append(fields, field{slices.Concat(connection, []string{"env", name}), nil})
 		}
-		for group, values := range map[string]map[string]string{"env": server.Env, "headers": server.Headers} {
-			for _, member := range sortedMembers(values) {
-				fields = append(fields, field{slices.Concat(connection, []string{group, member.Name}), member.Value})
-			}
+		for _, member := range sortedMembers(server.Env) {
+			fields = append(fields, field{slices.Concat(connection, []string{"env", member.Name}), member.Value})
 		}
+		fields = append(fields, headerFields(document, slices.Concat(connection, []string{"headers"}), server.Headers)...)
 		// Once the list exists it is the user's: the editor's own switches write to it.
 		if key := dialect.ApproveKey; key != "" && len(server.Approved) > 0 && !existing.Get(key).Exists() {
 			fields = append(fields, field{slices.Concat(path, []string{key}), server.Approved})
 		}
 		return patch(document, fields)
 	})
+}
+
+// headerFields sets and removes headers, in whatever letter case the file has them.
+func headerFields(document *jsonc.Document, path []string, wanted map[string]string) (fields []field) {
+	present := readStrings(document.Get(path...))
+	remaining := len(present)
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		spellings := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(spelt string) bool { return !strings.EqualFold(spelt, name) })
+		var value any
+		if wanted[name] == "" {
+			remaining -= len(spellings)
+		} else if value = wanted[name]; len(spellings) == 0 {
+			spellings, remaining = []string{name}, remaining+1
+		}
+		for _, spelt := range spellings {
+			fields = append(fields, field{slices.Concat(path, []string{spelt}), value})
+		}
+	}
+	if remaining == 0 && len(present) > 0 {
+		return []field{{path, nil}}
+	}
+	return fields
 }
 
 // PlanReplace plans to write the server's entry in place of whatever has its name.
@@ -142,8 +164,8 @@ func newEntry(server Server, dialect editors.Dialect) jsonc.Object {
 	if len(server.Env) > 0 {
 		entry = append(entry, jsonc.Member{Name: "env", Value: sortedMembers(server.Env)})
 	}
-	if len(server.Headers) > 0 {
-		entry = append(entry, jsonc.Member{Name: "headers", Value: sortedMembers(server.Headers)})
+	if headers := slices.DeleteFunc(sortedMembers(server.Headers), func(m jsonc.Member) bool { return m.Value == "" }); len(headers) > 0 {
+		entry = append(entry, jsonc.Member{Name: "headers", Value: headers})
 	}
 	if dialect.ApproveKey != "" && len(server.Approved) > 0 {
 		entry = append(entry, jsonc.Member{Name: dialect.ApproveKey, Value: server.Approved})

@@ -31,7 +31,7 @@ type Health struct {
 
 // FetchHealth asks the server at baseURL how it is. An answer that is not "ok" is an error too.
 func FetchHealth(ctx context.Context, baseURL string) (health Health, err error) {
-	switch err := fetchJSON(ctx, baseURL+"/health", &health); {
+	switch err := fetchJSON(ctx, baseURL+"/health", nil, &health); {
 	case err != nil:
 		return Health{}, err
 	case health.Service != assets.ServerName:
@@ -50,17 +50,22 @@ type SmokeTest struct {
 		OK     bool   `json:"ok"`
 		Detail string `json:"detail"`
 	} `json:"steps"`
+
+	// Why the test was denied, if it was.
+	Status int    `json:"status"`
+	Error  string `json:"error"`
+	Next   string `json:"next"`
 }
 
 // FetchSmokeTest has the server at baseURL run its read-only test.
-func FetchSmokeTest(ctx context.Context, baseURL string) (test SmokeTest, err error) {
-	err = fetchJSON(ctx, baseURL+"/test", &test)
+func FetchSmokeTest(ctx context.Context, baseURL string, headers map[string]string) (test SmokeTest, err error) {
+	err = fetchJSON(ctx, baseURL+"/test", headers, &test)
 	return test, err
 }
 
 // fetchJSON reads the body whatever the status, since a failing server says why in it.
-func fetchJSON(ctx context.Context, url string, into any) error {
-	response, err := plainHTTP().R().SetContext(ctx).Get(url)
+func fetchJSON(ctx context.Context, url string, headers map[string]string, into any) error {
+	response, err := plainHTTP().R().SetContext(ctx).SetHeaders(headers).Get(url)
 	if response != nil && response.RawResponse != nil && ctx.Err() == nil && (err != nil || json.Unmarshal(response.Body(), into) != nil) {
 		return fmt.Errorf("%w at %s (HTTP %d)", ErrNotTicketServer, url, response.StatusCode())
 	}

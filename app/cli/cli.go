@@ -98,7 +98,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		}
 	}
 	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand())
-	group("Connect editors", run.registerCommand(), run.unregisterCommand(), run.undoCommand())
+	group("Connect editors", run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
 	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand())
 	root.AddCommand(run.configCommand())
 	return root

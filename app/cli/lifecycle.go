@@ -70,7 +70,7 @@ func (run *invocation) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Show the server and each editor", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			snapshot := run.app.Snapshot(command.Context())
+			snapshot := run.app.Status(command.Context())
 			if snapshot.Problem != "" {
 				run.remark("mcpdesk: %s", snapshot.Problem)
 			}
@@ -82,9 +82,9 @@ func (run *invocation) statusCommand() *cobra.Command {
 func (run *invocation) printStatus(snapshot app.Snapshot) {
 	run.line("%s\n", serverLine(snapshot.Server))
 	yesNo := map[bool]string{true: "yes", false: "no"}
-	rows := [][]string{{"EDITOR", "INSTALLED", "REGISTERED", "MODE", "LEVEL"}}
+	rows := [][]string{{"EDITOR", "INSTALLED", "REGISTERED", "MODE", "LEVEL", "LAST SEEN"}}
 	for _, editor := range snapshot.Editors {
-		rows = append(rows, []string{editor.Name, yesNo[editor.Installed], yesNo[editor.Registered], cmp.Or(editor.Mode, "-"), cmp.Or(editor.Level, "-")})
+		rows = append(rows, []string{editor.Name, yesNo[editor.Installed], yesNo[editor.Registered], cmp.Or(editor.Mode, "-"), cmp.Or(editor.Level, "-"), cmp.Or(editor.Activity(), "-")})
 	}
 	run.table(rows)
 	for _, editor := range snapshot.Editors {

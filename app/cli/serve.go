@@ -24,7 +24,7 @@ type serveFlags struct {
 func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	flags := command.Flags()
 	flags.BoolVar(&f.stdio, "stdio", false, "serve one client on stdin and stdout (the default)")
-	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp")
+	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp, and legacy SSE at /sse")
 	flags.StringVar(&f.Host, "host", "", "listen on `ADDRESS` (default HOST, or 127.0.0.1)")
 	flags.StringVar(&f.Port, "port", "", "listen on port `N` (default PORT, or 8080)")
 	flags.StringVar(&f.Store, "store", "", "keep tickets in a SQLite `FILE`, or in memory (default MCP_STORE, or the shared file)")
@@ -59,6 +59,11 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 	config, err := server.ReadConfig(flags.Flags, os.Getenv, run.app.StorePath())
 	if err != nil {
 		return app.Usagef("%w", err)
+	}
+	secrets := run.app.WatchSecrets()
+	config.Secrets = func() (server.Secrets, error) {
+		now, err := secrets()
+		return server.Secrets{APIKey: now.APIKey, AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
 	}
 	tickets, err := server.Open(ctx, config, slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level})))
 	if err != nil {

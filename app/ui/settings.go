@@ -1,6 +1,9 @@
+//go:build cgo
+
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -26,7 +29,7 @@ func newSettingsPage(u *ui) *settingsPage {
 			continue // it is on the Setup page
 		}
 		control := container.NewVBox(layout.NewSpacer(), p.control(u, setting), layout.NewSpacer())
-		items = append(items, columns{0, 220}.row(text(strong(setting.Title), caption(setting.Help)), control))
+		items = append(items, columns{0, 260}.row(text(strong(setting.Title), caption(setting.Help)), control))
 	}
 	p.root = pageFrame("Settings", "Saved as you change them, in "+u.desk.ShortPath(u.desk.Home())+".", container.NewVScroll(container.NewVBox(card(rows(items)))))
 	return p
@@ -54,7 +57,11 @@ func (p *settingsPage) control(u *ui, setting app.Setting) fyne.CanvasObject {
 	}
 	entry := newSettingEntry(save)
 	p.redraws = append(p.redraws, func(settings app.Settings) { entry.showSaved(current(settings)) })
-	return entry
+	if entry.Password = setting.Secret; !setting.Secret {
+		return entry
+	}
+	entry.PlaceHolder = "None"
+	return container.NewBorder(nil, nil, nil, widget.NewButton("New", func() { save(app.Generate) }), entry)
 }
 
 func (p *settingsPage) content() fyne.CanvasObject { return p.root }
@@ -68,12 +75,13 @@ func (p *settingsPage) draw(snapshot app.Snapshot) {
 // set saves a setting. If it cannot, the controls go back to what is saved.
 func (u *ui) set(key, value string) {
 	u.background(func() func() {
-		if err := u.desk.Set(key, value); err != nil {
+		remark, err := u.desk.Set(u.ctx, key, value)
+		if err != nil {
 			return func() {
 				u.say(err.Error(), false)
 				u.draw(u.snapshot)
 			}
 		}
-		return func() { u.say("The setting is saved.", true) }
+		return func() { u.say(cmp.Or(remark, "The setting is saved."), true) }
 	})
 }

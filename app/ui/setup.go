@@ -1,3 +1,5 @@
+//go:build cgo
+
 package ui
 
 import (
@@ -14,7 +16,7 @@ import (
 )
 
 var (
-	editorColumns = columns{170, 110, 0, 90, 100}
+	editorColumns = columns{150, 95, 0, 65, 120, 95}
 	modeHelp      = map[string]string{
 		app.ModeStdio: "Each editor launches the server by itself.",
 		app.ModeHTTP:  "Editors call the running server.",
@@ -60,7 +62,7 @@ func newSetupPage(u *ui) *setupPage {
 func (p *setupPage) content() fyne.CanvasObject { return p.root }
 
 func (p *setupPage) draw(snapshot app.Snapshot) {
-	items, mode := []fyne.CanvasObject{editorColumns.header("Editor", "Installed", "Registered", "Mode", "")}, ""
+	items, mode := []fyne.CanvasObject{editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen", "")}, ""
 	for _, editor := range snapshot.Editors {
 		items = append(items, p.editorRow(editor))
 		if editor.Registered && mode != app.ModeStdio {
@@ -90,7 +92,7 @@ func (p *setupPage) editorRow(editor app.EditorStatus) fyne.CanvasObject {
 			action = widget.NewButton("Remove", func() { p.unregister(editor.ID) })
 		}
 	}
-	row := padded(gap/6, 0, editorColumns.row(oneLine(strong(editor.Name)), oneLine(installed), oneLine(registered), oneLine(plain(editor.Mode)), action))
+	row := padded(gap/6, 0, editorColumns.row(oneLine(strong(editor.Name)), oneLine(installed), oneLine(registered), oneLine(plain(editor.Mode)), oneLine(tinted(colorMuted, plain(editor.Activity()))), action))
 	if editor.Problem == "" {
 		return row
 	}

@@ -1,3 +1,5 @@
+//go:build cgo
+
 // Package ui is the window and the tray: they draw the app's snapshot, and call its actions.
 package ui
 

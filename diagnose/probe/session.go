@@ -14,10 +14,7 @@ import (
 	"mcpdesk/assets"
 )
 
-const (
-	clientName = "mcpdesk"
-	maxPages   = 100
-)
+const maxPages = 100
 
 // Target is a server to reach: a command to launch, or else a URL.
 type Target struct {
@@ -29,6 +26,9 @@ type Target struct {
 	URL     string
 	Headers map[string]string
 	SSE     bool // the legacy transport, instead of Streamable HTTP
+
+	// Polling asks the ticket server to leave reads off its records, which it does for an admin.
+	Polling bool
 }
 
 // link is what lies under a session: a child process or an HTTP connection.
@@ -47,6 +47,7 @@ type Session struct {
 
 	client *client.Client
 	link   link
+	meta   *mcp.Meta
 }
 
 // Connect reaches the target and shakes hands, as editors do. The caller must Close the session.
@@ -60,12 +61,15 @@ func Connect(ctx context.Context, target Target) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under} //nolint:staticcheck // editors still shake hands
+	if target.Polling {
+		s.meta = &mcp.Meta{AdditionalFields: map[string]any{assets.PollingKey: true}}
+	}
 	hello, err := request(ctx, s, func() (*mcp.InitializeResult, error) {
 		if err := s.client.Start(context.WithoutCancel(ctx)); err != nil { // the stream outlives this call
 			return nil, err
 		}
 		return s.client.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
-			ClientInfo: mcp.Implementation{Name: clientName, Version: assets.Version},
+			ClientInfo: mcp.Implementation{Name: assets.ProbeName, Version: assets.Version},
 		}})
 	})
 	if err != nil {
@@ -135,6 +139,7 @@ type ToolError struct {
 	Tool   string `json:"-"`
 	Reason string `json:"error"`
 	Next   string `json:"next"`
+	Status int    `json:"status"` // of a denial, as in HTTP
 }
 
 func (e *ToolError) Error() string { return fmt.Sprintf("%s failed: %s %s", e.Tool, e.Reason, e.Next) }
@@ -142,7 +147,7 @@ func (e *ToolError) Error() string { return fmt.Sprintf("%s failed: %s %s", e.To
 // Call runs a tool of the ticket server, and decodes its result. It goes by the result's own "ok".
 func (s *Session) Call(ctx context.Context, tool string, arguments, into any) error {
 	result, err := request(ctx, s, func() (*mcp.CallToolResult, error) {
-		return s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+		return s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments, Meta: s.meta}})
 	})
 	if err != nil {
 		return err

@@ -64,17 +64,35 @@ func (s *Session) Tickets(ctx context.Context, filter TicketFilter, cursor strin
 	return TicketPage{Tickets: result.Rows, NextCursor: result.NextCursor}, err
 }
 
-// Identity is what a ticket server says of itself.
+// Identity is what a ticket server says of itself, and of its caller.
 type Identity struct {
-	ToolCount int    `json:"tool_count"`
-	StoreID   string `json:"store_id"`
+	ToolCount     int    `json:"tool_count"`
+	StoreID       string `json:"store_id"`
+	AuthMode      string `json:"mode"`
+	Authenticated bool   `json:"authenticated"`
+	Problem       string `json:"problem"` // with the caller's credential
 }
 
+// NeedsCredential reports whether auth is on.
+func (i Identity) NeedsCredential() bool { return i.AuthMode != "" && i.AuthMode != "off" }
+
 // Describe asks a ticket server who it is.
-func (s *Session) Describe(ctx context.Context) (Identity, error) {
-	var result struct {
-		Server Identity `json:"server"`
-	}
-	err := s.Call(ctx, "describe_server", struct{}{}, &result)
-	return result.Server, err
+func (s *Session) Describe(ctx context.Context) (identity Identity, _ error) {
+	parts := struct{ Server, You, Auth *Identity }{&identity, &identity, &identity}
+	err := s.Call(ctx, "describe_server", struct{}{}, &parts)
+	return identity, err
+}
+
+// Client is an MCP client that a ticket server has heard from.
+type Client struct {
+	Name     string    `json:"name"`
+	LastSeen time.Time `json:"last_seen"`
+	LastCall time.Time `json:"last_call"`
+}
+
+// Clients lists those that were heard from last. It takes an admin.
+func (s *Session) Clients(ctx context.Context) ([]Client, error) {
+	var result struct{ Rows []Client }
+	err := s.Call(ctx, "run_query", queryArguments{Schema: "clients", Limit: PageSize}, &result)
+	return result.Rows, err
 }

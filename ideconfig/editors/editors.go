@@ -11,6 +11,8 @@ type Editor struct {
 	UserFiles []File
 	// ProjectFile is relative to a project's folder. Without one, a project uses the user files.
 	ProjectFile *File
+	// ClientNames are parts, in lower case, of the names by which it introduces itself to a server.
+	ClientNames []string
 	// NextStep is what the person must do in the editor before a new entry works.
 	NextStep string
 	// PromptLink opens the editor's chat with a prompt typed in but not sent.
@@ -65,7 +67,7 @@ var (
 
 // All lists the editors in the order that they are shown.
 var All = []*Editor{{
-	ID: "vscode", Name: "VS Code",
+	ID: "vscode", Name: "VS Code", ClientNames: []string{"visual studio code", "visual-studio-code", "vscode", "vs code", "code - oss"},
 	Programs: []string{"code"},
 	UserFiles: []File{{Dialect: vscode, Paths: []Path{
 		"$VSCODE_PORTABLE/user-data/User/mcp.json", "$VSCODE_APPDATA/Code/User/mcp.json", "$CONFIG/Code/User/mcp.json",
@@ -74,20 +76,20 @@ var All = []*Editor{{
 	NextStep:    `Run "MCP: List Servers", start the server and trust it, then use chat in Agent mode.`,
 	PromptLink:  &PromptLink{Prefix: "vscode://GitHub.Copilot-Chat/chat?mode=agent&prompt=", DecodedTwice: true},
 }, {
-	ID: "cursor", Name: "Cursor",
+	ID: "cursor", Name: "Cursor", ClientNames: []string{"cursor"},
 	Folders: []Path{"$CONFIG/Cursor/User"}, Programs: []string{"cursor"},
 	UserFiles:   []File{{Dialect: cursor, Paths: []Path{"$HOME/.cursor/mcp.json"}}},
 	ProjectFile: &File{Dialect: cursor, Paths: []Path{".cursor/mcp.json"}},
 	NextStep:    "Open Cursor's MCP settings and switch the server on. Reload the window if it is not listed.",
 	PromptLink:  &PromptLink{Prefix: "cursor://anysphere.cursor-deeplink/prompt?text=", MaxLength: 8000},
 }, {
-	ID: "bob", Name: "Bob",
+	ID: "bob", Name: "Bob", ClientNames: []string{"bob"},
 	Folders: []Path{"$HOME/.bob"}, Programs: []string{"bobide"}, // "bob" is also a Neovim version manager
 	UserFiles:   []File{{Dialect: bob, Paths: []Path{"$HOME/.bob/settings/mcp.json"}}},
 	ProjectFile: &File{Dialect: bob, Paths: []Path{".bob/mcp.json"}},
 	NextStep:    "Restart Bob and trust the folder. A custom mode also needs the mcp group.",
 }, {
-	ID: "windsurf", Name: "Windsurf / Devin",
+	ID: "windsurf", Name: "Windsurf / Devin", ClientNames: []string{"windsurf", "devin", "codeium"},
 	Programs: []string{"devin", "devin-desktop", "windsurf"},
 	UserFiles: []File{
 		{Dialect: devin, Optional: true, Paths: []Path{"$DOTCONFIG/devin/mcp_config.json"}},
@@ -95,7 +97,7 @@ var All = []*Editor{{
 	},
 	NextStep: "Press Refresh in the MCP panel, or restart the editor.",
 }, {
-	ID: "cline", Name: "Cline",
+	ID: "cline", Name: "Cline", ClientNames: []string{"cline"},
 	Folders: []Path{"$HOME/.cline", "$CONFIG/*/User/globalStorage/saoudrizwan.claude-dev"}, Programs: []string{"cline"},
 	// One Cline package holds two runtimes, each with its own file, and its version does not say which is live.
 	UserFiles: []File{

@@ -1,0 +1,77 @@
+package app
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+var headerVariable = regexp.MustCompile(`\$\{\w+\}`)
+
+// ConnectionTo checks a server's URL and the NAME:VALUE headers for it. It returns the URL, and
+// what gives the headers of each request, credential included.
+func (a *App) ConnectionTo(typed string, typedHeaders []string) (string, func() (http.Header, error), error) {
+	address, err := url.Parse(strings.TrimSpace(typed))
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+		return "", nil, Usagef("that is not a server's URL: give one such as http://127.0.0.1:8787/mcp")
+	}
+	given, err := parseHeaders(typedHeaders)
+	if err != nil {
+		return "", nil, err
+	}
+	hasCredential := func() bool {
+		return given.Get("Authorization") != "" || given.Get("X-Api-Key") != "" || address.User != nil
+	}
+	if key := strings.TrimSpace(os.Getenv("MCP_API_KEY")); key != "" && !hasCredential() {
+		given.Set("Authorization", "Bearer "+key)
+	}
+	if user := strings.TrimSpace(os.Getenv("MCP_USERNAME")); user != "" && !hasCredential() {
+		given.Set("Authorization", basicAuth(user, strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")))
+	}
+	return address.String(), func() (http.Header, error) {
+		header := given.Clone()
+		if hasCredential() {
+			return header, nil
+		}
+		settings, err := a.Settings()
+		if settings.APIKey != "" && isOwnURL(address, settings.Port) {
+			header.Set("Authorization", "Bearer "+settings.APIKey)
+		}
+		return header, err
+	}, nil
+}
+
+// isOwnURL reports whether the app's key is meant for address.
+func isOwnURL(address *url.URL, port int) bool {
+	return address.Scheme == "http" && slices.Contains([]string{"127.0.0.1", "localhost"}, strings.ToLower(address.Hostname())) && address.Port() == strconv.Itoa(port)
+}
+
+func parseHeaders(typed []string) (http.Header, error) {
+	header := http.Header{}
+	for i, line := range typed {
+		name, value, found := strings.Cut(line, ":")
+		unset := ""
+		value = headerVariable.ReplaceAllStringFunc(value, func(variable string) string {
+			value, isSet := os.LookupEnv(variable[2 : len(variable)-1])
+			if !isSet {
+				unset = variable
+			}
+			return value
+		})
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, Usagef("header %d is malformed: write it as NAME:VALUE, on one line", i+1)
+		}
+		if unset != "" {
+			return nil, Usagef("the header %s uses %s, which is not set: set it in the entry's env", name, unset)
+		}
+		header.Add(name, value)
+	}
+	return header, nil
+}

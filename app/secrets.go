@@ -1,0 +1,101 @@
+package app
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig/jsonc"
+)
+
+const (
+	// Generate, as the value of a secret setting, asks for a random one.
+	Generate = "generate"
+
+	hidden        = "***"
+	formerKeys    = "former-keys"
+	formerKeysMax = 20
+)
+
+func (a *App) secretsFile() stateFile {
+	return stateFile{path: filepath.Join(a.home, "secrets.json"), version: 1, secret: true}
+}
+
+// Masked is the settings without their secrets.
+func (s Settings) Masked() Settings {
+	for _, setting := range SettingTable {
+		if field, isText := setting.field(&s).(*string); isText && setting.Secret && *field != "" {
+			*field = hidden
+		}
+	}
+	return s
+}
+
+// WatchSecrets returns what gives the API key and the admin login as they are now. It reads their file only when that has changed.
+func (a *App) WatchSecrets() func() (Settings, error) {
+	var mu sync.Mutex
+	var read fs.FileInfo
+	var secrets Settings
+	var fault error
+	return func() (Settings, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		now, err := os.Stat(a.secretsFile().path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return defaultSettings, nil
+		}
+		if err != nil || read == nil || !isUnchanged(read, now) {
+			read, secrets = now, defaultSettings
+			fault = a.readSettings(a.secretsFile(), &secrets)
+		}
+		return secrets, fault
+	}
+}
+
+// rememberKey keeps a digest of a key that is being replaced. It is how a header of ours is told from the user's own.
+func rememberKey(document *jsonc.Document, was Settings) (*jsonc.Document, error) {
+	if was.APIKey == "" {
+		return document, nil
+	}
+	digests := slices.Concat([]string{diagnose.KeyDigest(was.APIKey)}, was.formerKeys)
+	return document.Set(digests[:min(len(digests), formerKeysMax)], formerKeys)
+}
+
+// The checks' errors do not repeat the value.
+
+func checkKey(key string) error {
+	if len(key) > 1000 || strings.Contains(key, "${") || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return errors.New("api-key goes in a header, so it must be at most 1,000 ASCII characters, with no space and no ${")
+	}
+	return nil
+}
+
+func checkAdminUser(name string) error {
+	if len(name) > 100 || strings.ContainsFunc(name, func(r rune) bool { return r == ':' || unicode.IsControl(r) }) {
+		return errors.New("admin-user must be at most 100 characters on one line, with no colon")
+	}
+	return nil
+}
+
+func checkAdminPassword(password string) error {
+	if len(password) > 1000 || strings.ContainsFunc(password, unicode.IsControl) {
+		return errors.New("admin-password must be at most 1,000 characters on one line")
+	}
+	return nil
+}
+
+func (s Settings) adminLogin() (user, password string) {
+	return cmp.Or(s.AdminUser, defaultSettings.AdminUser), cmp.Or(s.AdminPassword, defaultSettings.AdminPassword)
+}
+
+func basicAuth(user, password string) string {
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
+}
