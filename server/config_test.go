@@ -6,9 +6,13 @@ import (
 )
 
 func TestABadVariableIsNamed(t *testing.T) {
-	for _, pair := range []string{"MCP_MODE=pigeon", "PORT=70000", "CORS_ORIGINS=example.com"} {
+	for _, pair := range []string{
+		"MCP_MODE=pigeon", "PORT=70000", "CORS_ORIGINS=example.com", "AUTH_MODE=on", "WRITE_TOOLS_LOCKED=2", "RATE_LIMIT=0", "RATE_LIMIT_WINDOW_MS=1s",
+		"RATE_LIMIT_ENABLED=maybe", "ANNOUNCE_EVENTS=tickets", "API_KEY_SCOPES=root", "ADMIN_USER=a:b",
+		"MCP_USERS=alice", "MCP_USERS=alice:hunter2", "MCP_USERS=alice:pass:hunter2", "MCP_USERS=:hunter2:read", "MCP_USERS=a:hunter2:read;A:x:read",
+	} {
 		name, _, _ := strings.Cut(pair, "=")
-		if _, err := ReadConfig(Flags{}, environment("MCP_MODE=http", pair), "memory"); err == nil || !strings.Contains(err.Error(), name) {
+		if _, err := ReadConfig(Flags{}, environment("MCP_MODE=http", pair), "memory"); err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", pair, err)
 		}
 	}

@@ -144,8 +144,16 @@ func addAskingFixtures(s *mcpserver.MCPServer, fixtures map[string]toolFixture) 
 		if canSample(ctx) {
 			return mcp.NewToolResultText("it can"), nil
 		}
-		return nil, mcpserver.NewHandlerError(mcp.MissingRequiredClientCapabilityError{Capability: "sampling"})
+		return nil, mcpserver.NewHandlerError(needsSampling{})
 	}
+}
+
+type needsSampling struct{}
+
+func (needsSampling) Error() string { return "it needs sampling" }
+
+func (n needsSampling) JSONRPCError() mcp.JSONRPCError {
+	return mcp.NewJSONRPCError(mcp.RequestId{}, mcp.MISSING_REQUIRED_CLIENT_CAPABILITY, n.Error(), json.RawMessage(`{"requiredCapabilities":{"sampling":{}}}`))
 }
 
 func mountResourceFixtures(s *mcpserver.MCPServer) {

@@ -3,18 +3,31 @@ package server
 import (
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
-func TestConformance(t *testing.T) {
+const conformanceSuite = "../testdata/node/node_modules/@modelcontextprotocol/conformance/dist/index.js"
+
+func TestTheOfficialConformanceSuite(t *testing.T) {
 	t.Parallel()
-	for revision := range map[string]int{"2025-11-25": 30, "2026-07-28": 37} {
+	_, nodeErr := exec.LookPath("node")
+	if _, err := os.Stat(conformanceSuite); err != nil || nodeErr != nil {
+		stop := map[bool]func(...any){true: t.Fatal, false: t.Skip}[os.Getenv("CI") == "true"]
+		stop("Node or the conformance suite is not installed; `make test` installs them")
+	}
+	for revision, scenarios := range map[string]int{"2025-11-25": 30, "2026-07-28": 37} {
 		t.Run(revision, func(t *testing.T) {
-			s := open(t, "http", "RATE_LIMIT_ENABLED=0")
+			s := open(t, "http")
 			mountFixtures(s.mcp)
 			c, _ := listen(t, s, "127.0.0.1:0")
-			out,err := exec.Command("node", "../testdata/node/node_modules/@modelcontextprotocol/conformance/dist/index.js","server","--url",c.url+"/mcp","--requirements",revision,"-o","/tmp/conf/"+revision).CombinedOutput()
-			os.WriteFile("/tmp/conf-"+revision, out, 0o644); t.Log(err)
+			output, err := exec.Command("node", conformanceSuite, "server", "--url", c.url+"/mcp", "--requirements", revision, "-o", t.TempDir()).CombinedOutput()
+			_, summary, _ := strings.Cut(string(output), "=== SUMMARY ===")
+			all, unscored, _ := strings.Cut(summary, "Not scored")
+			passed, failed := strings.Count(all, "✓")-strings.Count(unscored, "✓"), strings.Count(all, "✗")-strings.Count(unscored, "✗")
+			if err != nil || passed != scenarios || failed != 0 {
+				t.Errorf("%d of %d passed (%v):\n%s", passed, scenarios, err, output)
+			}
 		})
 	}
 }
