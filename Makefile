@@ -1,6 +1,6 @@
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(PATH)
 
-.PHONY: run test build lint bench icons
+.PHONY: run test build lint bench reference icons
 
 run: build ## Open the window and tray
 	bin/mcpdesk
@@ -24,6 +24,9 @@ lint: ## Lint all code, and type-check it for Windows and macOS
 bench: ## Measure the figures in docs/benchmarks.md
 	@scripts/setup build
 	go test -run '^$$' -bench . -benchtime 50x .
+
+reference: ## Write docs/tools.md and the snapshots of the schemas
+	go test ./server -run TestReference -update
 
 icons: ## Draw the PNG icons from their SVG files; needs rsvg-convert
 	rsvg-convert -w 256 assets/icons/app.svg -o assets/icons/app.png

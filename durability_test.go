@@ -15,6 +15,7 @@ import (
 func TestKilledWritersLoseNoAcknowledgedTicket(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
+	s.env = append(s.env, "RATE_LIMIT_ENABLED=0")
 	var clients []*stdioClient
 	for range 4 {
 		clients = append(clients, startStdio(t, s.command(s.program, "serve", "--stdio")))

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -202,6 +204,7 @@ type stdioClient struct {
 	process *exec.Cmd
 	send    *json.Encoder
 	receive *json.Decoder
+	stdin   io.WriteCloser
 }
 
 func startStdio(t testing.TB, command *exec.Cmd) *stdioClient {
@@ -210,9 +213,16 @@ func startStdio(t testing.TB, command *exec.Cmd) *stdioClient {
 	stdout, stdoutErr := command.StdoutPipe()
 	command.Stderr = os.Stderr
 	check(t, cmp.Or(stdinErr, stdoutErr, command.Start()))
-	client := &stdioClient{process: command, send: json.NewEncoder(stdin), receive: json.NewDecoder(stdout)}
+	client := &stdioClient{process: command, send: json.NewEncoder(stdin), receive: json.NewDecoder(stdout), stdin: stdin}
 	t.Cleanup(client.kill)
 	return client
+}
+
+// adminOverStdio is a server process of its own on the sandbox's store, with its admin signed in.
+func (s *sandbox) adminOverStdio() *stdioClient {
+	command := s.command(s.program, "serve", "--stdio")
+	command.Env = slices.Concat(s.env, []string{"MCP_USERNAME=demo", "MCP_PASSWORD=demo"})
+	return startStdio(s.t, command)
 }
 
 func (c *stdioClient) kill() {
@@ -220,6 +230,12 @@ func (c *stdioClient) kill() {
 		_ = c.process.Process.Kill() // it may have ended by itself
 		_ = c.process.Wait()
 	}
+}
+
+// leave ends the server's input, as an editor does, and waits for it to finish.
+func (c *stdioClient) leave() {
+	c.stdin.Close()
+	_ = c.process.Wait() // its answers have been judged
 }
 
 func (c *stdioClient) request(method, params string, result any) error {
@@ -239,8 +255,23 @@ func (c *stdioClient) request(method, params string, result any) error {
 	return nil
 }
 
-func (c *stdioClient) initialize() error {
-	return c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, nil)
+func (c *stdioClient) initialize() error { return c.initializeAs("test") }
+
+func (c *stdioClient) initializeAs(name string) error {
+	return c.request("initialize", fmt.Sprintf(`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":%q,"version":"1"}}`, name), nil)
+}
+
+func (c *stdioClient) mustCall(t testing.TB, tool, arguments string) (text string) {
+	t.Helper()
+	var result struct {
+		IsError           bool
+		StructuredContent json.RawMessage
+	}
+	check(t, c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, arguments), &result))
+	if result.IsError {
+		t.Fatalf("%s: %s", tool, result.StructuredContent)
+	}
+	return string(result.StructuredContent)
 }
 
 func (c *stdioClient) createTicket(subject string) (id string, err error) {

@@ -57,6 +57,7 @@ func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // findings CAUSE... wants exactly these causes in the diagnosis on stdout. A * marks one that has a repair.
+// No editor runs here, so editor-not-connected is left to the scripts that look for it.
 func findingsCommand(ts *testscript.TestScript, _ bool, want []string) {
 	var report struct {
 		Checks []struct {
@@ -67,7 +68,7 @@ func findingsCommand(ts *testscript.TestScript, _ bool, want []string) {
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &report))
 	var got []string
 	for _, check := range report.Checks {
-		if check.Status != "fail" && check.Status != "warn" {
+		if check.Status != "fail" && check.Status != "warn" || check.Cause == "editor-not-connected" {
 			continue
 		}
 		if check.Next == "" {
@@ -106,7 +107,8 @@ func crashCommand(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 }
 
-// chat FILE SUBJECT launches a file's entry with an empty environment, as the barest editor would, and makes a ticket.
+// chat FILE SUBJECT [CLIENT] launches a file's entry with an empty environment, as the barest editor would, and makes a ticket.
+// It introduces itself as CLIENT, or else by the subject.
 func chatCommand(t *testing.T, ts *testscript.TestScript, args []string) {
 	var file map[string]map[string]struct {
 		Command string
@@ -120,8 +122,8 @@ func chatCommand(t *testing.T, ts *testscript.TestScript, args []string) {
 	command := exec.Command(entry.Command, entry.Args...)
 	command.Env, command.Dir = []string{}, "/"
 	client := startStdio(t, command)
-	defer client.kill()
-	ts.Check(client.initialize())
+	defer client.leave()
+	ts.Check(client.initializeAs(args[len(args)-1]))
 	id, err := client.createTicket(args[1])
 	ts.Check(err)
 	fmt.Fprintln(ts.Stdout(), id)

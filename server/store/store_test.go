@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -81,6 +82,29 @@ func TestAFileThatIsNotOursToWriteIsLeftAlone(t *testing.T) {
 		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
 			t.Errorf("%s: the file changed", want)
 		}
+	}
+}
+
+func TestTheFirstSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tickets.db")
+	first := openAt(t, path)
+	made, err := desk.New(first).Create(t.Context(), "subject", "body", "")
+	check(t, err)
+	check(t, first.Close())
+	later, err := fs.ReadFile(migrations, "migrations/002_operations.sql")
+	check(t, err)
+	for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllSubmatch(later, -1) {
+		execute(t, path, "DROP TABLE "+string(table[1]))
+	}
+	execute(t, path, "DELETE FROM "+versionTable+" WHERE version_id > 1")
+
+	migrated := openAt(t, path)
+	kept, err := desk.New(migrated).Ticket(t.Context(), made.ID)
+	check(t, err)
+	state, err := migrated.State(t.Context())
+	check(t, err)
+	if backups, _ := filepath.Glob(path + ".v1-*.bak"); len(backups) != 1 || kept.Body != "body" || migrated.ID() != first.ID() || state.AuthMode != "off" {
+		t.Errorf("backups %v, ticket %+v, settings %+v", backups, kept, state.Settings)
 	}
 }
 

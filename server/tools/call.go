@@ -35,10 +35,6 @@ func toolResult(body any, err error) *mcp.CallToolResult {
 	return &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent(string(encoded))}, RawStructuredContent: encoded, IsError: err != nil}
 }
 
-// unlisted receives the calls to names that are not tools. mcp-go would answer those with a bare
-// "not found", and has no fallback handler, so a hook redirects them here and another hides it.
-const unlisted = "_unlisted"
-
 func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 	for _, t := range s.tools {
 		mcpServer.AddTool(t.listing(), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -52,14 +48,7 @@ func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 		})
 	}
 
-	mcpServer.AddTool(mcp.NewTool(unlisted), s.answerUnlisted)
-	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) {
-		if name := request.Params.Name; name == unlisted || mcpServer.GetTool(name) == nil {
-			request.Params.Name, request.Params.Arguments = unlisted, name
-		}
-	})
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-		result.Tools = slices.DeleteFunc(result.Tools, func(t mcp.Tool) bool { return t.Name == unlisted })
 		s.addPresentRules(ctx, result.Tools)
 		s.noteClient(ctx, false)
 	})
@@ -89,22 +78,6 @@ func (s *Service) toolNamed(name string) *tool {
 		return s.tools[i]
 	}
 	return nil
-}
-
-func (s *Service) answerUnlisted(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	name, _ := request.Params.Arguments.(string)
-	replacement, isRetired := retired[name]
-	op := operation{name: "unknown tool", rule: anyone}
-	_, err := attend(ctx, s, op, func(context.Context) (any, error) {
-		if isRetired {
-			return nil, desk.Refuse("Call "+replacement+".", "%s was retired. Its replacement is %s.", name, replacement)
-		}
-		return nil, desk.Refuse("Call describe_server to see the tools.", "There is no tool %s.", desk.Quote(name))
-	})
-	if isRetired || failureOf(err).Denied {
-		return toolResult(nil, err), nil
-	}
-	return nil, protocolError(err, "", false)
 }
 
 // noteClient records that an MCP client listed the tools, or called one. The app's own probes are not clients.

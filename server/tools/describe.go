@@ -73,11 +73,6 @@ func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResul
 			Name: t.name, RequiredScope: cmp.Or(string(rule.Scope), "open"), CredentialRequired: rule.Credential, Available: !rule.Off, Purpose: t.purpose,
 		})
 	}
-	for _, p := range prompts {
-		result.Prompts = append(result.Prompts, p.name)
-	}
-	for _, r := range s.resourceTable() {
-		result.Resources = append(result.Resources, r.uri)
-	}
+	result.Prompts, result.Resources = promptNames(), s.resourceURIs()
 	return result, err
 }

@@ -68,3 +68,10 @@ func (p prompt) fill(id string) (string, error) {
 	}
 	return strings.ReplaceAll(p.withTicket, "{id}", desk.TicketID(number)), nil
 }
+
+func promptNames() (names []string) {
+	for _, p := range prompts {
+		names = append(names, p.name)
+	}
+	return names
+}

@@ -45,6 +45,13 @@ func (s *Service) resourceTable() []resource {
 	}}
 }
 
+func (s *Service) resourceURIs() (uris []string) {
+	for _, r := range s.resourceTable() {
+		uris = append(uris, r.uri)
+	}
+	return uris
+}
+
 func (s *Service) readTicket(ctx context.Context, id string) (any, error) {
 	ticket, err := s.desk.Ticket(ctx, id)
 	if errors.Is(err, desk.ErrNoTicket) {

@@ -119,6 +119,7 @@ func (s *Service) MCPServer() *server.MCPServer {
 	s.mountTools(mcpServer, hooks)
 	s.mountResources(mcpServer)
 	s.mountPrompts(mcpServer)
+	s.mountUnlisted(mcpServer, hooks)
 	s.mountSubscriptions(hooks)
 	return mcpServer
 }
