@@ -51,7 +51,7 @@ func everyWay() []way {
 		mode := decode[struct{ AuthMode string }](admin.t, admin.must("run_query", `{"schema":"settings"}`).Rows[0]).AuthMode
 		admin.must("update_settings", `{"authMode":"off"}`)
 		defer admin.must("update_settings", fmt.Sprintf(`{"authMode":%q}`, mode))
-		started := caller{t: admin.t, url: admin.url}.must("start_timer", `{"seconds":20}`)
+		started := admin.anonymous().must("start_timer", `{"seconds":20}`)
 		return fmt.Sprintf(`{"timer_id":%q}`, decode[struct{ Timer result }](admin.t, []byte(started.text)).Timer.ID)
 	}
 	ways := []way{

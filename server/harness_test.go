@@ -63,6 +63,7 @@ func open(t testing.TB, mode string, variables ...string) *Server {
 // caller makes plain HTTP requests to a running server, with no MCP library.
 type caller struct {
 	t       testing.TB
+	client  *http.Client
 	url     string
 	headers []string // names and values in turn
 }
@@ -77,19 +78,26 @@ func listen(t testing.TB, s *Server, address string) (_ caller, stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", address)
 	check(t, err)
+	client := &http.Client{Transport: &http.Transport{}}
 	ctx, cancel := context.WithCancel(t.Context())
 	served := make(chan error)
 	go func() { served <- s.Serve(ctx, listener) }()
 	stop = sync.OnceFunc(func() {
+		client.CloseIdleConnections()
 		cancel()
 		check(t, <-served)
 	})
 	t.Cleanup(stop)
-	return caller{t: t, url: "http://" + listener.Addr().String()}, stop
+	return caller{t: t, client: client, url: "http://" + listener.Addr().String()}, stop
 }
 
 func (c caller) with(headers ...string) caller {
 	c.headers = append(c.headers[:len(c.headers):len(c.headers)], headers...)
+	return c
+}
+
+func (c caller) anonymous() caller {
+	c.headers = nil
 	return c
 }
 
@@ -104,7 +112,7 @@ func (c caller) send(ctx context.Context, method, path, body string) (*http.Resp
 		request.Header.Set(c.headers[i], c.headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-	return http.DefaultClient.Do(request)
+	return c.client.Do(request)
 }
 
 type received struct {
@@ -161,7 +169,7 @@ func (c caller) outputSchema(tool string) *jsonschema.Resolved {
 			Name         string
 			OutputSchema *jsonschema.Schema
 		}
-		for _, listed := range decode[struct{ Tools []listed }](c.t, caller{t: c.t, url: c.url}.rpc("tools/list", "{}").Result).Tools {
+		for _, listed := range decode[struct{ Tools []listed }](c.t, c.anonymous().rpc("tools/list", "{}").Result).Tools {
 			resolved, err := listed.OutputSchema.Resolve(nil)
 			check(c.t, err)
 			outputSchemas.Store(listed.Name, resolved)

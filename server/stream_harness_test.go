@@ -24,7 +24,7 @@ func (c caller) login(user, password string) caller {
 	return c.with("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user+":"+password)))
 }
 
-func (c caller) admin() caller { return caller{t: c.t, url: c.url}.login("demo", "demo") }
+func (c caller) admin() caller { return c.anonymous().login("demo", "demo") }
 
 func (c caller) bearer(key string) caller { return c.with("Authorization", "Bearer "+key) }
 

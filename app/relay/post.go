@@ -63,6 +63,9 @@ func (f *front) request(ctx context.Context, method string, within session, body
 func (f *front) addModernHeaders(header http.Header, m message) {
 	given := m.params()
 	standard := mcp.StandardHeaders(given.Meta.ProtocolVersion(), m.Method, m.Params)
+	if version := given.Meta.ProtocolVersion(); mcp.IsModernProtocol(version) {
+		header.Set(mcp.HeaderProtocolVersion, version)
+	}
 	for name, value := range standard {
 		header.Set(name, value)
 	}
@@ -144,10 +147,14 @@ func refusal(response *http.Response, body []byte) error {
 	return fmt.Errorf("HTTP %s, which is not an MCP answer. Check the URL's path, which is usually /mcp, and the key", response.Status)
 }
 
-// pass sends a message on and its reply back. It sends it again only where the server is known not to have acted on it.
+// pass sends a message on and its reply back. Only a tool can write, and a call of one is
+// sent again only where the server is known not to have acted on it.
 func (f *front) pass(ctx context.Context, m message) error {
 	within := f.handshake.current()
 	reply, _, err := f.exchange(ctx, within, m, f.deliver)
+	if errors.As(err, new(brokenError)) && m.isRequest() && m.Method != mcp.MethodToolsCall {
+		reply, _, err = f.exchange(ctx, within, m, f.deliver)
+	}
 	if errors.Is(err, errSessionGone) && m.isRequest() {
 		if within, err = f.renew(ctx, within); err == nil {
 			reply, _, err = f.exchange(ctx, within, m, f.deliver)
