@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// Generate, as the value of a secret setting, asks for a random one.
+	// Generate is the value of a secret setting that asks for a random one.
 	Generate = "generate"
 
 	hidden        = "***"

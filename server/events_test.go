@@ -36,6 +36,7 @@ func TestEventsAreOffAtFirstAndThenFiltered(t *testing.T) {
 	byTopic := c.session()
 	byTopic.rpc("logging/setLevel", `{"level":"debug","kinds":["logs"],"topic":"Deploy"}`)
 	all, severe, deploys, ticketsOnly := c.notifications(""), byLevel.notifications(""), byTopic.notifications(""), c.notifications("?kinds=tickets")
+	severeOverSSE, _ := c.legacySSE("?level=error")
 
 	c.must("push_log", `{"message":"unheard","level":"error","topic":"deploy"}`, `"announced":false`)
 	c.admin().must("update_settings", `{"events":["logs","tickets"]}`)
@@ -47,6 +48,7 @@ func TestEventsAreOffAtFirstAndThenFiltered(t *testing.T) {
 		all.next(want)
 	}
 	severe.next("third", `"level":"critical"`)
+	severeOverSSE.next("third")
 	deploys.next("second")
 	ticketsOnly.next("TCK-1001", "solved")
 	lacks(t, c.must("run_query", `{"schema":"events","filter":{"kind":"logs","after":0}}`, `"count":3`).text, "unheard")

@@ -219,11 +219,9 @@ func (c caller) must(tool, arguments string, parts ...string) result {
 	return got
 }
 
-func (c caller) refused(tool, arguments, reason string) result {
+func (c caller) refused(tool, arguments, reason string) {
 	c.t.Helper()
-	got := c.call(tool, arguments)
-	if got.OK || !strings.Contains(got.Error, reason) {
+	if got := c.call(tool, arguments); got.OK || !strings.Contains(got.Error, reason) {
 		c.t.Errorf("%s %.200s: want a failure with %q, got %.500s", tool, arguments, reason, got.text)
 	}
-	return got
 }

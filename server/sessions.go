@@ -17,7 +17,7 @@ type session struct {
 	owner    string
 	address  string
 	listener *tools.Listener
-	life     context.Context // ends with the session
+	life     context.Context //nolint:containedctx // the session's own lifetime, which outlasts each request
 	end      context.CancelFunc
 
 	streaming sync.Mutex // held by its one stream of notifications

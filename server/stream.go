@@ -50,8 +50,8 @@ func (w *patientWriter) Flush() {
 type stream struct {
 	mu sync.Mutex
 	patientWriter
-	life   context.Context
-	opened chan struct{} // closed once mcp-go has begun the event stream
+	life   context.Context //nolint:containedctx // Write and Flush take none
+	opened chan struct{}   // closed once mcp-go has begun the event stream
 	open   func()
 }
 

@@ -61,7 +61,7 @@ func (r RateLimit) Exempts(caller Caller) bool { return !r.Enabled || caller.Hol
 func (g *Gate) Spend(ctx context.Context, caller Caller, rate RateLimit, calls int) (remaining int, _ error) {
 	// A client with a stale key must not use up the budget of its address.
 	if rate.Exempts(caller) || caller.Problem != nil {
-		return rate.Limit, nil
+		return rate.Limit, nil //nolint:nilerr // Check reports the problem
 	}
 	window := time.Duration(rate.WindowMs) * time.Millisecond
 	// The name holds the rate, so that a new rate starts everyone afresh.
