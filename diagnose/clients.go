@@ -68,6 +68,6 @@ func (r *run) checkConnected(working []ideconfig.Entry, clients []probe.Client) 
 		if seen.IsZero() || seen.Before(written.Truncate(time.Millisecond)) {
 			check = warn(causeNotConnected, "The entry works, but "+editor.Name+" has not listed the tools since it was written.", editor.NextStep)
 		}
-		r.report(about{id: "connected", title: "Editor has connected", file: file, server: r.Ours.Stdio.Name}, check)
+		r.report(about{id: "connected", title: "Use by the editor", file: file, server: r.Ours.Stdio.Name}, check)
 	}
 }

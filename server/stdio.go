@@ -9,7 +9,9 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"mcpdesk/server/auth"
@@ -22,7 +24,7 @@ const stdioWorkers = 16
 
 // ServeStdio answers one client until its input ends or ctx does.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	out = &serialWriter{to: out}
+	replies := &serialWriter{to: out, wrote: make(chan struct{}, 1)}
 	listener := tools.NewListener(events.Filter{})
 	ctx, cancel := context.WithCancel(tools.WithListener(tools.WithVisit(ctx, s.stdioVisit), listener))
 	var notifying sync.WaitGroup
@@ -33,7 +35,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	stdio := mcpserver.NewStdioServer(s.mcp)
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(s.log.Handler(), slog.LevelWarn))
-	err := stdio.Listen(ctx, &messageReader{from: bufio.NewReader(in), replies: out}, out)
+	err := stdio.Listen(ctx, &messageReader{from: bufio.NewReader(in), replies: replies}, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -51,21 +53,27 @@ func (s *Server) stdioVisit() auth.Visit {
 
 // serialWriter keeps messages from different goroutines apart.
 type serialWriter struct {
-	mu sync.Mutex
-	to io.Writer
+	mu    sync.Mutex
+	to    io.Writer
+	wrote chan struct{} // holds a token once anything has been written
 }
 
 func (w *serialWriter) Write(message []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	select {
+	case w.wrote <- struct{}{}:
+	default:
+	}
 	return w.to.Write(message)
 }
 
 // messageReader passes lines on, but answers those that screen turns away. mcp-go would buffer any length.
 type messageReader struct {
 	from    *bufio.Reader
-	replies io.Writer
+	replies *serialWriter
 	pending []byte
+	greeted bool // the last line was initialize
 }
 
 func (r *messageReader) Read(into []byte) (int, error) {
@@ -82,6 +90,7 @@ func (r *messageReader) Read(into []byte) (int, error) {
 
 // nextLine returns no line for one that it has answered.
 func (r *messageReader) nextLine() (line []byte, err error) {
+	r.awaitHandshake()
 	err = bufio.ErrBufferFull
 	for errors.Is(err, bufio.ErrBufferFull) {
 		var part []byte
@@ -92,8 +101,22 @@ func (r *messageReader) nextLine() (line []byte, err error) {
 	if len(trimMessage(line)) == 0 {
 		return nil, err
 	}
-	if _, rejected := screen(bytes.TrimSuffix(line, []byte("\n"))); rejected != nil {
+	read, rejected := screen(bytes.TrimSuffix(line, []byte("\n")))
+	if rejected != nil {
 		return nil, json.NewEncoder(r.replies).Encode(rejected.reply)
 	}
+	r.greeted = read.Method == mcp.MethodInitialize
 	return append(trimMessage(line), '\n'), err
+}
+
+// awaitHandshake is for a script that pipes its lines in without waiting: mcp-go would let a call overtake initialize.
+func (r *messageReader) awaitHandshake() {
+	if !r.greeted {
+		return
+	}
+	r.greeted = false
+	select {
+	case <-r.replies.wrote:
+	case <-time.After(time.Second): // an initialize with no id gets no answer
+	}
 }

@@ -69,6 +69,15 @@ func (t deskTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) co
 	return color.NRGBA{R: uint8(rgba >> 24), G: uint8(rgba >> 16), B: uint8(rgba >> 8), A: uint8(rgba)}
 }
 
+// Icon gives the arrow of a drop-down anew each time. Fyne redraws it only when it is another
+// resource, so it would keep its colour when the theme changes.
+func (t deskTheme) Icon(name fyne.ThemeIconName) fyne.Resource {
+	if name == theme.IconNameArrowDropDown {
+		return theme.NewThemedResource(t.Theme.Icon(name))
+	}
+	return t.Theme.Icon(name)
+}
+
 func (t deskTheme) Size(name fyne.ThemeSizeName) float32 {
 	switch name {
 	case theme.SizeNameInputRadius, theme.SizeNameSelectionRadius:
