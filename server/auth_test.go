@@ -77,6 +77,18 @@ func TestAccountsFromVariables(t *testing.T) {
 	serve(t, "WRITE_TOOLS_LOCKED=1").denied("create_ticket", newTicket, 401)
 }
 
+func TestAccentsMatchHoweverTheyAreSpelled(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "MCP_USERS=Rene\u0301:cle\u0301:read")
+	c.admin().must("create_user", `{"username":"zo\u00eb","password":"cl\u00e9","scopes":["read"]}`)
+	for name, principal := range map[string]string{"ren\u00e9": "user:rené", "ZOE\u0308": "user:zoë"} {
+		for _, password := range []string{"cl\u00e9", "cle\u0301"} {
+			c.login(name, password).must("describe_server", `{}`, principal)
+		}
+		c.login(name, "cle").refused("get_schema", `{}`, "password is wrong")
+	}
+}
+
 func TestAPublishedPasswordWorksOnlyFromThisMachine(t *testing.T) {
 	t.Parallel()
 	const users = `{"schema":"users"}`

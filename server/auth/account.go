@@ -90,7 +90,7 @@ func NewUser(name, password string, scopes []Scope) (User, error) {
 // ProcessUser checks a user who lives in one process's memory, where a slow hash would protect nothing.
 func ProcessUser(name, password string, scopes []Scope, source Source) (User, error) {
 	name = UserName(name)
-	return User{Name: name, Scopes: scopes, Source: source, Hash: Digest(password)}, checkUser(name, password)
+	return User{Name: name, Scopes: scopes, Source: source, Hash: Digest(composed(password))}, checkUser(name, password)
 }
 
 // NewKey makes a key for the store, and returns it with its secret.

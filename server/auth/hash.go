@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Digest is a quick hash, for a secret that is random or is never stored.
@@ -17,6 +18,9 @@ func Digest(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// composed makes a password the same however a keyboard or a file spells its accents.
+func composed(password string) string { return norm.NFC.String(password) }
+
 // argonPrefix starts a stored hash, in the PHC string format. The cost is the one among OWASP's
 // equal choices that needs the least memory.
 const argonPrefix = "$argon2id$v=19$m=7168,t=5,p=1$"
@@ -24,7 +28,7 @@ const argonPrefix = "$argon2id$v=19$m=7168,t=5,p=1$"
 func hashPassword(password string) string { return hashSalted(password, []byte(rand.Text())) }
 
 func hashSalted(password string, salt []byte) string {
-	key := argon2.IDKey([]byte(password), salt, 5, 7168, 1, 32)
+	key := argon2.IDKey([]byte(composed(password)), salt, 5, 7168, 1, 32)
 	return argonPrefix + base64.RawStdEncoding.EncodeToString(salt) + "$" + base64.RawStdEncoding.EncodeToString(key)
 }
 

@@ -71,7 +71,7 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 	case visit.hasLogin():
 		user := findUser(visit.Username, accounts)
 		proof, _ := g.proven.Load(user.Name)
-		if !equal(user.Hash, Digest(visit.Password)) && proof != Digest(user.Hash+visit.Password) {
+		if !equal(user.Hash, Digest(composed(visit.Password))) && proof != Digest(user.Hash+visit.Password) {
 			return problem("The user name or password is wrong.")
 		}
 		caller.Principal, caller.ID, caller.Scopes = "user:"+user.Name, "user:"+user.Name, user.Scopes
