@@ -67,7 +67,7 @@ func (g *Gate) Spend(ctx context.Context, caller Caller, rate RateLimit, calls i
 	// The name holds the rate, so that a new rate starts everyone afresh.
 	count, left, err := g.meter.Add(ctx, fmt.Sprint("calls ", rate.Limit, rate.WindowMs, " ", caller.ID), calls, window)
 	if err == nil && calls > 0 && count > rate.Limit {
-		return 0, caller.denyFor(left, "The rate limit of %d calls in %v is used up.", rate.Limit, window)
+		return 0, caller.denyFor(left, "The rate limit of %d calls in %g s is used up.", rate.Limit, window.Seconds())
 	}
 	return max(0, rate.Limit-count), err
 }
