@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"encoding/base64"
 	"errors"
 	"io/fs"
@@ -90,10 +89,6 @@ func checkAdminPassword(password string) error {
 		return errors.New("admin-password must be at most 1,000 characters on one line")
 	}
 	return nil
-}
-
-func (s Settings) adminLogin() (user, password string) {
-	return cmp.Or(s.AdminUser, defaultSettings.AdminUser), cmp.Or(s.AdminPassword, defaultSettings.AdminPassword)
 }
 
 func basicAuth(user, password string) string {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcpdesk/diagnose"
+	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/jsonc"
 )
@@ -21,7 +21,7 @@ func (a *App) Set(ctx context.Context, key, text string) (remark string, err err
 		return "", err
 	}
 	if setting.Secret && strings.EqualFold(strings.TrimSpace(text), Generate) {
-		text = diagnose.NewKey()
+		text = assets.NewKey()
 	}
 	var wanted Settings
 	if err := setting.parse(text, &wanted); err != nil {

@@ -57,7 +57,7 @@ func (a *App) observe(ctx context.Context) (setup, error) {
 
 // chooseTargets sends the admin login only to a process of our own: anybody may be listening on a free port.
 func (s *setup) chooseTargets(child probe.Target) {
-	user, password := s.settings.adminLogin()
+	user, password := s.settings.AdminUser, s.settings.AdminPassword
 	s.probe = probe.Target{URL: s.ours.HTTP.URL}
 	if s.settings.APIKey != "" {
 		s.probe.Headers = map[string]string{"Authorization": "Bearer " + s.settings.APIKey}

@@ -1,6 +1,11 @@
 // Package assets holds what ships inside the executable: its names, icons and canned prompts.
 package assets
 
+import (
+	"crypto/rand"
+	"strings"
+)
+
 // The names by which people and editors know the app and its server.
 const (
 	AppName    = "MCP Desk"
@@ -16,6 +21,12 @@ const (
 
 // DefaultAdmin is both the name and the password of the admin, until the user chooses others.
 const DefaultAdmin = "demo"
+
+// KeyPrefix starts every API key, so that one can be spotted and masked.
+const KeyPrefix = "mcpk_"
+
+// NewKey makes an API key, for the app or for the server's store.
+func NewKey() string { return KeyPrefix + strings.ToLower(rand.Text()) }
 
 // Version is the release of both the app and its server. A build may set it with -ldflags -X.
 var Version = "0.1.0"

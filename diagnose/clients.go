@@ -55,8 +55,11 @@ func (r *run) checkConnected(working []ideconfig.Entry, clients []probe.Client) 
 		var written time.Time
 		var file *ideconfig.File
 		for _, entry := range working {
+			if entry.File.Editor != editor {
+				continue
+			}
 			// With two files, the editor may be using either.
-			if at := r.History.LastWritten(entry.File, entry.Name); entry.File.Editor == editor && (file == nil || at.Before(written)) {
+			if at := r.History.LastWritten(entry.File, entry.Name); file == nil || at.Before(written) {
 				written, file = at, &entry.File
 			}
 		}

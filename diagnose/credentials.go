@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
@@ -15,9 +14,6 @@ import (
 )
 
 const authorization = "Authorization"
-
-// NewKey makes an API key for the app.
-func NewKey() string { return "mcpk_" + strings.ToLower(rand.Text()) }
 
 // KeyDigest is how a key is remembered once it has been replaced.
 func KeyDigest(key string) string {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"mcpdesk/assets"
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
@@ -58,7 +59,7 @@ type run struct {
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
-	r := &run{Request: request, spareKey: NewKey()}
+	r := &run{Request: request, spareKey: assets.NewKey()}
 	r.checkProject()
 	r.readConfigs()
 	names := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Names))), func(name string) bool { return name == r.Ours.Stdio.Name })

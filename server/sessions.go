@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"crypto/rand"
-	"maps"
 	"sync"
 	"time"
 
@@ -59,10 +58,10 @@ func (s *sessions) start(visit auth.Visit, listener *tools.Listener) *session {
 // mostSpare is the longest idle session of the address that has most, so that a flood displaces its own.
 func (s *sessions) mostSpare() (spare *session) {
 	held := map[string]int{}
-	for open := range maps.Values(s.open) {
+	for _, open := range s.open {
 		held[open.address]++
 	}
-	for open := range maps.Values(s.open) {
+	for _, open := range s.open {
 		if open.users == 0 && (spare == nil || held[open.address] > held[spare.address] ||
 			held[open.address] == held[spare.address] && open.lastUsed.Before(spare.lastUsed)) {
 			spare = open
@@ -127,7 +126,7 @@ func (s *sessions) expire(ctx context.Context) {
 		case <-ticker.C:
 		}
 		s.mu.Lock()
-		for open := range maps.Values(s.open) {
+		for _, open := range s.open {
 			if open.users == 0 && time.Since(open.lastUsed) > s.limits.sessionIdle {
 				s.drop(open)
 			}

@@ -138,7 +138,7 @@ func (h *httpFront) post(w http.ResponseWriter, r *http.Request) {
 func (h *httpFront) postAlone(w http.ResponseWriter, r *http.Request, method mcp.MCPMethod) {
 	r.Header.Del(mcpserver.HeaderKeySessionID)
 	switch method {
-	case "notifications/cancelled":
+	case mcp.MethodNotificationCancelled:
 		w.WriteHeader(http.StatusAccepted) // such calls share one space of ids, so it could stop a stranger's
 	case mcp.MethodSubscriptionsListen:
 		ctx, hangUp := context.WithCancel(r.Context())

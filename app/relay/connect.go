@@ -139,7 +139,7 @@ func (f *front) take(ctx context.Context, line []byte) {
 		f.fail(nil, mcp.PARSE_ERROR, "The line is not a JSON-RPC message. Send one JSON object on each line.")
 		return
 	}
-	if m.Method == "notifications/cancelled" {
+	if m.Method == mcp.MethodNotificationCancelled {
 		if cancel, running := f.cancels.Load(string(m.params().RequestID)); running {
 			defer (*cancel.(*context.CancelFunc))() // in the 2026 revision, closing the request is the cancellation
 		}

@@ -51,7 +51,7 @@ func (f *front) request(ctx context.Context, method string, within session, body
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	request.Header.Set("Content-Type", "application/json")
 	if within.id != "" {
-		request.Header.Set(sessionHeader, within.id)
+		request.Header.Set(mcp.HeaderSessionID, within.id)
 	}
 	if within.version != "" {
 		request.Header.Set(mcp.HeaderProtocolVersion, within.version)
@@ -105,7 +105,7 @@ func (f *front) exchange(ctx context.Context, within session, m message, hear fu
 		return message{}, "", err
 	}
 	defer response.Body.Close()
-	sessionID = response.Header.Get(sessionHeader)
+	sessionID = response.Header.Get(mcp.HeaderSessionID)
 	switch {
 	case response.StatusCode == http.StatusNotFound && within.id != "":
 		return message{}, "", errSessionGone

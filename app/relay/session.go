@@ -13,8 +13,6 @@ import (
 	"github.com/tmaxmax/go-sse"
 )
 
-const sessionHeader = "Mcp-Session-Id"
-
 // session is what the server gave in answer to initialize. The 2026 revision has none.
 type session struct{ id, version string }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"mcpdesk/assets"
 	"mcpdesk/server/desk"
 )
 
@@ -101,7 +102,7 @@ func NewKey(label string, scopes []Scope, expiresInDays *float64) (_ Key, secret
 		return Key{}, "", err
 	}
 	now := desk.Now()
-	secret = "mcpk_" + strings.ToLower(rand.Text())
+	secret = assets.NewKey()
 	key := Key{ID: "key_" + strings.ToLower(rand.Text()[:10]), Label: label, Scopes: scopes, Source: Stored, CreatedAt: &now, Hash: Digest(secret)}
 	if expiresInDays != nil {
 		if *expiresInDays <= 0 || *expiresInDays > maxExpiryDays {

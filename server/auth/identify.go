@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"mcpdesk/assets"
 )
 
 // Wrong passwords allowed in a guessWindow.
@@ -14,7 +16,7 @@ const (
 )
 
 // published are the passwords that the manual prints.
-var published = []string{"demo", "demo-pass"}
+var published = []string{assets.DefaultAdmin, "demo-pass"}
 
 // Identify finds who a visit is from. The first account that fits counts.
 func (g *Gate) Identify(ctx context.Context, visit Visit, accounts ...Accounts) (Caller, error) {

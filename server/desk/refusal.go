@@ -48,6 +48,14 @@ func OptionalText(name, value string, most int) error {
 	return nil
 }
 
+// Within checks a number against its bounds.
+func Within[N int | float64](name string, value, least, most N) error {
+	if value < least || value > most {
+		return Refuse("Call again within the limit.", "%s must be from %v to %v.", name, least, most)
+	}
+	return nil
+}
+
 // OneOf returns the choice that value names, whatever its case or surrounding spaces.
 func OneOf[T ~string](name, value string, choices []T) (T, error) {
 	names := make([]string, len(choices))

@@ -78,8 +78,8 @@ func (t *Timer) FitsBeside(running []Timer) error {
 }
 
 func duration(name string, seconds float64, least, most time.Duration) (time.Duration, error) {
-	if seconds < least.Seconds() || seconds > most.Seconds() {
-		return 0, desk.Refuse("Call again within the limit.", "%s must be from %v to %v.", name, least.Seconds(), most.Seconds())
+	if err := desk.Within(name, seconds, least.Seconds(), most.Seconds()); err != nil {
+		return 0, err
 	}
 	return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond), nil
 }

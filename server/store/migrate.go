@@ -73,16 +73,15 @@ func (s *Store) seed(ctx context.Context, tx *sql.Tx) error {
 		}
 	}
 	for _, c := range seed.Customers {
-		if _, err := tx.ExecContext(ctx, "INSERT INTO customers VALUES ($1, $2, $3, $4, $5)", c.Email, c.Name, c.Plan, c.Region, c.Phone); err != nil {
+		if err := exec(ctx, tx, "INSERT INTO customers VALUES ($1, $2, $3, $4, $5)", c.Email, c.Name, c.Plan, c.Region, c.Phone); err != nil {
 			return err
 		}
 	}
 	for _, a := range seed.Assets {
-		if _, err := tx.ExecContext(ctx, "INSERT INTO assets VALUES ($1, $2, $3, $4)", a.ID, a.Name, a.Site, a.Status); err != nil {
+		if err := exec(ctx, tx, "INSERT INTO assets VALUES ($1, $2, $3, $4)", a.ID, a.Name, a.Site, a.Status); err != nil {
 			return err
 		}
 	}
 	s.id = strings.ToLower(rand.Text()[:12])
-	_, err := tx.ExecContext(ctx, "INSERT INTO meta VALUES ('store_id', $1)", s.id)
-	return err
+	return exec(ctx, tx, "INSERT INTO meta VALUES ('store_id', $1)", s.id)
 }

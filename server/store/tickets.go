@@ -46,7 +46,7 @@ func insertTicket(ctx context.Context, tx *sql.Tx, t *desk.Ticket) error {
 func insertComments(ctx context.Context, tx *sql.Tx, number int64, thread []desk.Comment, from int) error {
 	for position := from; position < len(thread); position++ {
 		c := thread[position]
-		_, err := tx.ExecContext(ctx, "INSERT INTO comments VALUES ($1, $2, $3, $4, $5)", number, position, c.At.UnixMilli(), c.Author, c.Body)
+		err := exec(ctx, tx, "INSERT INTO comments VALUES ($1, $2, $3, $4, $5)", number, position, c.At.UnixMilli(), c.Author, c.Body)
 		if err != nil {
 			return err
 		}

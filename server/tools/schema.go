@@ -139,20 +139,22 @@ func decodeStrictly(noun string, encoded json.RawMessage, target any) error {
 		return nil
 	}
 	const next = "Correct it and call again; get_schema shows the exact shape."
+	shape := reflect.TypeOf(target).Elem()
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {
 			return desk.Refuse(next, "The %ss must be a JSON object.", noun)
 		}
 		// The decoder names embedded structs too, by their Go names.
 		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(part string) bool {
-			return strings.HasSuffix(part, "Patch") || part == "importedRow"
+			field, _ := shape.FieldByName(part)
+			return field.Anonymous
 		})
 		given, _, _ := strings.Cut(wrong.Value, " ")
 		return desk.Refuse(next, "The %s %s must be %s, not this %s.", noun, strings.Join(path, "."), typeInWords(wrong.Type), given)
 	}
 	// encoding/json has no error type for an unknown field.
 	if name, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
-		valid := strings.Join(fieldPaths(reflect.TypeOf(target).Elem()), ", ")
+		valid := strings.Join(fieldPaths(shape), ", ")
 		if valid == "" {
 			valid = "none"
 		}

@@ -39,8 +39,8 @@ var trafficRounds = []struct{ good, bad, denied string }{
 
 func (s *Service) generateTraffic(ctx context.Context, args trafficArgs) (trafficResult, error) {
 	rounds := *cmp.Or(args.Rounds, new(5))
-	if rounds < 1 || rounds > maxRounds {
-		return trafficResult{}, desk.Refuse("Call again within the limit.", "rounds must be from 1 to %d.", maxRounds)
+	if err := desk.Within("rounds", rounds, 1, maxRounds); err != nil {
+		return trafficResult{}, err
 	}
 	result := trafficResult{outcome: succeeded("An admin can read the effect with run_query: schemas counters, errors and trace.")}
 	runQuery, caller := s.toolNamed("run_query"), accessOf(ctx).caller

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"mcpdesk/assets"
 )
 
 const (
@@ -22,7 +24,7 @@ var secretName = sync.OnceValue(func() *regexp.Regexp {
 
 var secretText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
-		`mcpk_\w+`,
+		assets.KeyPrefix + `\w+`,
 		`(?i:bearer|basic) [\w.~+/=-]{8,}`,
 		`(?i:password|passwd|secret|token|api[_-]?key)\\?"? ?[:=] ?[^\s,&]+`,
 		`[^\s/:@"]*:[^\s"]*@`, // the login in a URL

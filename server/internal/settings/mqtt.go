@@ -46,7 +46,7 @@ func (m *MQTT) Apply(patch MQTTPatch) error {
 	m.QoS, m.Retain = *cmp.Or(patch.QoS, &m.QoS), *cmp.Or(patch.Retain, &m.Retain)
 	const most = 2_000
 	return cmp.Or(
-		desk.RequiredText("topicPrefix", m.TopicPrefix, most), events.CheckTopic("topicPrefix", m.TopicPrefix), within("qos", m.QoS, 0, 2),
+		desk.RequiredText("topicPrefix", m.TopicPrefix, most), events.CheckTopic("topicPrefix", m.TopicPrefix), desk.Within("qos", m.QoS, 0, 2),
 		desk.OptionalText("url", m.URL, most), desk.OptionalText("username", m.Username, most), desk.OptionalText("password", m.Password, most),
 	)
 }

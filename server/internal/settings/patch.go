@@ -75,8 +75,8 @@ func (d *Document) Apply(patch Patch, tools []Tool) (err error) {
 	d.Audit, d.UIAuth = *cmp.Or(patch.Audit, &d.Audit), *cmp.Or(patch.UIAuth, &d.UIAuth)
 	d.Protocols.SSE = *cmp.Or(patch.Protocols.SSE, &d.Protocols.SSE)
 	return cmp.Or(
-		within("rateLimit.limit", d.RateLimit.Limit, 1, MaxRateLimit),
-		within("rateLimit.windowMs", d.RateLimit.WindowMs, MinWindowMs, MaxWindowMs),
+		desk.Within("rateLimit.limit", d.RateLimit.Limit, 1, MaxRateLimit),
+		desk.Within("rateLimit.windowMs", d.RateLimit.WindowMs, MinWindowMs, MaxWindowMs),
 		byTool(d.ToolGates, patch.ToolGates, tools, gateOf),
 		byTool(d.ToolAuthOverrides, patch.ToolAuthOverrides, tools, lockOf),
 		byTool(d.ToolScopeOverrides, patch.ToolScopeOverrides, tools, scopeOf),
@@ -102,13 +102,6 @@ func set[T any](setting, value *T, updates *int64) {
 		*setting = *value
 		*updates++
 	}
-}
-
-func within(name string, value, least, most int) error {
-	if value < least || value > most {
-		return desk.Refuse("Call again within the limit.", "%s must be from %d to %d.", name, least, most)
-	}
-	return nil
 }
 
 // byTool patches a table that holds only the tools that differ from their default.
