@@ -37,8 +37,8 @@ linters:
           files: ["!**/app/ui/**"]
           deny: [{ pkg: fyne.io, desc: only app/ui draws }]
         server-only-over-the-wire:
-          files: ["!${base-path}/server/**", "!**/app/cli/serve.go", "!$test"]
-          deny: [{ pkg: mcpdesk/server, desc: only the serve command imports the server }]
+          files: ["!${base-path}/server/**", "!**/app/cli/{serve,store}.go", "!$test"]
+          deny: [{ pkg: mcpdesk/server, desc: only the serve and store commands import the server }]
         views-are-leaves:
           files: ["${base-path}/app/**"]
           deny:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -18,12 +19,14 @@ type Config struct {
 	HTTP  bool // otherwise stdio
 	Host  string
 	Port  int
-	Store string // store.Memory, or a SQLite file
+	Store string // store.Memory, a SQLite file, or a postgres:// URL
 
 	// Secrets reads the app's secrets as they are now. It is asked for every call.
 	Secrets func() (Secrets, error)
 
-	origins                  []string // web pages that may call, beyond local ones
+	origins                  []string       // web pages that may call, beyond local ones
+	hosts                    []string       // names by which the server is called, beyond local ones
+	proxies                  []netip.Prefix // whose X-Forwarded-For is believed
 	tenant                   string
 	settings                 settings.Patch
 	accounts                 auth.Accounts
@@ -57,12 +60,18 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 		return Config{}, fmt.Errorf("MCP_MODE is %q: set it to stdio or http", mode)
 	}
 
-	config.Store = cmp.Or(flags.Store, env("MCP_STORE"), sharedStore)
-	if strings.EqualFold(config.Store, store.Memory) {
+	source, location := "--store or MCP_STORE", cmp.Or(strings.TrimSpace(flags.Store), env("MCP_STORE"))
+	// An editor may hand down a DATABASE_URL that was meant for another program.
+	if location == "" && config.HTTP && env("DATABASE_URL") != "" {
+		if source, location = "DATABASE_URL", env("DATABASE_URL"); !store.IsPostgres(location) {
+			return Config{}, errors.New("DATABASE_URL is not a postgres:// URL: correct it, unset it, or choose a store with --store")
+		}
+	}
+	if config.Store = cmp.Or(location, sharedStore); strings.EqualFold(location, store.Memory) {
 		config.Store = store.Memory
 	}
-	if strings.Contains(config.Store, "://") {
-		return Config{}, errors.New("--store or MCP_STORE is a URL: give a SQLite file, or memory")
+	if strings.Contains(location, "://") && !store.IsPostgres(location) {
+		return Config{}, fmt.Errorf("%s is a URL of another kind: give a SQLite file, memory, or a postgres:// URL", source)
 	}
 	if !config.HTTP {
 		config.presented = v.stdioVisit()
@@ -74,7 +83,7 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 	if err != nil {
 		return Config{}, fmt.Errorf("--port or PORT is %q: give a number from 1 to 65535, or 0 for any free port", port)
 	}
-	config.Port = int(number)
+	config.Port, config.hosts, config.proxies = int(number), v.hosts(), v.proxies()
 	config.origins, err = parseOrigins(env("CORS_ORIGINS"))
 	return config, errors.Join(append(v.faults, err)...)
 }

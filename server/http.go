@@ -14,6 +14,7 @@ import (
 
 	"mcpdesk/assets"
 	"mcpdesk/server/auth"
+	"mcpdesk/server/store"
 	"mcpdesk/server/tools"
 	"mcpdesk/server/web"
 )
@@ -37,14 +38,16 @@ type httpFront struct {
 	streamable *mcpserver.StreamableHTTPServer
 	sse        *mcpserver.SSEServer
 	sessions   *sessions
+	cluster    *store.Cluster // nil unless there may be replicas
 	streams    atomic.Int64
 }
 
 func (s *Server) newFront() *httpFront {
-	front := &httpFront{service: s.service, limits: s.limits, sse: newSSEServer(s.mcp)}
+	front := &httpFront{service: s.service, limits: s.limits, sse: newSSEServer(s.mcp), cluster: s.store.Cluster()}
 	front.sessions = &sessions{limits: s.limits, forget: front.forget, open: map[string]*session{}}
 	front.streamable = mcpserver.NewStreamableHTTPServer(s.mcp,
 		mcpserver.WithSessionIdManagerResolver(givenID("")),
+		mcpserver.WithDisableLocalhostProtection(true), // checkOrigin does it, and knows ALLOWED_HOSTS
 		mcpserver.WithMaxRequestBodyBytes(maxMessageBytes),
 		mcpserver.WithStreamableHTTPLogger(s.log),
 	)
@@ -67,10 +70,10 @@ func (h *httpFront) routes() http.Handler {
 // Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	front := s.newFront()
-	go front.sessions.expire(ctx)
+	go front.sessions.expire(ctx, front.renew)
 	bound, _ := listener.Addr().(*net.TCPAddr)
 	httpServer := &http.Server{
-		Handler:           s.checkOrigin(noteVisit(bound != nil && bound.IP.IsLoopback(), front.routes())),
+		Handler:           s.checkOrigin(s.noteVisit(bound != nil && bound.IP.IsLoopback(), front.routes())),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      time.Minute, // for pages; patientWriter moves it for MCP

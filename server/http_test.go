@@ -49,3 +49,18 @@ func TestAStoppedServerFreesItsPortAndKeepsItsTickets(t *testing.T) {
 	second, _ := listen(t, s, strings.TrimPrefix(first.url, "http://"))
 	second.must("run_query", `{"schema":"tickets"}`, "Before the stop")
 }
+
+func TestAProxyMayPassItsOwnNameAndItsClientsAddresses(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "ALLOWED_HOSTS=Desk.example.com", "TRUSTED_PROXIES=127.0.0.1, 10.0.0.0/8", "RATE_LIMIT=1").with("Host", "desk.example.com:443")
+	c.with("Host", "rebound.example.com").wants(403, http.MethodGet, "/health", "")
+	c.login("demo", "demo").refused("get_schema", `{}`, "published")
+
+	c.with("X-Forwarded-For", "192.0.2.1, 10.1.1.1").must("get_schema", `{}`)
+	c.with("X-Forwarded-For", "192.0.2.2:999").must("get_schema", `{}`)
+	c.with("X-Forwarded-For", "198.51.100.7, 192.0.2.1").refused("get_schema", `{}`, "rate limit")
+
+	direct := serve(t, "RATE_LIMIT=1")
+	direct.with("X-Forwarded-For", "192.0.2.1").must("get_schema", `{}`)
+	direct.with("X-Forwarded-For", "192.0.2.2").refused("get_schema", `{}`, "rate limit")
+}

@@ -14,8 +14,8 @@ import (
 // checkOrigin turns away web pages that were not invited, and gives the others their CORS headers.
 func (s *Server) checkOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isRebound(r) {
-			refuse(w, http.StatusForbidden, "The host name "+desk.Quote(r.Host)+" is not this server's. Use localhost or 127.0.0.1.")
+		if s.isRebound(r) {
+			refuse(w, http.StatusForbidden, "The host name "+desk.Quote(r.Host)+" is not this server's. Use localhost or 127.0.0.1, or add it to ALLOWED_HOSTS.")
 			return
 		}
 		origin := r.Header.Get("Origin")
@@ -50,14 +50,24 @@ func (s *Server) allows(origin, ownHost string) bool {
 	return isLoopbackHost(page.Host) || strings.EqualFold(page.Host, ownHost) || slices.Contains(s.config.origins, origin)
 }
 
-// isRebound spots DNS rebinding: a request that arrived on loopback under a stranger's host name.
-func isRebound(r *http.Request) bool {
+// isRebound spots DNS rebinding: a request under a stranger's host name. Which names are a stranger's
+// is known on loopback, and wherever ALLOWED_HOSTS is set.
+func (s *Server) isRebound(r *http.Request) bool {
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	return ok && local.IP.IsLoopback() && !isLoopbackHost(r.Host)
+	if name := hostName(r.Host); isLoopbackHost(r.Host) || slices.Contains(s.config.hosts, name) {
+		return false
+	} else if net.ParseIP(name) != nil { // as a load balancer's health check sends; an address cannot be rebound
+		return ok && local.IP.IsLoopback()
+	}
+	return len(s.config.hosts) > 0 || ok && local.IP.IsLoopback()
+}
+
+func hostName(hostAndPort string) string {
+	return strings.ToLower((&url.URL{Host: hostAndPort}).Hostname())
 }
 
 func isLoopbackHost(hostAndPort string) bool {
-	name := (&url.URL{Host: hostAndPort}).Hostname()
+	name := hostName(hostAndPort)
 	address, err := netip.ParseAddr(name)
-	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
+	return name == "localhost" || err == nil && address.IsLoopback()
 }

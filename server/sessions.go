@@ -2,8 +2,8 @@ package server
 
 import (
 	"context"
-	"crypto/rand"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcpdesk/server/auth"
@@ -19,7 +19,8 @@ type session struct {
 	life     context.Context //nolint:containedctx // the session's own lifetime, which outlasts each request
 	end      context.CancelFunc
 
-	streaming sync.Mutex // held by its one stream of notifications
+	shared    atomic.Bool // other replicas know it
+	streaming sync.Mutex  // held by its one stream of notifications
 
 	// The rest is guarded by sessions.mu.
 	users    int // requests and streams
@@ -39,9 +40,13 @@ type sessions struct {
 func ownerOf(visit auth.Visit) string { return visit.Transport + visit.Fingerprint() }
 
 // start returns a new session in use, or nil if there is no room.
-func (s *sessions) start(visit auth.Visit, listener *tools.Listener) *session {
+func (s *sessions) start(id string, visit auth.Visit, listener *tools.Listener) *session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if adopted := s.open[id]; adopted != nil { // by a request that came at the same moment
+		adopted.users++
+		return adopted
+	}
 	if len(s.open) >= s.limits.sessions {
 		spare := s.mostSpare()
 		if spare == nil {
@@ -50,7 +55,7 @@ func (s *sessions) start(visit auth.Visit, listener *tools.Listener) *session {
 		s.drop(spare)
 	}
 	life, end := context.WithCancel(context.Background())
-	started := &session{id: rand.Text(), owner: ownerOf(visit), address: visit.Address, listener: listener, life: life, end: end, users: 1}
+	started := &session{id: id, owner: ownerOf(visit), address: visit.Address, listener: listener, life: life, end: end, users: 1}
 	s.open[started.id] = started
 	return started
 }
@@ -115,8 +120,8 @@ func (s *sessions) drop(ended *session) {
 	s.forget(ended.id)
 }
 
-// expire ends idle sessions, until ctx ends. One with a stream open is never idle.
-func (s *sessions) expire(ctx context.Context) {
+// expire ends idle sessions, until ctx ends. One with a stream open is never idle, and is renewed.
+func (s *sessions) expire(ctx context.Context, renew func(context.Context, *session)) {
 	ticker := time.NewTicker(s.limits.sessionIdle / 10)
 	defer ticker.Stop()
 	for {
@@ -125,12 +130,18 @@ func (s *sessions) expire(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
+		var busy []*session
 		s.mu.Lock()
 		for _, open := range s.open {
-			if open.users == 0 && time.Since(open.lastUsed) > s.limits.sessionIdle {
+			if open.users > 0 {
+				busy = append(busy, open)
+			} else if time.Since(open.lastUsed) > s.limits.sessionIdle {
 				s.drop(open)
 			}
 		}
 		s.mu.Unlock()
+		for _, open := range busy {
+			renew(ctx, open)
+		}
 	}
 }

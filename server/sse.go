@@ -18,6 +18,7 @@ const (
 func newSSEServer(protocol *mcpserver.MCPServer) *mcpserver.SSEServer {
 	return mcpserver.NewSSEServer(protocol,
 		mcpserver.WithMessageEndpoint(messagesPath),
+		mcpserver.WithSSEDisableLocalhostProtection(true), // checkOrigin does it, and knows ALLOWED_HOSTS
 		mcpserver.WithSSEMaxRequestBodyBytes(maxMessageBytes),
 		// Without a list of its own it would invite every origin, over what checkOrigin has said.
 		mcpserver.WithSSECORS(mcpserver.WithCORSAllowedOrigins("none")),

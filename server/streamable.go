@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"mime"
@@ -75,11 +76,15 @@ func filterOf(w http.ResponseWriter, r *http.Request) (_ events.Filter, ok bool)
 
 // startSession returns nil if it has answered instead.
 func (h *httpFront) startSession(w http.ResponseWriter, r *http.Request) *session {
+	return h.openSession(w, r, rand.Text())
+}
+
+func (h *httpFront) openSession(w http.ResponseWriter, r *http.Request, id string) *session {
 	filter, ok := filterOf(w, r)
 	if !ok {
 		return nil
 	}
-	started := h.sessions.start(tools.VisitOf(r.Context()), tools.NewListener(filter))
+	started := h.sessions.start(id, tools.VisitOf(r.Context()), tools.NewListener(filter))
 	if started == nil {
 		refuse(w, http.StatusServiceUnavailable, fmt.Sprintf("The limit of %d sessions is reached. Try again later.", h.limits.sessions))
 		return nil
@@ -91,10 +96,17 @@ func (h *httpFront) startSession(w http.ResponseWriter, r *http.Request) *sessio
 // useSession returns nil if it has answered instead.
 func (h *httpFront) useSession(w http.ResponseWriter, r *http.Request, id string) *session {
 	found := h.sessions.use(id, tools.VisitOf(r.Context()))
+	if h.cluster != nil && r.URL.Path != messagesPath && (found == nil || found.shared.Load()) {
+		return h.useShared(w, r, id, found)
+	}
 	if found == nil {
-		refuse(w, http.StatusNotFound, "The session has ended, or was opened with another credential. Connect and initialize again.")
+		refuseSession(w)
 	}
 	return found
+}
+
+func refuseSession(w http.ResponseWriter) {
+	refuse(w, http.StatusNotFound, "The session has ended, or was opened with another credential. Connect and initialize again.")
 }
 
 // during returns a context that also ends when the session does.
@@ -116,7 +128,7 @@ func (h *httpFront) post(w http.ResponseWriter, r *http.Request) {
 	var within *session
 	switch modern := isModern(r) || mcp.IsModernProtocol(message.Params.Meta.ProtocolVersion()); {
 	case !modern && message.Method == mcp.MethodInitialize:
-		within = h.startSession(w, r)
+		within = h.share(w, r, h.startSession(w, r))
 	case !modern && id != "":
 		within = h.useSession(w, r, id)
 	default:
@@ -130,7 +142,8 @@ func (h *httpFront) post(w http.ResponseWriter, r *http.Request) {
 	ctx, hangUp := within.during(context.WithoutCancel(r.Context()))
 	defer hangUp()
 	if !h.call(ctx, w, r) {
-		refuse(w, http.StatusNotFound, "The session ended during the call. Initialize again.")
+		// Not 404, which tells a client that it may send the call again.
+		refuse(w, http.StatusGone, "The session ended during the call, which may have been carried out. Initialize again.")
 	}
 }
 
@@ -203,8 +216,12 @@ func (h *httpFront) delete(w http.ResponseWriter, r *http.Request) {
 	case id == "":
 		refuse(w, http.StatusBadRequest, "Name the session to end in the header Mcp-Session-Id.")
 	default:
-		if ended := h.useSession(w, r, id); ended != nil {
-			h.sessions.finish(ended)
+		ended := h.useSession(w, r, id)
+		if ended == nil {
+			return
+		}
+		if h.sessions.finish(ended); ended.shared.Load() {
+			refused(w, h.service.Explain(r.Context(), "DELETE", h.cluster.EndSession(r.Context(), digestOf(ended.id, ended.owner))))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,8 +87,35 @@ func (v *variables) settings() settings.Patch {
 	return patch
 }
 
+func items(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func (v *variables) hosts() []string {
+	hosts := items(strings.ToLower(v.text("ALLOWED_HOSTS")))
+	if slices.ContainsFunc(hosts, func(host string) bool { return strings.ContainsAny(host, "/*") || hostName(host) != host }) {
+		v.refuse("ALLOWED_HOSTS", "list names such as desk.example.com, with commas between, and no scheme or port")
+	}
+	return hosts
+}
+
+func (v *variables) proxies() (networks []netip.Prefix) {
+	for _, item := range items(v.text("TRUSTED_PROXIES")) {
+		network, err := netip.ParsePrefix(item)
+		if address, notOne := netip.ParseAddr(item); notOne == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			v.refuse("TRUSTED_PROXIES", "list addresses, or networks such as 10.0.0.0/8, with commas between")
+			return nil
+		}
+		networks = append(networks, network)
+	}
+	return networks
+}
+
 func (v *variables) scopes(name, list string) []auth.Scope {
-	scopes, err := auth.ParseScopes(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }))
+	scopes, err := auth.ParseScopes(items(list))
 	if err != nil { // what stands there may be a piece of a password
 		v.faults = append(v.faults, fmt.Errorf("%s: the scopes must be some of read, write, pii and admin, with commas between", name))
 	}

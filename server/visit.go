@@ -14,13 +14,13 @@ import (
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
 
 // noteVisit tells the gate who each request is from, on every route.
-func noteVisit(loopbackBind bool, next http.Handler) http.Handler {
+func (s *Server) noteVisit(loopbackBind bool, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
 		forwarded := slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
 		visit := credentialOf(r)
-		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(peer.Addr()), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
-		visit.SameMachine = peer.Addr().IsLoopback() && !forwarded
+		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(s.behindProxies(peer.Addr(), r)), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
+		visit.SameMachine = peer.Addr().IsLoopback() && !forwarded && isLoopbackHost(r.Host)
 		visit.Local = visit.SameMachine && loopbackBind && !isFromAnotherPage(r)
 		if r.URL.Path == ssePath || r.URL.Path == messagesPath {
 			visit.Transport = "sse"
@@ -42,6 +42,21 @@ func credentialOf(r *http.Request) (visit auth.Visit) {
 	}
 	visit.Unreadable = visit.Key == "" && visit.Username == ""
 	return visit
+}
+
+// behindProxies follows X-Forwarded-For back for as long as a trusted proxy wrote it.
+func (s *Server) behindProxies(peer netip.Addr, r *http.Request) netip.Addr {
+	for _, hop := range slices.Backward(items(strings.Join(r.Header.Values("X-Forwarded-For"), ","))) {
+		earlier, err := netip.ParseAddr(hop)
+		if withPort, notOne := netip.ParseAddrPort(hop); notOne == nil {
+			earlier, err = withPort.Addr(), nil
+		}
+		if err != nil || !slices.ContainsFunc(s.config.proxies, func(network netip.Prefix) bool { return network.Contains(peer.Unmap()) }) {
+			break
+		}
+		peer = earlier
+	}
+	return peer
 }
 
 // addressOf takes an IPv6 network for one address, as one machine may use all of it.

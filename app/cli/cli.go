@@ -97,9 +97,14 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand())
+	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
 	group("Connect editors", run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
 	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand())
 	root.AddCommand(run.configCommand())
 	return root
+}
+
+// needsSubcommand is what a command that only groups others does by itself.
+func needsSubcommand(command *cobra.Command, _ []string) error {
+	return app.Usagef("%s needs a subcommand: see `%[1]s --help`", command.CommandPath())
 }

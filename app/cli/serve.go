@@ -27,7 +27,7 @@ func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp, and legacy SSE at /sse")
 	flags.StringVar(&f.Host, "host", "", "listen on `ADDRESS` (default HOST, or 127.0.0.1)")
 	flags.StringVar(&f.Port, "port", "", "listen on port `N` (default PORT, or 8080)")
-	flags.StringVar(&f.Store, "store", "", "keep tickets in a SQLite `FILE`, or in memory (default MCP_STORE, or the shared file)")
+	flags.StringVar(&f.Store, "store", "", "keep tickets in `STORE`: a SQLite file, memory, or a postgres:// URL (default MCP_STORE, DATABASE_URL under --http, or the shared file)")
 	flags.StringVar(&f.logLevel, "log-level", "info", "log at `LEVEL`: debug, info, warn or error")
 	flags.BoolVar(&f.background, "background", false, "be the server that start and stop manage")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = hidden || flag.Name == "background" })

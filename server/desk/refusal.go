@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -14,6 +15,15 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string { return r.Reason + " " + r.Next }
+
+// Outage is a Refusal that will pass: the store is away.
+type Outage struct {
+	Refusal
+	RetryAfter time.Duration
+	Cause      error // for the log alone, as it may name a host
+}
+
+func (o *Outage) Unwrap() error { return &o.Refusal }
 
 // Refuse builds a Refusal from a next step and a formatted reason.
 func Refuse(next, format string, args ...any) error {

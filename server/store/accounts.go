@@ -11,14 +11,14 @@ import (
 )
 
 func (s *Store) accounts(ctx context.Context) (all auth.Accounts, err error) {
-	all.Users, err = collect(ctx, s.query, func(u *auth.User) []any {
+	all.Users, err = collect(ctx, s.pool, func(u *auth.User) []any {
 		u.Source = auth.Stored
 		return []any{&u.Name, &u.Hash, (*scopeList)(&u.Scopes), optionalTimeColumn(&u.CreatedAt)}
 	}, "SELECT name, hash, scopes, created_at FROM users ORDER BY name")
 	if err != nil {
 		return all, err
 	}
-	all.Keys, err = collect(ctx, s.query, func(k *auth.Key) []any {
+	all.Keys, err = collect(ctx, s.pool, func(k *auth.Key) []any {
 		k.Source = auth.Stored
 		return []any{
 			&k.ID, &k.Hash, &k.Label, (*scopeList)(&k.Scopes),
@@ -45,14 +45,14 @@ func (s *Store) changeAccounts(ctx context.Context, topic, message string, chang
 // AddUser saves a user, unless the name is taken.
 func (s *Store) AddUser(ctx context.Context, user auth.User) (added bool, _ error) {
 	return s.changeAccounts(ctx, "users", "A user was created.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		count, err := scalar[int](ctx, tx.QueryContext, "SELECT count(*) FROM users")
+		count, err := scalar[int](ctx, tx, "SELECT count(*) FROM users")
 		if err != nil {
 			return false, err
 		}
 		if count >= auth.MaxUsers {
 			return false, desk.Refuse("Delete one first.", "The limit of %d users is reached.", auth.MaxUsers)
 		}
-		return scalar[bool](ctx, tx.QueryContext, "INSERT INTO users VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING TRUE",
+		return scalar[bool](ctx, tx, "INSERT INTO users VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING TRUE",
 			user.Name, user.Hash, scopeList(user.Scopes).String(), optionalMillis(user.CreatedAt))
 	})
 }
@@ -60,17 +60,17 @@ func (s *Store) AddUser(ctx context.Context, user auth.User) (added bool, _ erro
 // DeleteUser removes a user, if there is one of that name.
 func (s *Store) DeleteUser(ctx context.Context, name string) (deleted bool, _ error) {
 	return s.changeAccounts(ctx, "users", "A user was deleted.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		return scalar[bool](ctx, tx.QueryContext, "DELETE FROM users WHERE name = $1 RETURNING TRUE", name)
+		return scalar[bool](ctx, tx, "DELETE FROM users WHERE name = $1 RETURNING TRUE", name)
 	})
 }
 
 // AddKey saves a key. At the limit, the oldest key that no longer works makes room.
 func (s *Store) AddKey(ctx context.Context, key auth.Key) error {
 	_, err := s.changeAccounts(ctx, "api_keys", "An API key was issued.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		count, err := scalar[int](ctx, tx.QueryContext, "SELECT count(*) FROM api_keys")
+		count, err := scalar[int](ctx, tx, "SELECT count(*) FROM api_keys")
 		room := count < auth.MaxKeys
 		if err == nil && !room {
-			room, err = scalar[bool](ctx, tx.QueryContext, `DELETE FROM api_keys WHERE id =
+			room, err = scalar[bool](ctx, tx, `DELETE FROM api_keys WHERE id =
 				(SELECT id FROM api_keys WHERE revoked_at IS NOT NULL OR expires_at <= $1 ORDER BY created_at LIMIT 1) RETURNING TRUE`, desk.Now().UnixMilli())
 		}
 		if err != nil {
@@ -88,7 +88,7 @@ func (s *Store) AddKey(ctx context.Context, key auth.Key) error {
 // RevokeKey ends a key, if there is one of that id that has not been revoked.
 func (s *Store) RevokeKey(ctx context.Context, id string) (revoked bool, _ error) {
 	return s.changeAccounts(ctx, "api_keys", "An API key was revoked.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		return scalar[bool](ctx, tx.QueryContext, "UPDATE api_keys SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL RETURNING TRUE", desk.Now().UnixMilli(), id)
+		return scalar[bool](ctx, tx, "UPDATE api_keys SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL RETURNING TRUE", desk.Now().UnixMilli(), id)
 	})
 }
 

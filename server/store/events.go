@@ -23,7 +23,7 @@ func (s *Store) Announce(isOn func(events.Kind) bool) { s.announces = isOn }
 // addEvent writes an event in the transaction of the change that it reports.
 func (s *Store) addEvent(ctx context.Context, tx *sql.Tx, e *events.Event) (err error) {
 	e.Announced = e.Announced || s.announces != nil && s.announces(e.Kind)
-	e.ID, err = scalar[int64](ctx, tx.QueryContext, "INSERT INTO events VALUES (("+lastEventID+") + 1, $1, $2, $3, $4, $5, $6, $7) RETURNING id",
+	e.ID, err = scalar[int64](ctx, tx, "INSERT INTO events VALUES (("+lastEventID+") + 1, $1, $2, $3, $4, $5, $6, $7) RETURNING id",
 		e.At.UnixMilli(), e.Announced, e.Kind, e.Level, e.Topic, e.Message, string(e.Data))
 	if err != nil || e.ID <= events.Kept {
 		return err
@@ -39,22 +39,22 @@ func (s *Store) AddEvent(ctx context.Context, event events.Event) (events.Event,
 
 // LastEventID is the id of the newest event, or 0.
 func (s *Store) LastEventID(ctx context.Context) (int64, error) {
-	return scalar[int64](ctx, s.query, lastEventID)
+	return scalar[int64](ctx, s.pool, lastEventID)
 }
 
 // EventsAfter returns the events that follow an id, oldest first.
 func (s *Store) EventsAfter(ctx context.Context, id int64, limit int) ([]events.Event, error) {
-	return collect(ctx, s.query, scanEvent, selectEvents+"WHERE id > $1 ORDER BY id LIMIT $2", id, limit)
+	return collect(ctx, s.pool, scanEvent, selectEvents+"WHERE id > $1 ORDER BY id LIMIT $2", id, limit)
 }
 
 // EventsBefore returns the events that precede an id, newest first.
 func (s *Store) EventsBefore(ctx context.Context, id int64, limit int) ([]events.Event, error) {
-	return collect(ctx, s.query, scanEvent, selectEvents+"WHERE id < $1 ORDER BY id DESC LIMIT $2", id, limit)
+	return collect(ctx, s.pool, scanEvent, selectEvents+"WHERE id < $1 ORDER BY id DESC LIMIT $2", id, limit)
 }
 
 // Published is the id of the last event that the MQTT broker has.
 func (s *Store) Published(ctx context.Context) (int64, error) {
-	return scalar[int64](ctx, s.query, "SELECT published FROM settings")
+	return scalar[int64](ctx, s.pool, "SELECT published FROM settings")
 }
 
 // MarkPublished moves Published forward.
@@ -66,15 +66,13 @@ func (s *Store) MarkPublished(ctx context.Context, id int64) error {
 
 // HoldLease takes or renews the lease, unless another holder's is still running. A length of 0 gives it up.
 func (s *Store) HoldLease(ctx context.Context, holder string, length time.Duration) (held bool, err error) {
-	now := time.Now()
-	const open = "(holder = $1 OR ends_at < $2)"
+	open := "(holder = $1 OR ends_at <= " + s.dialect.now + ")"
 	// A look first: the processes that wait their turn need no write lock.
-	if held, err = scalar[bool](ctx, s.query, "SELECT "+open+" FROM lease", holder, now.UnixMilli()); err != nil || !held {
+	if held, err = scalar[bool](ctx, s.pool, "SELECT "+open+" FROM lease", holder); err != nil || !held {
 		return false, err
 	}
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		held, err = scalar[bool](ctx, tx.QueryContext, "UPDATE lease SET holder = $1, ends_at = $3 WHERE "+open+" RETURNING TRUE",
-			holder, now.UnixMilli(), now.Add(length).UnixMilli())
+		held, err = scalar[bool](ctx, tx, "UPDATE lease SET holder = $1, ends_at = "+s.dialect.now+" + $2 WHERE "+open+" RETURNING TRUE", holder, length.Milliseconds())
 		return err
 	})
 	return held && err == nil, err

@@ -40,7 +40,7 @@ func (s *Store) AddToJournal(ctx context.Context, page journal.Page) error {
 }
 
 func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []journal.Entry) error {
-	id, err := scalar[int64](ctx, tx.QueryContext, "SELECT coalesce(max(id), 0) FROM journal WHERE book = $1", book)
+	id, err := scalar[int64](ctx, tx, "SELECT coalesce(max(id), 0) FROM journal WHERE book = $1", book)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,8 @@ func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []jo
 	defer insert.Close()
 	for _, e := range entries {
 		id++
-		if _, err := insert.ExecContext(ctx, book, id, e.At.UnixMilli(), e.Tool, e.Principal, e.Transport, e.Outcome, e.Status, e.DurationMs, e.Arguments, e.Detail); err != nil {
+		row := []any{book, id, e.At.UnixMilli(), e.Tool, e.Principal, e.Transport, e.Outcome, e.Status, e.DurationMs, e.Arguments, e.Detail}
+		if _, err := insert.ExecContext(ctx, storable(row)...); err != nil {
 			return err
 		}
 	}
@@ -60,20 +61,20 @@ func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []jo
 
 // Entries returns the entries of a book that precede an id, newest first.
 func (s *Store) Entries(ctx context.Context, book journal.Book, before int64, limit int) ([]journal.Entry, error) {
-	return collect(ctx, s.query, func(e *journal.Entry) []any {
+	return collect(ctx, s.pool, func(e *journal.Entry) []any {
 		return []any{&e.ID, timeColumn(&e.At), &e.Tool, &e.Principal, &e.Transport, &e.Outcome, &e.Status, &e.DurationMs, &e.Arguments, &e.Detail}
 	}, "SELECT "+entryColumns+" FROM journal WHERE book = $1 AND id < $2 ORDER BY id DESC LIMIT $3", book, before, limit)
 }
 
 // Counters returns every counter, the busiest first.
 func (s *Store) Counters(ctx context.Context) ([]journal.Counter, error) {
-	return collect(ctx, s.query, func(c *journal.Counter) []any { return []any{&c.Tool, &c.Calls, &c.Failed, &c.Denied} },
+	return collect(ctx, s.pool, func(c *journal.Counter) []any { return []any{&c.Tool, &c.Calls, &c.Failed, &c.Denied} },
 		"SELECT tool, calls, failed, denied FROM counters ORDER BY calls DESC, tool")
 }
 
 // Clients returns every client, the last seen first.
 func (s *Store) Clients(ctx context.Context) ([]journal.Client, error) {
-	return collect(ctx, s.query, func(c *journal.Client) []any {
+	return collect(ctx, s.pool, func(c *journal.Client) []any {
 		return []any{&c.Name, &c.Version, &c.Transport, timeColumn(&c.LastSeen), optionalTimeColumn(&c.LastCall)}
 	}, "SELECT name, version, transport, last_seen, last_call FROM clients ORDER BY last_seen DESC, name")
 }

@@ -13,51 +13,34 @@ import (
 	"mcpdesk/server/desk"
 )
 
-//go:embed migrations/*.sql
+//go:embed migrations
 var migrations embed.FS
 
 const (
-	// currentVersion is the number of the last file in migrations.
+	// currentVersion is the number of the last file in each folder of migrations.
 	currentVersion = 2
 	versionTable   = "schema_versions"
 )
 
-func schemaVersion(ctx context.Context, query queryFunc) (int64, error) {
-	return scalar[int64](ctx, query, "SELECT coalesce(max(version_id), 0) FROM "+versionTable)
+func schemaVersion(ctx context.Context, from querier) (int64, error) {
+	return scalar[int64](ctx, from, "SELECT coalesce(max(version_id), 0) FROM "+versionTable)
 }
 
-// prepare brings the database at path up to currentVersion, and seeds it if it is new.
-func (s *Store) prepare(ctx context.Context, path string) error {
-	version, err := s.claim(ctx)
-	if err != nil {
-		return err
+// upgrade brings the tables from a version up to currentVersion.
+func (s *Store) upgrade(ctx context.Context, version int64) error {
+	if version == currentVersion {
+		return nil
 	}
-	if version > currentVersion {
-		return desk.Refuse("Upgrade MCP Desk to use it.",
-			"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, currentVersion)
-	}
-	if version < currentVersion {
-		if version > 0 {
-			if err := s.backUp(ctx, path, version); err != nil {
-				return err
-			}
-		}
-		if err := s.migrate(ctx); err != nil {
+	if version > 0 && s.dialect == sqliteDialect {
+		if err := s.backUp(ctx, version); err != nil {
 			return err
 		}
 	}
-	if s.id, err = scalar[string](ctx, s.db.QueryContext, "SELECT value FROM meta WHERE name = 'store_id'"); err != nil || s.id != "" {
-		return err
-	}
-	return s.write(ctx, s.seed)
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	files, err := fs.Sub(migrations, "migrations")
+	files, err := fs.Sub(migrations, "migrations/"+s.dialect.name)
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, files, goose.WithTableName(versionTable))
+	provider, err := goose.NewProvider(goose.Dialect(s.dialect.name), s.pool.DB, files, goose.WithTableName(versionTable))
 	if err != nil {
 		return err
 	}
@@ -68,6 +51,10 @@ func (s *Store) migrate(ctx context.Context) error {
 func (s *Store) seed(ctx context.Context, tx *sql.Tx) error {
 	seed := desk.NewSeed(desk.Now())
 	for _, ticket := range seed.Tickets {
+		number, _ := desk.TicketNumber(ticket.ID)
+		if err := exec(ctx, tx, s.dialect.raiseNumber, "tickets", number-1); err != nil {
+			return err
+		}
 		if err := insertTicket(ctx, tx, &ticket); err != nil {
 			return err
 		}

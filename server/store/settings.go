@@ -11,7 +11,7 @@ import (
 
 // Revision rises whenever State would give another answer.
 func (s *Store) Revision(ctx context.Context) (int64, error) {
-	return scalar[int64](ctx, s.query, "SELECT revision FROM settings")
+	return scalar[int64](ctx, s.pool, "SELECT revision FROM settings")
 }
 
 func revise(ctx context.Context, tx *sql.Tx) error {
@@ -24,19 +24,19 @@ func (s *Store) State(ctx context.Context) (state settings.State, err error) {
 	if state.Revision, err = s.Revision(ctx); err != nil {
 		return state, err
 	}
-	if state.Document, err = readSettings(ctx, s.query); err != nil {
+	if state.Document, err = readSettings(ctx, s.pool); err != nil {
 		return state, err
 	}
 	if state.Accounts, err = s.accounts(ctx); err != nil {
 		return state, err
 	}
-	state.HasTimers, err = scalar[bool](ctx, s.query, "SELECT EXISTS (SELECT 1 FROM timers WHERE due_at IS NOT NULL)")
+	state.HasTimers, err = scalar[bool](ctx, s.pool, "SELECT EXISTS (SELECT 1 FROM timers WHERE due_at IS NOT NULL)")
 	return state, err
 }
 
-func readSettings(ctx context.Context, query queryFunc) (settings.Document, error) {
+func readSettings(ctx context.Context, from querier) (settings.Document, error) {
 	document := settings.Defaults()
-	stored, err := scalar[[]byte](ctx, query, "SELECT document FROM settings")
+	stored, err := scalar[[]byte](ctx, from, "SELECT document FROM settings")
 	if err == nil {
 		err = json.Unmarshal(stored, &document)
 	}
@@ -46,7 +46,7 @@ func readSettings(ctx context.Context, query queryFunc) (settings.Document, erro
 // ChangeSettings lets change alter the settings, and saves them with the event that it returns.
 func (s *Store) ChangeSettings(ctx context.Context, change func(*settings.Document) (events.Event, error)) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		document, err := readSettings(ctx, tx.QueryContext)
+		document, err := readSettings(ctx, tx)
 		if err != nil {
 			return err
 		}

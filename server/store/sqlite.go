@@ -26,41 +26,48 @@ const (
 	// applicationID marks a SQLite file as ours, so that another program's database is never migrated.
 	applicationID = 0x4d435044 // "MCPD"
 	openTimeout   = time.Minute
+	lockSuffix    = ".lock"
 )
 
-// Open opens Memory or a SQLite file, which it creates or upgrades as needed.
-// A file that is damaged, foreign or from a newer version is left as it is.
-func Open(ctx context.Context, location string) (*Store, error) {
-	if location == Memory {
-		return open(ctx, ":memory:", "", 1) // a second connection would be a second database
-	}
-	store, err := openFile(ctx, location)
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the store %s: %w", location, explain(err))
-	}
-	return store, nil
+var sqliteDialect = &dialect{
+	name:       "sqlite3",
+	find:       "instr",
+	now:        "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+	lastNumber: "SELECT seq FROM sqlite_sequence WHERE name = $1",
+	// A table has no row there until it has had one of its own.
+	raiseNumber: "DELETE FROM sqlite_sequence WHERE name = $1; INSERT INTO sqlite_sequence VALUES ($1, $2)",
 }
 
-func openFile(ctx context.Context, location string) (*Store, error) {
-	path, err := filepath.Abs(location)
+func (s *Store) openSQLite(ctx context.Context, location string, ready func(version int64) error) error {
+	source, connections := ":memory:", 1 // a second connection would be a second database
+	if location != Memory {
+		path, err := filepath.Abs(location)
+		if err != nil {
+			return err
+		}
+		if err := createPrivately(path); err != nil {
+			return err
+		}
+		// Editors start their children together. They take turns, so that only one sets a new store up.
+		turn := flock.New(path + lockSuffix)
+		waiting, cancel := context.WithTimeout(ctx, openTimeout)
+		defer cancel()
+		if _, err := turn.TryLockContext(waiting, time.Millisecond); err != nil {
+			return fmt.Errorf("waiting for %s: %w", turn.Path(), err)
+		}
+		defer turn.Close()
+		source, connections = "file:"+url.PathEscape(path), 4
+	}
+	db, err := sql.Open("sqlite", source+sqliteOptions)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := createPrivately(path); err != nil {
-		return nil, err
+	s.dialect, s.pool = sqliteDialect, newPool(db, connections, 0)
+	version, err := s.claimFile(ctx)
+	if err != nil {
+		return err
 	}
-
-	// Editors start their children together. They take turns, so that only one sets a new store up.
-	turn := flock.New(path + ".lock")
-	waiting, cancel := context.WithTimeout(ctx, openTimeout)
-	defer cancel()
-	if _, err := turn.TryLockContext(waiting, time.Millisecond); err != nil {
-		return nil, fmt.Errorf("waiting for %s: %w", turn.Path(), err)
-	}
-	defer turn.Close()
-
-	const connections = 4
-	return open(ctx, "file:"+url.PathEscape(path), path, connections)
+	return ready(version)
 }
 
 // createPrivately makes the file for its owner alone. SQLite gives its side files the same mode.
@@ -78,24 +85,10 @@ func createPrivately(path string) error {
 	return file.Close()
 }
 
-func open(ctx context.Context, source, path string, connections int) (*Store, error) {
-	db, err := sql.Open("sqlite", source+sqliteOptions)
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	store := &Store{db: db}
-	if err := store.prepare(ctx, path); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return store, nil
-}
-
-// claim marks an empty database as ours, and returns the version of its schema.
-func (s *Store) claim(ctx context.Context) (int64, error) {
+// claimFile marks an empty database as ours, and returns the version of its schema.
+func (s *Store) claimFile(ctx context.Context) (int64, error) {
 	var owner, objects, versioned int64
-	err := s.db.QueryRowContext(ctx, `SELECT
+	err := s.pool.QueryRowContext(ctx, `SELECT
 		(SELECT application_id FROM pragma_application_id),
 		(SELECT count(*) FROM sqlite_schema),
 		(SELECT count(*) FROM sqlite_schema WHERE name = '`+versionTable+`')`).Scan(&owner, &objects, &versioned)
@@ -105,25 +98,26 @@ func (s *Store) claim(ctx context.Context) (int64, error) {
 	case owner != applicationID && (owner != 0 || objects > 0):
 		return 0, desk.Refuse("Choose another file with --store.", "It is another program's database, and was left alone.")
 	case versioned > 0:
-		return schemaVersion(ctx, s.db.QueryContext)
+		return schemaVersion(ctx, s.pool)
 	}
-	_, err = s.db.ExecContext(ctx, fmt.Sprintf("PRAGMA journal_mode = WAL; PRAGMA application_id = %d", applicationID))
+	_, err = s.pool.ExecContext(ctx, fmt.Sprintf("PRAGMA journal_mode = WAL; PRAGMA application_id = %d", applicationID))
 	return 0, err
 }
 
-func (s *Store) backUp(ctx context.Context, path string, version int64) error {
-	backup := fmt.Sprintf("%s.v%d-%s.bak", path, version, time.Now().UTC().Format("20060102-150405.000"))
+func (s *Store) backUp(ctx context.Context, version int64) error {
+	backup := fmt.Sprintf("%s.v%d-%s.bak", s.name, version, time.Now().UTC().Format("20060102-150405.000"))
 	if err := createPrivately(backup); err != nil {
 		return err
 	}
-	if _, err := s.db.ExecContext(ctx, "VACUUM INTO $1", backup); err != nil {
+	if _, err := s.pool.ExecContext(ctx, "VACUUM INTO $1", backup); err != nil {
 		return errors.Join(fmt.Errorf("backing it up before the upgrade: %w", err), os.Remove(backup))
 	}
 	return nil
 }
 
-// explain turns the database faults that a person can mend into words that say how.
-func explain(err error) error {
+var errDiskFull = desk.Refuse("Free some space and try again.", "The store's disk is full; nothing was changed.")
+
+func explainSQLite(err error) error {
 	fault, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return err
@@ -132,7 +126,7 @@ func explain(err error) error {
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
 		return desk.Refuse("Restore it from a backup, or move it aside to start with a new one.", "The store's file is damaged, and was left alone.")
 	case codes.SQLITE_FULL:
-		return desk.Refuse("Free some space and try again.", "The store's disk is full; nothing was changed.")
+		return errDiskFull
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
 		return desk.Refuse("Check that it is a file, and that this user may write it and its folder.", "The store cannot be written.")
 	case codes.SQLITE_BUSY:

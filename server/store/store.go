@@ -1,11 +1,13 @@
-// Package store keeps the ticket server's data in SQL. Every local process opens the same file.
+// Package store keeps the ticket server's data in SQL: in a SQLite file that every local process
+// opens, or in a PostgreSQL database that replicas share.
 package store
 
 import (
 	"context"
 	"database/sql"
-	"sync"
-	"time"
+	"errors"
+	"fmt"
+	"strings"
 
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
@@ -14,66 +16,122 @@ import (
 // Store is an open database. Its operations are short, so once begun they finish even if the
 // caller leaves: nobody is left guessing whether half a write happened.
 type Store struct {
-	db        *sql.DB
+	pool      *pool
+	dialect   *dialect
+	name      string // for people to read: it holds no password
 	id        string
 	announces func(events.Kind) bool
-	prepared  sync.Map   // SQL text → *sql.Stmt
-	writing   sync.Mutex // queues this process's writers, which would otherwise sleep in SQLite's busy handler
+	writing   chan struct{} // queues this process's writers, which would otherwise wait in the database
+	cluster   *Cluster
+}
+
+// dialect is the SQL in which the two databases differ.
+type dialect struct {
+	name string // of its folder of migrations, and as goose knows it
+	// takeTurn makes writers go one at a time, so that events are numbered in order and without gaps.
+	takeTurn string
+	find     string // the function that finds a text within a text
+	now      string // Unix milliseconds by the database's clock, on which replicas agree
+	// lastNumber reads, and raiseNumber moves to $2, the last number that the table $1 gave out.
+	lastNumber, raiseNumber string
+}
+
+// Open opens Memory, a SQLite file or a postgres:// URL, which it sets up or upgrades as needed.
+// A database that is damaged, foreign or from a newer version is left as it is.
+func Open(ctx context.Context, location string) (*Store, error) {
+	return open(ctx, location, func(ctx context.Context, s *Store, version int64) error {
+		if err := s.upgrade(ctx, version); err != nil || s.id != "" {
+			return err
+		}
+		return s.write(ctx, s.seed)
+	})
+}
+
+// setUp readies a database whose schema has the given version, while no other process opens it.
+type setUp func(ctx context.Context, s *Store, version int64) error
+
+func open(ctx context.Context, location string, ready setUp) (*Store, error) {
+	s, connect := &Store{name: location, writing: make(chan struct{}, 1)}, (*Store).openSQLite
+	if IsPostgres(location) {
+		s.name, connect = "in PostgreSQL", (*Store).openPostgres
+	}
+	err := connect(s, ctx, location, func(version int64) (err error) {
+		if version > currentVersion {
+			return desk.Refuse("Upgrade MCP Desk to use it.",
+				"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, currentVersion)
+		}
+		if version > 0 {
+			if s.id, err = scalar[string](ctx, s.pool, "SELECT value FROM meta WHERE name = 'store_id'"); err != nil {
+				return err
+			}
+		}
+		return ready(ctx, s, version)
+	})
+	if err == nil {
+		return s, nil
+	}
+	if s.pool != nil {
+		_ = s.Close() // the first fault is the one to tell of
+	}
+	return nil, fmt.Errorf("cannot open the store %s: %w", s.name, explainOpening(err))
+}
+
+// IsPostgres reports whether a location is a PostgreSQL URL.
+func IsPostgres(location string) bool {
+	scheme, _, isURL := strings.Cut(strings.ToLower(location), "://")
+	return isURL && (scheme == "postgres" || scheme == "postgresql")
 }
 
 // ID tells this store from every other. It is made once, with the store.
 func (s *Store) ID() string { return s.id }
 
 // Close releases the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return s.pool.Close() }
 
 // Ping reports whether the store can be read, and is still one that this version may write.
-func (s *Store) Ping(ctx context.Context) error { return explain(checkNotNewer(ctx, s.query)) }
-
-// queryFunc runs a query, inside a transaction or outside one.
-type queryFunc func(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-
-func (s *Store) query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	ctx = context.WithoutCancel(ctx)
-	statement, known := s.prepared.Load(query)
-	if !known {
-		fresh, err := s.db.PrepareContext(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		if statement, known = s.prepared.LoadOrStore(query, fresh); known {
-			_ = fresh.Close() // another call prepared it first
-		}
-	}
-	return statement.(*sql.Stmt).QueryContext(ctx, args...)
-}
+func (s *Store) Ping(ctx context.Context) error { return checkNotNewer(ctx, s.pool) }
 
 // write runs change in one transaction, which is on disk when write returns.
 func (s *Store) write(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
-	ctx = context.WithoutCancel(ctx)
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	tx, err := s.db.BeginTx(ctx, nil)
+	ctx, done := s.pool.bound(ctx)
+	defer done()
+	return s.transact(ctx, change)
+}
+
+// transact is write for as long as ctx allows.
+func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return explain(ctx.Err())
+	}
+	tx, err := s.pool.BeginTx(ctx, nil)
 	if err != nil {
 		return explain(err)
 	}
 	defer tx.Rollback()
-	if err := checkNotNewer(ctx, tx.QueryContext); err != nil {
-		return explain(err)
+	if s.dialect.takeTurn != "" {
+		if err := exec(ctx, tx, s.dialect.takeTurn); err != nil {
+			return err
+		}
+	}
+	if err := checkNotNewer(ctx, tx); err != nil {
+		return err
 	}
 	if err := change(ctx, tx); err != nil {
 		return explain(err)
 	}
-	return explain(tx.Commit())
-}
-
-func exec(ctx context.Context, tx *sql.Tx, statement string, args ...any) error {
-	_, err := tx.ExecContext(ctx, statement, args...)
+	err = explain(tx.Commit())
+	if outage, ok := errors.AsType[*desk.Outage](err); ok {
+		outage.Reason = "The database went away while it was saving this, so it may or may not be saved."
+		outage.Next = "Wait a few seconds and look with run_query, before you try again."
+	}
 	return err
 }
 
-func checkNotNewer(ctx context.Context, query queryFunc) error {
-	version, err := schemaVersion(ctx, query)
+func checkNotNewer(ctx context.Context, from querier) error {
+	version, err := schemaVersion(ctx, from)
 	if err == nil && version > currentVersion {
 		return desk.Refuse("Restart the editor, or the server, so that the newer version runs.",
 			"A newer MCP Desk has upgraded the store, so this older process no longer writes to it.")
@@ -81,56 +139,10 @@ func checkNotNewer(ctx context.Context, query queryFunc) error {
 	return err
 }
 
-// collect reads every row of a query. columns says where in a T each column goes.
-func collect[T any](ctx context.Context, query queryFunc, columns func(*T) []any, text string, args ...any) ([]T, error) {
-	rows, err := query(ctx, text, args...)
-	if err != nil {
-		return nil, explain(err)
+// explain turns the database faults that a person can mend into words that say how.
+func explain(err error) error {
+	if err == nil || errors.As(err, new(*desk.Refusal)) {
+		return err
 	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(columns(&row)...); err != nil {
-			return nil, err
-		}
-		all = append(all, row)
-	}
-	return all, explain(rows.Err())
-}
-
-// scalar reads the one value of a query, or the zero value if there is no row.
-func scalar[T any](ctx context.Context, query queryFunc, text string, args ...any) (value T, err error) {
-	values, err := collect(ctx, query, func(v *T) []any { return []any{v} }, text, args...)
-	if len(values) > 0 {
-		value = values[0]
-	}
-	return value, err
-}
-
-// integerColumn converts an integer column as it is scanned. NULL leaves the target alone.
-type integerColumn func(int64)
-
-func (set integerColumn) Scan(value any) error {
-	var number sql.NullInt64
-	err := number.Scan(value)
-	if number.Valid {
-		set(number.Int64)
-	}
-	return err
-}
-
-func timeColumn(target *time.Time) integerColumn {
-	return func(millis int64) { *target = time.UnixMilli(millis).UTC() }
-}
-
-func optionalTimeColumn(target **time.Time) integerColumn {
-	return func(millis int64) { *target = new(time.UnixMilli(millis).UTC()) }
-}
-
-func optionalMillis(at *time.Time) *int64 {
-	if at == nil {
-		return nil
-	}
-	return new(at.UnixMilli())
+	return explainPostgres(explainSQLite(err))
 }

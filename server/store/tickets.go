@@ -28,13 +28,10 @@ func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Tick
 	return ticket, err
 }
 
-// insertTicket keeps the ticket's id if it has one, and otherwise gives it the next.
+// insertTicket gives the ticket the next id.
 func insertTicket(ctx context.Context, tx *sql.Tx, t *desk.Ticket) error {
-	var given sql.NullInt64
-	given.Int64, given.Valid = desk.TicketNumber(t.ID)
-	number, err := scalar[int64](ctx, tx.QueryContext,
-		`INSERT INTO tickets (`+summaryColumns+`, resolved_at, body, folded) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING number`,
-		given, t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(),
+	number, err := scalar[int64](ctx, tx, `INSERT INTO tickets (subject, status, requester, attribution, created_at, resolved_at, body, folded)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number`, t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(),
 		optionalMillis(t.ResolvedAt), t.Body, desk.Fold(t.Subject+"\n"+t.Body))
 	if err != nil {
 		return err
@@ -57,7 +54,7 @@ func insertComments(ctx context.Context, tx *sql.Tx, number int64, thread []desk
 // ChangeTicket reads a ticket, lets change alter it, and saves its status and new comments.
 func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*desk.Ticket) error) (ticket desk.Ticket, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if ticket, err = readTicket(ctx, tx.QueryContext, number); err != nil {
+		if ticket, err = readTicket(ctx, tx, number); err != nil {
 			return err
 		}
 		before := ticket
@@ -84,11 +81,11 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 
 // Ticket returns one ticket with its thread.
 func (s *Store) Ticket(ctx context.Context, number int64) (desk.Ticket, error) {
-	return readTicket(ctx, s.query, number)
+	return readTicket(ctx, s.pool, number)
 }
 
-func readTicket(ctx context.Context, query queryFunc, number int64) (desk.Ticket, error) {
-	found, err := collect(ctx, query, func(t *desk.Ticket) []any {
+func readTicket(ctx context.Context, from querier, number int64) (desk.Ticket, error) {
+	found, err := collect(ctx, from, func(t *desk.Ticket) []any {
 		return append(scanSummary(&t.Summary), &t.Body, optionalTimeColumn(&t.ResolvedAt))
 	}, "SELECT "+summaryColumns+", body, resolved_at FROM tickets WHERE number = $1", number)
 	if err != nil {
@@ -98,7 +95,7 @@ func readTicket(ctx context.Context, query queryFunc, number int64) (desk.Ticket
 		return desk.Ticket{}, desk.ErrNoTicket
 	}
 	ticket := found[0]
-	ticket.Comments, err = collect(ctx, query, func(c *desk.Comment) []any {
+	ticket.Comments, err = collect(ctx, from, func(c *desk.Comment) []any {
 		return []any{&c.Author, &c.Body, timeColumn(&c.At)}
 	}, "SELECT author, body, at FROM comments WHERE ticket = $1 ORDER BY position", number)
 	return ticket, err
@@ -119,7 +116,7 @@ func (s *Store) Tickets(ctx context.Context, search desk.Search) ([]desk.Summary
 	where(search.Status != "", "status = ?", search.Status)
 	where(search.Requester != "", "requester = ?", search.Requester)
 	where(search.Attribution != "", "attribution = ?", search.Attribution)
-	where(search.Text != "", "instr(folded, ?) > 0", search.Text)
-	return collect(ctx, s.query, scanSummary,
+	where(search.Text != "", s.dialect.find+"(folded, ?) > 0", search.Text)
+	return collect(ctx, s.pool, scanSummary,
 		"SELECT "+summaryColumns+" FROM tickets WHERE "+strings.Join(conditions, " AND ")+" ORDER BY number DESC LIMIT $1", args...)
 }

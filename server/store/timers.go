@@ -11,8 +11,8 @@ import (
 
 const timerColumns = "owner, label, sort, started_at, ends_at, stopped_at, every_ms, due_at"
 
-func readTimers(ctx context.Context, query queryFunc, rest string, args ...any) ([]events.Timer, error) {
-	return collect(ctx, query, func(t *events.Timer) []any {
+func readTimers(ctx context.Context, from querier, rest string, args ...any) ([]events.Timer, error) {
+	return collect(ctx, from, func(t *events.Timer) []any {
 		every := integerColumn(func(millis int64) { t.Every = time.Duration(millis) * time.Millisecond })
 		return []any{
 			&t.Number, &t.Owner, &t.Label, &t.Sort, timeColumn(&t.StartedAt), timeColumn(&t.EndsAt),
@@ -23,21 +23,21 @@ func readTimers(ctx context.Context, query queryFunc, rest string, args ...any) 
 
 // Timers returns every timer, newest first.
 func (s *Store) Timers(ctx context.Context) ([]events.Timer, error) {
-	return readTimers(ctx, s.query, "ORDER BY number DESC")
+	return readTimers(ctx, s.pool, "ORDER BY number DESC")
 }
 
 // AddTimer saves a new timer, within the limits, and forgets old ones.
 func (s *Store) AddTimer(ctx context.Context, t events.Timer) (events.Timer, error) {
 	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		now := t.StartedAt.UnixMilli()
-		running, err := readTimers(ctx, tx.QueryContext, "WHERE stopped_at IS NULL AND ends_at > $1", now)
+		running, err := readTimers(ctx, tx, "WHERE stopped_at IS NULL AND ends_at > $1", now)
 		if err != nil {
 			return err
 		}
 		if err := t.FitsBeside(running); err != nil {
 			return err
 		}
-		t.Number, err = scalar[int64](ctx, tx.QueryContext, "INSERT INTO timers ("+timerColumns+") VALUES ($1, $2, $3, $4, $5, NULL, $6, $7) RETURNING number",
+		t.Number, err = scalar[int64](ctx, tx, "INSERT INTO timers ("+timerColumns+") VALUES ($1, $2, $3, $4, $5, NULL, $6, $7) RETURNING number",
 			t.Owner, t.Label, t.Sort, now, t.EndsAt.UnixMilli(), t.Every.Milliseconds(), optionalMillis(t.DueAt))
 		if err != nil {
 			return err
@@ -55,7 +55,7 @@ func (s *Store) AddTimer(ctx context.Context, t events.Timer) (events.Timer, err
 // ChangeTimer lets change alter a timer, and saves it with the events that change returns.
 func (s *Store) ChangeTimer(ctx context.Context, id string, change func(*events.Timer) ([]events.Event, error)) (timer events.Timer, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		found, err := readTimers(ctx, tx.QueryContext, "WHERE number = $1", events.TimerNumber(id))
+		found, err := readTimers(ctx, tx, "WHERE number = $1", events.TimerNumber(id))
 		if err != nil {
 			return err
 		}
@@ -75,12 +75,12 @@ func (s *Store) ChangeTimer(ctx context.Context, id string, change func(*events.
 // TickTimers lets each timer that is due announce itself, and reports whether any was.
 func (s *Store) TickTimers(ctx context.Context, machine func() events.Load) (ticked bool, err error) {
 	const due = "WHERE due_at <= $1"
-	if ticked, err = scalar[bool](ctx, s.query, "SELECT EXISTS (SELECT 1 FROM timers "+due+")", desk.Now().UnixMilli()); err != nil || !ticked {
+	if ticked, err = scalar[bool](ctx, s.pool, "SELECT EXISTS (SELECT 1 FROM timers "+due+")", desk.Now().UnixMilli()); err != nil || !ticked {
 		return false, err
 	}
 	return true, s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		now := desk.Now()
-		timers, err := readTimers(ctx, tx.QueryContext, due+" ORDER BY due_at, number", now.UnixMilli())
+		timers, err := readTimers(ctx, tx, due+" ORDER BY due_at, number", now.UnixMilli())
 		for _, timer := range timers {
 			if err == nil {
 				event := timer.Tick(now, machine)

@@ -80,8 +80,7 @@ func attend[T any](ctx context.Context, s *Service, op operation, work func(cont
 	err = s.readable(ctx, op.name, err)
 	s.log.DebugContext(ctx, "call", "name", op.name, "ok", err == nil)
 	if op.writes && err == nil {
-		_, _ = s.settings.Current(ctx) // sets the announcer to work; the next call reports a fault
-		s.feed.Wake()
+		s.catchUp(ctx)
 	}
 	if unrecorded := op.polled && !op.writes && err == nil && a.caller.Holds(auth.Admin); !unrecorded {
 		s.record(ctx, a, op, began, result, err)
@@ -147,6 +146,8 @@ func (s *Service) record(ctx context.Context, a access, op operation, began time
 			entry.Outcome, entry.Status = journal.Denied, denial.Status
 		} else if errors.Is(err, errInternal) {
 			entry.Status = http.StatusInternalServerError
+		} else if isOutage(err) {
+			entry.Status = http.StatusServiceUnavailable
 		}
 	} else if done, ok := result.(interface{ nextStep() string }); ok {
 		entry.Detail = done.nextStep()

@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"context"
 	"errors"
+	"net/http"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -26,7 +28,7 @@ type Failure struct {
 	Error      string `json:"error" jsonschema:"why the call failed"`
 	Denied     bool   `json:"denied,omitempty"`
 	Principal  string `json:"principal,omitempty" jsonschema:"who was denied"`
-	Status     int    `json:"status,omitempty" jsonschema:"of a denial: 401, 403, 429, or 503 if switched off"`
+	Status     int    `json:"status,omitempty" jsonschema:"of a denial: 401, 403, 429, or 503 if switched off. Also 503 while the database is away"`
 	RetryAfter int    `json:"retry_after_seconds,omitempty"`
 }
 
@@ -37,8 +39,21 @@ func failureOf(err error) Failure {
 	if denial, ok := errors.AsType[*auth.Denial](err); ok {
 		failure.Denied, failure.Principal, failure.Status, failure.RetryAfter = true, denial.Principal, denial.Status, denial.RetryAfter
 	}
+	if outage, ok := errors.AsType[*desk.Outage](err); ok {
+		failure.Status, failure.RetryAfter = http.StatusServiceUnavailable, int(outage.RetryAfter.Seconds())
+	}
 	return failure
 }
+
+// Explain gives the Failure that a caller may read for any error, or nil for none.
+func (s *Service) Explain(ctx context.Context, operation string, err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	return new(failureOf(s.readable(ctx, operation, err)))
+}
+
+func isOutage(err error) bool { return errors.As(err, new(*desk.Outage)) }
 
 // notFound marks a refusal as "this resource does not exist", which has its own error code.
 type notFound struct{ error }
@@ -70,7 +85,7 @@ func protocolError(err error, uri string, modern bool) error {
 		code = codeDenied
 	case errors.As(err, new(notFound)) && !modern:
 		code = mcp.RESOURCE_NOT_FOUND
-	case errors.Is(err, errInternal):
+	case errors.Is(err, errInternal) || isOutage(err):
 		code = mcp.INTERNAL_ERROR
 	}
 	return server.NewHandlerError(rpcError{Code: code, Message: err.Error(), Data: errorData{failure, uri}})

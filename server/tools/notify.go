@@ -62,6 +62,11 @@ func (s *Service) AdmitStream(ctx context.Context) *Failure {
 // NotifyStream serves a listener until ctx ends or its credential fails. It starts after the event
 // that the client saw last, or else where the session's last stream ended.
 func (s *Service) NotifyStream(ctx context.Context, l *Listener, lastSeen *int64, send Send) {
+	select {
+	case <-l.begun:
+	default:
+		return // Begin failed, and the listener would be sent the whole log
+	}
 	l.mu.Lock()
 	if lastSeen != nil {
 		l.heard = min(max(*lastSeen, l.first), l.heard)
@@ -72,7 +77,21 @@ func (s *Service) NotifyStream(ctx context.Context, l *Listener, lastSeen *int64
 
 // follow asks the gate before each batch. A listener that may not hear is told so once, and then
 // either hung up on, by returning the denial, or left in silence until it may again.
+// It waits an outage out, and goes on from where it was.
 func (s *Service) follow(ctx context.Context, l *Listener, hangsUp bool, send Send) error {
+	for {
+		if err := s.followUntilFault(ctx, l, hangsUp, send); !isOutage(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func (s *Service) followUntilFault(ctx context.Context, l *Listener, hangsUp bool, send Send) error {
 	l.mu.Lock()
 	heard := l.heard
 	l.mu.Unlock()

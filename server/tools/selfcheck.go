@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -27,7 +26,10 @@ type Health struct {
 func (s *Service) Health(ctx context.Context) Health {
 	_, err := s.settings.Current(ctx)
 	health := Health{OK: true, Service: assets.ServerName, Version: assets.Version, Tools: len(s.tools), StoreID: s.store.ID(), AuthMode: s.settings.Last().AuthMode}
-	if err := cmp.Or(err, s.store.Ping(ctx)); err != nil {
+	if err == nil {
+		err = s.store.Ping(ctx)
+	}
+	if err != nil {
 		health.OK, health.Error = false, s.readable(ctx, "health", err).Error()
 	}
 	return health
@@ -39,12 +41,11 @@ func (s *Service) AdmitSSE(ctx context.Context) *Failure {
 	if err == nil && !state.Protocols.SSE {
 		err = desk.Refuse("Use /mcp, or ask an admin to switch protocols.sse on.", "Legacy SSE is switched off.")
 	}
-	if err == nil {
-		return nil
+	failure := s.Explain(ctx, "sse", err)
+	if failure != nil {
+		failure.Status = auth.SwitchedOff
 	}
-	failure := failureOf(s.readable(ctx, "sse", err))
-	failure.Status = auth.SwitchedOff
-	return &failure
+	return failure
 }
 
 // SmokeTest is the result of trying the tools from inside the server.

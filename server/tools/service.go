@@ -49,8 +49,13 @@ type Service struct {
 
 // New returns a Service over data. The caller must Close it.
 func New(ctx context.Context, data *store.Store, options Options, log *slog.Logger) (*Service, error) {
+	var meter auth.Meter = &auth.MemoryMeter{}
+	cluster := data.Cluster()
+	if cluster != nil {
+		meter = cluster
+	}
 	s := &Service{
-		store: data, desk: desk.New(data), gate: auth.NewGate(&auth.MemoryMeter{}, options.Tenant), ownAccounts: options.Accounts,
+		store: data, desk: desk.New(data), gate: auth.NewGate(meter, options.Tenant), ownAccounts: options.Accounts,
 		feed: events.NewFeed(data), journal: journal.New(data, log), log: log, started: time.Now(),
 	}
 	s.tools, s.queries = s.toolTable(), s.queryTable()
@@ -71,12 +76,21 @@ func New(ctx context.Context, data *store.Store, options Options, log *slog.Logg
 	working.Go(func() {
 		(&announcer.Announcer{Store: data, Settings: s.settings, Feed: s.feed, Log: log, Complain: s.noteBrokerFault}).Run(background, wake)
 	})
+	if cluster != nil {
+		working.Go(func() { cluster.Watch(background, func() { s.catchUp(background) }, log) })
+	}
 	s.stop = func() {
 		cancel()
 		working.Wait()
 		s.journal.Flush(background)
 	}
 	return s, nil
+}
+
+// catchUp follows a change to the store: it wakes the listeners, and the announcer if there is work for it.
+func (s *Service) catchUp(ctx context.Context) {
+	s.feed.Wake()
+	_, _ = s.settings.Current(ctx) // the next call reports a fault
 }
 
 func (s *Service) noteBrokerFault(err error) {

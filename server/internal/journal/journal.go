@@ -3,9 +3,12 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
+
+	"mcpdesk/server/desk"
 )
 
 // Limits on what is kept.
@@ -145,7 +148,7 @@ func (j *Journal) Flush(ctx context.Context) {
 	if page == nil {
 		return
 	}
-	if err := j.store.AddToJournal(ctx, *page); err != nil {
+	if err := j.store.AddToJournal(ctx, *page); err != nil && !errors.As(err, new(*desk.Outage)) { // logged once, by the store
 		j.log.WarnContext(ctx, "the journal was not written", "error", err)
 	}
 }

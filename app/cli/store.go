@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"mcpdesk/server/store"
+)
+
+func (run *invocation) storeCommand() *cobra.Command {
+	command := &cobra.Command{Use: "store", Short: "Back up or move a store of tickets", Args: cobra.NoArgs, RunE: needsSubcommand}
+	command.AddCommand(&cobra.Command{
+		Use:   "copy FROM TO",
+		Short: "Copy a whole store to a new file or an empty database",
+		Long: "Copy a whole store, as it is at one moment, to a new file or an empty database. Its servers may keep running.\n" +
+			"FROM and TO are each a SQLite file, a postgres:// URL, or the word local for this app's own store.\n" +
+			"Give a database's password in PGPASSWORD or ~/.pgpass, so that it stays off the command line.",
+		Example: "  mcpdesk store copy local backup.db\n  mcpdesk store copy local postgres://desk@db.example.com/tickets",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			for i, location := range args {
+				if location == "local" {
+					args[i] = run.app.StorePath()
+				}
+			}
+			copied, err := store.Copy(command.Context(), args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return run.result(copied, true, func() {
+				run.line("Copied %s to %s. Tickets: %d, users: %d, keys: %d.", copied.From, copied.To, copied.Rows["tickets"], copied.Rows["users"], copied.Rows["api_keys"])
+			})
+		},
+	})
+	return command
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"mcpdesk/server/desk"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openAt(t *testing.T, path string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), path)
+	check(t, err)
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+func execute(t *testing.T, path, statement string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	check(t, err)
+	defer db.Close()
+	_, err = db.Exec(statement)
+	check(t, err)
+}
+
+const becomeNewer = "INSERT INTO " + versionTable + " (version_id, is_applied) VALUES (999, true)"
+
+func TestCurrentVersionIsTheLastMigration(t *testing.T) {
+	for _, in := range []*dialect{sqliteDialect, postgresDialect} {
+		files, err := fs.ReadDir(migrations, "migrations/"+in.name)
+		check(t, err)
+		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", currentVersion)) {
+			t.Errorf("currentVersion is %d, and the last migration of %s is %s", currentVersion, in.name, last)
+		}
+	}
+}
+
+func TestAStoreIsDurablePrivateAndKeepsItsID(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "odd ?#% é", "tickets.db")
+	first, second := openAt(t, path), openAt(t, path)
+	if first.ID() == "" || first.ID() != second.ID() || first.ID() == openAt(t, Memory).ID() {
+		t.Errorf("the ids are %q and %q", first.ID(), second.ID())
+	}
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2"} {
+		if got, err := scalar[string](t.Context(), second.pool, "PRAGMA "+pragma); got != want {
+			t.Errorf("%s is %q, want %q (%v)", pragma, got, want, err)
+		}
+	}
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the file: %v, %v", info, err)
+	}
+}
+
+func TestAFileThatIsNotOursToWriteIsLeftAlone(t *testing.T) {
+	for want, prepare := range map[string]func(path string){
+		"is damaged":        func(path string) { check(t, os.WriteFile(path, bytes.Repeat([]byte("junk"), 2000), 0o600)) },
+		"another program's": func(path string) { execute(t, path, "CREATE TABLE recipes (name)") },
+		"A newer version": func(path string) {
+			check(t, openAt(t, path).Close())
+			execute(t, path, becomeNewer)
+		},
+	} {
+		path := filepath.Join(t.TempDir(), "tickets.db")
+		prepare(path)
+		before, err := os.ReadFile(path)
+		check(t, err)
+		if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+			t.Errorf("got %v, want the path and %q", err, want)
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+			t.Errorf("%s: the file changed", want)
+		}
+	}
+}
+
+func TestTheFirstSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tickets.db")
+	first := openAt(t, path)
+	made, err := desk.New(first).Create(t.Context(), "subject", "body", "")
+	check(t, err)
+	check(t, first.Close())
+	later, err := fs.ReadFile(migrations, "migrations/sqlite3/002_operations.sql")
+	check(t, err)
+	for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllSubmatch(later, -1) {
+		execute(t, path, "DROP TABLE "+string(table[1]))
+	}
+	execute(t, path, "DELETE FROM "+versionTable+" WHERE version_id > 1")
+
+	migrated := openAt(t, path)
+	kept, err := desk.New(migrated).Ticket(t.Context(), made.ID)
+	check(t, err)
+	state, err := migrated.State(t.Context())
+	check(t, err)
+	if backups, _ := filepath.Glob(path + ".v1-*.bak"); len(backups) != 1 || kept.Body != "body" || migrated.ID() != first.ID() || state.AuthMode != "off" {
+		t.Errorf("backups %v, ticket %+v, settings %+v", backups, kept, state.Settings)
+	}
+}
