@@ -40,16 +40,25 @@ func (a *App) ConnectionTo(typed string, typedHeaders []string) (string, func() 
 			return header, nil
 		}
 		settings, err := a.Settings()
-		if settings.APIKey != "" && isOwnURL(address, settings.Port) {
-			header.Set("Authorization", "Bearer "+settings.APIKey)
+		if key := settings.keyFor(address); key != "" {
+			header.Set("Authorization", "Bearer "+key)
 		}
 		return header, err
 	}, nil
 }
 
-// isOwnURL reports whether the app's key is meant for address.
-func isOwnURL(address *url.URL, port int) bool {
-	return address.Scheme == "http" && slices.Contains([]string{"127.0.0.1", "localhost"}, strings.ToLower(address.Hostname())) && address.Port() == strconv.Itoa(port)
+// keyFor is the saved key that is meant for address, if there is one.
+func (s Settings) keyFor(address *url.URL) string {
+	for _, host := range s.remoteHosts() {
+		if host.usableKey() != "" && address.String() == host.url+"/mcp" {
+			return host.key
+		}
+	}
+	if address.Scheme == "http" && slices.Contains([]string{"127.0.0.1", "localhost"}, strings.ToLower(address.Hostname())) &&
+		slices.Contains([]string{strconv.Itoa(s.Port), strconv.Itoa(s.containerPort())}, address.Port()) {
+		return s.APIKey
+	}
+	return ""
 }
 
 func parseHeaders(typed []string) (http.Header, error) {

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 )
 
@@ -16,6 +18,8 @@ type Edit struct {
 	changes      []*ideconfig.Change
 	anothers     []*ideconfig.Change // those of changes that would cost another server its entry
 	needsProgram bool
+	needsImage   bool
+	saveSetting  func() error // one that the entries were planned with
 }
 
 // ConsentQuestion asks leave to touch another server's entries, or is empty if the edit touches none.
@@ -47,6 +51,8 @@ type FileResult struct {
 	Editor     string `json:"editor"`
 	EditorName string `json:"editor_name"`
 	Path       string `json:"path"`
+	// Server is the entry's name.
+	Server string `json:"server,omitempty"`
 	// Action is add, update, remove, none, restore or failed.
 	Action  string `json:"action"`
 	Error   string `json:"error,omitempty"`
@@ -61,10 +67,14 @@ func (f FileResult) Changed() bool { return f.Action != "none" && f.Error == "" 
 // Outcome is a file's Action in words.
 func (r EditReport) Outcome(file FileResult) string {
 	done := map[string]string{"add": "added", "update": "updated", "remove": "removed", "restore": "restored", "none": "no change needed", "failed": "left alone"}
+	outcome := done[file.Action]
 	if r.DryRun && file.Changed() {
-		return "would be " + done[file.Action]
+		outcome = "would be " + outcome
 	}
-	return done[file.Action]
+	if file.Changed() && strings.HasPrefix(file.Server, assets.ServerName+"-") {
+		return file.Server + " " + outcome // a file may have several of ours
+	}
+	return outcome
 }
 
 // Summary is the report in a line.
@@ -105,7 +115,7 @@ func (e *Edit) report() EditReport {
 	report := EditReport{OK: true, Files: []FileResult{}, Remark: e.remark}
 	for _, change := range e.changes {
 		editor := change.File.Editor
-		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Action: change.Action(), Diff: change.Diff()}
+		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Server: change.Name, Action: change.Action(), Diff: change.Diff()}
 		switch {
 		case change.Err != nil:
 			report.OK, file.Action, file.Error = false, "failed", change.Err.Error()
@@ -119,11 +129,24 @@ func (e *Edit) report() EditReport {
 	return report
 }
 
+// Prepare builds the container's image, if the edit's entries will run it.
+func (a *App) Prepare(ctx context.Context, edit *Edit, progress func(doing string)) error {
+	if !edit.needsImage {
+		return nil
+	}
+	return a.buildImage(ctx, progress)
+}
+
 // Apply makes the edit. Without consent, the files in its ConsentQuestion are left alone.
 func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 	defer a.changed()
 	if edit.needsProgram && len(edit.changes) > 0 {
 		if _, err := a.installProgram(); err != nil {
+			return EditReport{}, err
+		}
+	}
+	if edit.saveSetting != nil {
+		if err := edit.saveSetting(); err != nil {
 			return EditReport{}, err
 		}
 	}

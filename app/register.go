@@ -5,17 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"mcpdesk/assets"
+	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
-)
-
-// The ways in which an editor can reach the ticket server.
-const (
-	ModeStdio = "stdio"
-	ModeHTTP  = "http"
 )
 
 // Scope picks the files that an edit goes to. The zero Scope is the user-level files of the installed editors.
@@ -46,22 +40,39 @@ func (a *App) targets(scope Scope) ([]ideconfig.File, error) {
 
 // PlanRegister plans the ticket server's entry in each file of the scope.
 func (a *App) PlanRegister(ctx context.Context, scope Scope, mode string) (*Edit, error) {
-	s, err := a.observe(ctx)
+	return a.PlanRegisterAt(ctx, scope, mode, "")
+}
+
+// PlanRegisterAt is PlanRegister with a remote host's address, which becomes the setting when the edit is applied.
+func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address string) (*Edit, error) {
+	mode, err := FindMode(modeName)
+	if err != nil {
+		return nil, err
+	}
+	look := a.glanceAtContainer
+	if mode.place == diagnose.Container {
+		look = a.lookAtContainer
+	}
+	s, err := a.observeWith(ctx, look)
 	if err != nil {
 		return nil, err
 	}
 	edit := &Edit{label: "register"}
-	overHTTP := false
-	switch strings.ToLower(strings.TrimSpace(mode)) {
-	case ModeStdio:
-	case ModeHTTP:
-		overHTTP = true
-		if !s.server.Running {
-			edit.remark = "These entries need the server, which is not running: start it."
+	if address != "" {
+		if mode.URLKey() == "" {
+			return nil, Usagef("--url is for the remote and codeengine modes, not for %s", mode.Name)
 		}
-	default:
-		return nil, Usagef("unknown mode %q: choose %s or %s", mode, ModeStdio, ModeHTTP)
+		setting := mustFind(mode.URLKey())
+		if err := setting.parse(address, &s.settings); err != nil {
+			return nil, UsageError{err}
+		}
+		a.describeEntries(&s)
+		edit.saveSetting = func() error { return a.save(setting, s.settings) }
 	}
+	if edit.remark, err = s.readiness(mode); err != nil {
+		return nil, err
+	}
+	edit.needsImage = mode.place == diagnose.Container && !mode.overHTTP
 
 	files, err := a.targets(scope)
 	if err == nil && len(files) == 0 {
@@ -71,10 +82,11 @@ func (a *App) PlanRegister(ctx context.Context, scope Scope, mode string) (*Edit
 		return nil, err
 	}
 	for _, file := range files {
-		present, _ := ideconfig.Read(file).Entry(assets.ServerName)
+		ours := s.at(mode.place)
+		present, _ := ideconfig.Read(file).Entry(ours.Stdio.Name)
 		present.File = file
-		server := s.ours.Over(present, overHTTP)
-		edit.needsProgram = edit.needsProgram || server.Command != ""
+		server := ours.Over(present, mode.overHTTP)
+		edit.needsProgram = edit.needsProgram || server.Command == s.ours.Stdio.Command
 		change := ideconfig.PlanPut(file, server)
 		if isAnothers(change.Previous, s) {
 			change = ideconfig.PlanReplace(file, server) // its variables and headers are not for us
@@ -85,12 +97,33 @@ func (a *App) PlanRegister(ctx context.Context, scope Scope, mode string) (*Edit
 	return edit, nil
 }
 
-// isAnothers reports whether an entry under our name leads to some other server.
-func isAnothers(entry *ideconfig.Entry, s setup) bool {
-	return entry != nil && (entry.Command != "" || entry.URL != "") && !s.ours.Owns(*entry)
+// readiness says what a mode's entries still need, or why they cannot be written.
+func (s setup) readiness(mode Mode) (remark string, err error) {
+	switch host, isRemote := s.settings.remoteHostOf(mode.URLKey()); {
+	case isRemote && host.url == "":
+		return "", Usagef("the %s mode needs the host's address: pass --url, or give it in Settings", mode.Name)
+	case isRemote:
+		return host.remark(), nil
+	case mode.place == diagnose.Container && !mode.overHTTP:
+		return "", s.noContainerStdio
+	case mode.place == diagnose.Container && !s.container.Running:
+		return "These entries need the container, which is not running: start it.", nil
+	case mode.Name == ModeHTTP && !s.server.Running:
+		return "These entries need the server, which is not running: start it.", nil
+	}
+	return "", nil
 }
 
-// PlanUnregister plans to remove an entry from each file of the scope: the ticket server's, if name is empty.
+// isAnothers reports whether an entry under our name leads to some other server.
+func isAnothers(entry *ideconfig.Entry, s setup) bool {
+	if entry == nil || entry.Command == "" && entry.URL == "" {
+		return false
+	}
+	_, isOurs := s.owner(*entry)
+	return !isOurs
+}
+
+// PlanUnregister plans to remove an entry from each file of the scope: all of the ticket server's, if name is empty.
 func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Edit, error) {
 	s, _ := a.observe(ctx) // damaged settings must not keep anybody from leaving
 	files, err := a.targets(scope)
@@ -99,13 +132,32 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 	}
 	edit := &Edit{label: "unregister"}
 	for _, file := range files {
-		change := a.history.PlanRemove(file, cmp.Or(name, assets.ServerName))
-		if name == "" && isAnothers(change.Previous, s) {
-			edit.anothers = append(edit.anothers, change)
+		names := []string{name}
+		if name == "" {
+			names = s.ourNamesIn(file)
 		}
-		edit.changes = append(edit.changes, change)
+		for _, each := range names {
+			change := a.history.PlanRemove(file, each)
+			if name == "" && isAnothers(change.Previous, s) {
+				edit.anothers = append(edit.anothers, change)
+			}
+			edit.changes = append(edit.changes, change)
+		}
 	}
 	return edit, nil
+}
+
+// ourNamesIn keeps the file's order, which is newest first, so that each removal can restore the bytes from before its entry came.
+func (s setup) ourNamesIn(file ideconfig.File) (names []string) {
+	for _, entry := range ideconfig.Read(file).Entries {
+		if slices.ContainsFunc(s.places(), func(ours diagnose.Ours) bool { return ours.Stdio.Name == entry.Name }) {
+			names = append(names, entry.Name)
+		}
+	}
+	if names == nil {
+		return []string{assets.ServerName} // so that the report says what became of the file
+	}
+	return names
 }
 
 // AutoConnect adds a missing stdio entry to the chosen project's files, if that setting is on.
@@ -136,7 +188,7 @@ func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 func (a *App) repairStalePaths(s setup) (EditReport, error) {
 	edit := &Edit{label: "path repair", needsProgram: true}
 	for _, entry := range a.ourEntries(s) {
-		if s.ours.Vanished(entry) {
+		if ours, _ := s.owner(entry); ours.Vanished(entry) {
 			edit.changes = append(edit.changes, ideconfig.PlanPut(entry.File, ideconfig.Server{Name: entry.Name, Command: s.ours.Stdio.Command, Args: entry.Args}))
 		}
 	}
@@ -146,8 +198,10 @@ func (a *App) repairStalePaths(s setup) (EditReport, error) {
 func (a *App) ourEntries(s setup) (entries []ideconfig.Entry) {
 	for _, editor := range editors.All {
 		for _, file := range a.host.Files(editor, s.settings.Project) {
-			if entry, found := a.configs.read(file).Entry(assets.ServerName); found && s.ours.Owns(entry) {
-				entries = append(entries, entry)
+			for _, ours := range s.places() {
+				if entry, found := a.configs.read(file).Entry(ours.Stdio.Name); found && ours.Owns(entry) {
+					entries = append(entries, entry)
+				}
 			}
 		}
 	}

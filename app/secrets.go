@@ -60,19 +60,27 @@ func (a *App) WatchSecrets() func() (Settings, error) {
 }
 
 // rememberKey keeps a digest of a key that is being replaced. It is how a header of ours is told from the user's own.
-func rememberKey(document *jsonc.Document, was Settings) (*jsonc.Document, error) {
-	if was.APIKey == "" {
-		return document, nil
-	}
-	digests := slices.Concat([]string{diagnose.KeyDigest(was.APIKey)}, was.formerKeys)
+func rememberKey(document *jsonc.Document, key string, former []string) (*jsonc.Document, error) {
+	digests := slices.Concat([]string{diagnose.KeyDigest(key)}, former)
 	return document.Set(digests[:min(len(digests), formerKeysMax)], formerKeys)
+}
+
+// keyDigests tells every key of ours, so that one is taken out of an entry that it is no longer for.
+func (s Settings) keyDigests() []string {
+	digests := slices.Clone(s.formerKeys)
+	for _, key := range []string{s.APIKey, s.RemoteKey, s.CodeEngineKey} {
+		if key != "" {
+			digests = append(digests, diagnose.KeyDigest(key))
+		}
+	}
+	return digests
 }
 
 // The checks' errors do not repeat the value.
 
 func checkKey(key string) error {
 	if len(key) > 1000 || strings.Contains(key, "${") || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return errors.New("api-key goes in a header, so it must be at most 1,000 ASCII characters, with no space and no ${")
+		return errors.New("a key goes in a header, so it must be at most 1,000 ASCII characters, with no space and no ${")
 	}
 	return nil
 }
@@ -84,9 +92,9 @@ func checkAdminUser(name string) error {
 	return nil
 }
 
-func checkAdminPassword(password string) error {
+func checkPassword(password string) error {
 	if len(password) > 1000 || strings.ContainsFunc(password, unicode.IsControl) {
-		return errors.New("admin-password must be at most 1,000 characters on one line")
+		return errors.New("a password must be at most 1,000 characters on one line")
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (k served) addTo(snapshot *Snapshot) {
 
 // Status is a Snapshot with what only the server knows: the auth mode, and when each editor last called.
 func (a *App) Status(ctx context.Context) Snapshot {
-	snapshot, s := a.look(ctx)
+	snapshot, s := a.look(ctx, a.lookAtContainer)
 	known, _ := a.askServer(ctx, s) // Diagnose says why a server does not answer
 	known.addTo(&snapshot)
 	return snapshot

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -18,6 +19,14 @@ func (a *App) Start(ctx context.Context, port int) (runner.Status, error) {
 // Restart is Start, after stopping the server if it is alive.
 func (a *App) Restart(ctx context.Context, port int) (runner.Status, error) {
 	return a.launch(ctx, port, a.native.Restart)
+}
+
+// SwapForContainer is Restart, after stopping the container.
+func (a *App) SwapForContainer(ctx context.Context, port int) (runner.Status, error) {
+	if _, err := a.StopContainer(ctx); err != nil {
+		return runner.Status{}, err
+	}
+	return a.Restart(ctx, port)
 }
 
 // Stop stops the background server, if it is running.
@@ -44,8 +53,11 @@ func (a *App) launch(ctx context.Context, port int, how func(context.Context, ru
 	if err != nil {
 		return runner.Status{}, err
 	}
-	status, err := how(ctx, runner.Launch{Executable: executable, Port: cmp.Or(port, settings.Port), Store: a.StorePath(), LogLevel: settings.LogLevel})
+	status, err := how(ctx, runner.Launch{Executable: executable, Port: cmp.Or(port, settings.Port), Store: a.StorePath(), LogLevel: settings.LogLevel, Origins: settings.CORSOrigins})
+	taken, isTaken := errors.AsType[*runner.PortTakenError](err)
 	switch {
+	case isTaken && a.ContainerPort(ctx) == taken.Port:
+		return status, &SwapError{Port: taken.Port, holder: "container", starter: "native server"}
 	case err != nil:
 		return status, err
 	case status.State == runner.Unhealthy:

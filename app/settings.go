@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcpdesk/assets"
+	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -25,8 +26,21 @@ type Settings struct {
 	APIKey         string `json:"api-key"`
 	AdminUser      string `json:"admin-user"`
 	AdminPassword  string `json:"admin-password"`
+	CORSOrigins    string `json:"cors-origins"`
+
+	Image             string `json:"image"`
+	ContainerName     string `json:"container-name"`
+	ContainerPort     int    `json:"container-port"`
+	ContainerPassword string `json:"container-password"`
+
+	LocalURL      string `json:"local-url"`
+	RemoteURL     string `json:"remote-url"`
+	RemoteKey     string `json:"remote-key"`
+	CodeEngineURL string `json:"codeengine-url"`
+	CodeEngineKey string `json:"codeengine-key"`
 
 	formerKeys []string
+	keysFor    map[diagnose.Place]string
 }
 
 const (
@@ -37,6 +51,7 @@ const (
 var defaultSettings = Settings{
 	ProbeTarget: probeAuto, Port: 8787, WarnSplitStore: true, Theme: "system", LogLevel: "info",
 	AdminUser: assets.DefaultAdmin, AdminPassword: assets.DefaultAdmin,
+	Image: assets.ServerName + ":local", ContainerName: assets.ServerName,
 }
 
 // place is where a setting is kept.
@@ -54,55 +69,12 @@ type Setting struct {
 	Choices          []string
 	field            func(*Settings) any // a *string, *int or *bool
 	Secret           bool                // it is shown only on request, and can be generated
+	Group            string              // the heading that it starts, if any
 	keptIn           place
 	check            func(string) error
+	tidy             func(string) (string, error)
+	forContainer     bool // the container is made with it
 }
-
-// The keys that the views set from their own controls.
-const (
-	ProjectKey        = "project"
-	AutoConnectKey    = "auto-connect"
-	WarnSplitStoreKey = "warn-split-store"
-	AuthModeKey       = "auth-mode"
-	portKey           = "port"
-	apiKeyKey         = "api-key"
-)
-
-// SettingTable lists every setting. A new setting is a new row, and a field of Settings.
-var SettingTable = []Setting{{
-	Key: ProjectKey, Title: "Project folder", Help: "The project that the window and tray register in and diagnose.",
-	field: func(s *Settings) any { return &s.Project },
-}, {
-	Key: "probe-target", Title: "Probe target", Help: "auto uses the running server, or else a stdio child.",
-	Choices: []string{probeAuto, "native-http"}, field: func(s *Settings) any { return &s.ProbeTarget },
-}, {
-	Key: portKey, Title: "Port", Help: "Where the server listens, from its next start.",
-	field: func(s *Settings) any { return &s.Port },
-}, {
-	Key: AuthModeKey, Title: "Auth mode", Help: "What needs a key: admin tools (off), writes too, or all.",
-	Choices: []string{authOff, "write", "all"}, keptIn: inStore, field: func(s *Settings) any { return &s.AuthMode },
-}, {
-	Key: apiKeyKey, Title: "API key", Help: "What editors present. It may read, write and see phones.",
-	Secret: true, keptIn: inSecrets, check: checkKey, field: func(s *Settings) any { return &s.APIKey },
-}, {
-	Key: "admin-user", Title: "Admin user", Help: "Who may change the server's settings, users and keys.",
-	keptIn: inSecrets, check: checkAdminUser, field: func(s *Settings) any { return &s.AdminUser },
-}, {
-	Key: "admin-password", Title: "Admin password", Help: "The first one, demo, works only on this machine.",
-	Secret: true, keptIn: inSecrets, check: checkAdminPassword, field: func(s *Settings) any { return &s.AdminPassword },
-}, {
-	Key: "log-level", Title: "Log level", Help: "How much the server logs, from its next start.",
-	Choices: []string{"debug", "info", "warn", "error"}, field: func(s *Settings) any { return &s.LogLevel },
-}, {
-	Key: "theme", Title: "Theme", Help: "The window's colours.",
-	Choices: []string{"system", "light", "dark"}, field: func(s *Settings) any { return &s.Theme },
-}, {
-	Key: AutoConnectKey, Title: "Auto-connect", Help: "Add a missing stdio entry to the project's files.",
-	field: func(s *Settings) any { return &s.AutoConnect },
-}, {
-	Key: WarnSplitStoreKey, Title: "Store warning", Help: "Say when chat reaches another store than the app.",
-	field: func(s *Settings) any { return &s.WarnSplitStore },
-}}
 
 // FindSetting finds a row by its key, in any letter case and with any dashes or underscores.
 func FindSetting(key string) (Setting, error) {
@@ -114,6 +86,10 @@ func FindSetting(key string) (Setting, error) {
 		}
 	}
 	return Setting{}, Usagef("unknown setting %q: choose from %s", key, strings.Join(keys, ", "))
+}
+
+func mustFind(key string) Setting {
+	return SettingTable[slices.IndexFunc(SettingTable, func(s Setting) bool { return s.Key == key })]
 }
 
 // Value is the setting's string, int or bool in settings.
@@ -128,13 +104,13 @@ func (s Setting) Value(settings Settings) any {
 	}
 }
 
-func (s Setting) parse(text string, into *Settings) error {
+func (s Setting) parse(text string, into *Settings) (err error) {
 	text = strings.TrimSpace(text)
 	word := strings.ToLower(text)
 	switch field := s.field(into).(type) {
 	case *int:
-		port, err := strconv.ParseUint(text, 10, 16)
-		if err != nil || port == 0 {
+		port, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 16)
+		if err != nil || port == 0 && s.Value(defaultSettings) != 0 {
 			return fmt.Errorf("%s must be a number from 1 to 65535, not %q", s.Key, text)
 		}
 		*field = int(port)
@@ -144,6 +120,10 @@ func (s Setting) parse(text string, into *Settings) error {
 			return fmt.Errorf("%s must be true or false, not %q", s.Key, text)
 		}
 	case *string:
+		if s.tidy != nil {
+			*field, err = s.tidy(text)
+			return err
+		}
 		if *field = text; s.check != nil {
 			*field = cmp.Or(text, s.Value(defaultSettings).(string))
 			return s.check(text)
@@ -197,6 +177,7 @@ func settingsIn(file stateFile, document *jsonc.Document, into *Settings) error 
 	}
 	if file.secret {
 		_ = document.Get(formerKeys).Decode(&settings.formerKeys) // without them, an old header is left to Diagnose
+		_ = document.Get(keysFor).Decode(&settings.keysFor)       // without this, no key is sent
 	}
 	*into = settings
 	return nil

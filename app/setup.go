@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,63 +16,131 @@ import (
 // DefaultTimeout is how long one check or call may take.
 const DefaultTimeout = 10 * time.Second
 
-// setup is what most actions start from: the settings, the server as it is now, and what follows from both.
+// setup is what most actions start from: the settings, the servers as they are now, and what follows from both.
 type setup struct {
-	settings Settings
-	server   runner.Status
-	baseURL  string // where the background server answers, or would
-	ours     diagnose.Ours
+	settings  Settings
+	server    runner.Status
+	container runner.ContainerStatus
+	ours      diagnose.Ours
+	elsewhere []diagnose.Ours
+	// noContainerStdio says why that mode's entry cannot be written.
+	noContainerStdio error
+
+	probed   diagnose.Place
+	probeURL string       // where the probed HTTP server answers, or would
+	noProbe  error        // why there is nothing to probe
 	probe    probe.Target // the server that the app itself talks to, with the credential that editors have
 	quiet    probe.Target // the same, for reads that should not count as anybody's calls
 	admin    probe.Target // our own background server or else a stdio child, as its admin
 }
 
-// observe always fills the setup in, with defaults where its error prevents better.
+// observe always fills the setup in, with defaults where its error prevents better. It seldom asks an engine.
 func (a *App) observe(ctx context.Context) (setup, error) {
+	return a.observeWith(ctx, a.glanceAtContainer)
+}
+
+func (a *App) observeWith(ctx context.Context, look containerLook) (setup, error) {
 	settings, err := a.Settings()
 	program, programErr := a.program()
-	if err == nil {
-		err = programErr
-	}
-	s := setup{settings: settings, server: a.native.Status(ctx), baseURL: runner.LocalURL(settings.Port)}
-	if s.server.Alive() {
-		s.baseURL = s.server.URL
-	}
+	s := setup{settings: settings, server: a.native.Status(ctx)}
+	s.container = look(ctx, s)
+	a.describeEntries(&s)
+	s.chooseTargets(probe.Target{Command: program.running, Args: []string{"serve", "--stdio", "--home", a.home}, Env: runner.PlainEnvironment()})
+	return s, cmp.Or(err, programErr)
+}
 
+// describeEntries works out what registering would write, for each place.
+func (a *App) describeEntries(s *setup) {
+	program, _ := a.program() // observe reports it
 	var homeFlag []string
 	if !a.homeNeedsNoFlag() {
 		homeFlag = []string{"--home", a.home}
 	}
-	launched := func(args ...string) ideconfig.Server {
-		return ideconfig.Server{Name: assets.ServerName, Command: program.lasting, Args: append(args, homeFlag...), Approved: assets.DeskTools()}
+	at := func(place diagnose.Place, baseURL, key string) diagnose.Ours {
+		named := ideconfig.Server{Name: assets.ServerName, Approved: assets.DeskTools()}
+		if place != diagnose.Local {
+			named.Name += "-" + string(place)
+		}
+		ours := diagnose.Ours{Place: place, Stdio: named, HTTP: named, Connect: named, Home: a.home, Store: a.StorePath(), Key: key, FormerKeys: s.settings.keyDigests()}
+		if baseURL != "" {
+			ours.HTTP.URL = baseURL + "/mcp"
+			ours.Connect.Command, ours.Connect.Args = program.lasting, append([]string{"connect", ours.HTTP.URL}, homeFlag...)
+		}
+		return ours
 	}
-	url := s.baseURL + "/mcp"
-	s.ours = diagnose.Ours{
-		Stdio: launched("serve", "--stdio"), Connect: launched("connect", url),
-		HTTP: ideconfig.Server{Name: assets.ServerName, URL: url, Approved: assets.DeskTools()},
-		Home: a.home, Store: a.StorePath(), Key: settings.APIKey, FormerKeys: settings.formerKeys,
+	s.ours = at(diagnose.Local, s.serverURL(), s.settings.APIKey)
+	s.ours.Stdio.Command, s.ours.Stdio.Args = program.lasting, append([]string{"serve", "--stdio"}, homeFlag...)
+	contained := at(diagnose.Container, s.containerURL(), s.settings.APIKey)
+	contained.Stdio.Command, contained.Stdio.Args, s.noContainerStdio = a.container(s.settings).StdioCommand(s.container.Engine)
+	s.elsewhere = []diagnose.Ours{contained}
+	for _, host := range s.settings.remoteHosts() {
+		s.elsewhere = append(s.elsewhere, at(host.place, host.url, host.usableKey()))
 	}
-	s.chooseTargets(probe.Target{Command: program.running, Args: []string{"serve", "--stdio", "--home", a.home}, Env: runner.PlainEnvironment()})
-	return s, err
 }
 
-// chooseTargets sends the admin login only to a process of our own: anybody may be listening on a free port.
+func (s setup) serverURL() string { return cmp.Or(s.server.URL, runner.LocalURL(s.settings.Port)) }
+
+func (s setup) containerURL() string {
+	return cmp.Or(s.container.URL, runner.LocalURL(s.settings.containerPort()))
+}
+
+func (s setup) places() []diagnose.Ours { return slices.Concat([]diagnose.Ours{s.ours}, s.elsewhere) }
+
+// owner finds the place whose entry this is.
+func (s setup) owner(entry ideconfig.Entry) (diagnose.Ours, bool) {
+	for _, ours := range s.places() {
+		if ours.Owns(entry) {
+			return ours, true
+		}
+	}
+	return diagnose.Ours{}, false
+}
+
+func (s setup) at(place diagnose.Place) diagnose.Ours {
+	places := s.places()
+	return places[slices.IndexFunc(places, func(ours diagnose.Ours) bool { return ours.Place == place })]
+}
+
+// chooseTargets sends an admin login only to a process or container of our own: anybody may be listening on a free port.
 func (s *setup) chooseTargets(child probe.Target) {
+	asAdmin := func(baseURL, user, password string) probe.Target {
+		return probe.Target{URL: baseURL + "/mcp", Headers: map[string]string{"Authorization": basicAuth(user, password)}, Polling: true}
+	}
 	user, password := s.settings.AdminUser, s.settings.AdminPassword
-	s.probe = probe.Target{URL: s.ours.HTTP.URL}
-	if s.settings.APIKey != "" {
-		s.probe.Headers = map[string]string{"Authorization": "Bearer " + s.settings.APIKey}
-	}
-	s.admin = probe.Target{URL: s.probe.URL, Headers: map[string]string{"Authorization": basicAuth(user, password)}}
-	if !s.server.Alive() {
+	if s.admin = asAdmin(s.serverURL(), user, password); !s.server.Alive() {
 		s.admin = child
-		s.admin.Env = slices.Concat(child.Env, []string{"MCP_USERNAME=" + user, "MCP_PASSWORD=" + password})
+		s.admin.Env, s.admin.Polling = slices.Concat(child.Env, []string{"MCP_USERNAME=" + user, "MCP_PASSWORD=" + password}), true
 	}
-	s.admin.Polling = true
-	s.quiet = s.admin
-	if !s.server.Alive() && s.settings.ProbeTarget == probeAuto {
-		s.probe = child
-	} else if !s.server.Alive() {
+
+	auto := s.settings.ProbeTarget == probeAuto
+	host, isRemote := s.settings.remoteHostOf(s.settings.ProbeTarget + "-url")
+	switch {
+	case isRemote:
+		if s.probed, s.probeURL = host.place, host.url; host.url == "" {
+			s.noProbe = host.errNoURL()
+		}
+	case s.settings.ProbeTarget == string(diagnose.Container), auto && !s.server.Alive() && s.container.Alive():
+		if s.probed, s.probeURL = diagnose.Container, s.containerURL(); !s.container.Alive() {
+			s.noProbe = errContainerStopped // and what listens on its port has other tickets
+		}
+	case auto:
+		s.probeURL = s.serverURL()
+	default:
+		s.probeURL = cmp.Or(s.settings.LocalURL, s.serverURL())
+	}
+	s.probe = probe.Target{URL: s.probeURL + "/mcp"}
+	if key := s.at(s.probed).Key; key != "" {
+		s.probe.Headers = map[string]string{"Authorization": "Bearer " + key}
+	}
+
+	switch user, password := ContainerLogin(s.container); {
+	case s.probed == diagnose.Container && s.container.Alive() && password != "":
+		s.quiet = asAdmin(s.probeURL, user, password)
+	case s.probed == diagnose.Local && s.probeURL == s.server.URL:
+		s.quiet = s.admin
+	case s.probed == diagnose.Local && auto:
+		s.probe, s.quiet = child, s.admin
+	default:
 		s.quiet = s.probe
 	}
 }

@@ -10,15 +10,20 @@ import (
 	"time"
 
 	"mcpdesk/assets"
+	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
 	runner "mcpdesk/runtime"
 )
 
+// ProbeNone is a Snapshot's Probe when there is nothing to talk to.
+const ProbeNone = "none"
+
 // Snapshot is how things stand at one moment.
 type Snapshot struct {
-	Server runner.Status `json:"server"`
-	// Probe is the address that the app talks to, or "stdio" for a child process.
+	Server    runner.Status          `json:"server"`
+	Container runner.ContainerStatus `json:"container,omitzero"`
+	// Probe is the address that the app talks to, or "stdio" for a child process, or "none" while a remote target has no URL.
 	Probe    string         `json:"probe"`
 	Editors  []EditorStatus `json:"editors"`
 	LastEdit string         `json:"last_edit,omitempty"`
@@ -39,8 +44,10 @@ type EditorStatus struct {
 	Name       string `json:"name"`
 	Installed  bool   `json:"installed"`
 	Registered bool   `json:"registered"`
-	// Mode and Level describe the entry in force: a project's overrides the user's.
+	// Mode and Level describe the entry in force: a project's overrides the user's. With entries for several
+	// places, they describe the first of Modes.
 	Mode    string   `json:"mode,omitempty"`
+	Modes   []string `json:"modes,omitempty"`
 	Level   string   `json:"level,omitempty"`
 	Problem string   `json:"problem,omitempty"`
 	Files   []string `json:"files"` // those that exist
@@ -58,7 +65,7 @@ func (e EditorStatus) Activity() string {
 		return "Called " + shortTime(e.LastCall)
 	case !e.LastSeen.IsZero():
 		return "Listed " + shortTime(e.LastSeen)
-	case e.Registered:
+	case e.Mode == ModeStdio, e.Mode == ModeHTTP: // the other places keep their own records
 		return "Never"
 	}
 	return ""
@@ -73,18 +80,21 @@ func shortTime(at time.Time) string {
 
 // NeedsAttention reports whether anything is amiss that can be seen without a diagnosis.
 func (s Snapshot) NeedsAttention() bool {
-	return s.Problem != "" || s.Server.Problem != "" || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
+	return s.Problem != "" || s.Server.Problem != "" || s.Container.State == runner.Unhealthy || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
 }
 
 // look launches nothing and writes nothing.
-func (a *App) look(ctx context.Context) (Snapshot, setup) {
-	s, setupErr := a.observe(ctx)
+func (a *App) look(ctx context.Context, container containerLook) (Snapshot, setup) {
+	s, setupErr := a.observeWith(ctx, container)
 	prompts, promptsErr := a.Prompts()
 	snapshot := Snapshot{
-		Server: s.server, Probe: cmp.Or(s.probe.URL, ModeStdio), LastEdit: a.history.Last(),
+		Server: s.server, Container: s.container, Probe: cmp.Or(s.probe.URL, ModeStdio), LastEdit: a.history.Last(),
 		Settings: s.settings, Prompts: prompts, StoreWritten: a.storeWritten(),
 	}
-	if !s.quiet.Polling {
+	if s.probeURL == "" {
+		snapshot.Probe = ProbeNone
+	}
+	if !s.quiet.Polling || s.probed != diagnose.Local {
 		snapshot.StoreWritten = time.Time{} // reading it again by ourselves would use up the key's rate limit
 	}
 	if err := cmp.Or(setupErr, promptsErr); err != nil {
@@ -108,28 +118,31 @@ func (a *App) storeWritten() (latest time.Time) {
 
 func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
 	status := EditorStatus{ID: editor.ID, Name: editor.Name, Installed: a.host.Installed(editor), Files: []string{}, HasProjectFile: editor.ProjectFile != nil}
+	inForce := map[diagnose.Place]ideconfig.Entry{}
 	for _, file := range a.host.Files(editor, s.settings.Project) {
 		config := a.configs.read(file)
 		if config.Exists {
 			status.Files = append(status.Files, file.Path)
 		}
-		entry, found := config.Entry(assets.ServerName)
-		if found && s.ours.Owns(entry) {
-			status.Registered, status.Mode, status.Level = true, ModeStdio, "user"
-			if s.ours.URLOf(entry) != "" {
-				status.Mode = ModeHTTP
-			}
-			if file.Project != "" {
-				status.Level = "project"
+		for _, ours := range s.places() {
+			if entry, found := config.Entry(ours.Stdio.Name); found && ours.Owns(entry) {
+				if inForce[ours.Place] = entry; ours.Vanished(entry) {
+					status.Problem = "The entry runs " + entry.Command + ", which is no longer there."
+				}
 			}
 		}
-		switch {
-		case config.Err != nil:
+		if config.Err != nil {
 			status.Problem = config.Err.Error()
-		case config.Rejected != nil:
+		} else if config.Rejected != nil {
 			status.Problem = editor.Name + " rejects " + file.Path + ": " + config.Rejected.Error() + "."
-		case found && s.ours.Vanished(entry):
-			status.Problem = "The entry runs " + entry.Command + ", which is no longer there."
+		}
+	}
+	for _, ours := range slices.Backward(s.places()) {
+		if entry, found := inForce[ours.Place]; found {
+			status.Registered, status.Mode, status.Level = true, modeOf(ours, entry), "user"
+			if status.Modes = slices.Insert(status.Modes, 0, status.Mode); entry.File.Project != "" {
+				status.Level = "project"
+			}
 		}
 	}
 	return status

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,11 +27,20 @@ func talkTo(ctx context.Context, target probe.Target, use func(context.Context, 
 	return use(ctx, session)
 }
 
-// RunCRUD runs the CRUD test against the probe target. Its error means that the test could not begin.
-func (a *App) RunCRUD(ctx context.Context, test suite.CRUD, onStep func(suite.Step)) (result suite.Result, err error) {
+// RunCRUD is RunCRUDAsking with nobody to ask.
+func (a *App) RunCRUD(ctx context.Context, test suite.CRUD, onStep func(suite.Step)) (suite.Result, error) {
+	return a.RunCRUDAsking(ctx, test, func(string) bool { return false }, onStep)
+}
+
+// RunCRUDAsking runs the CRUD test against the probe target, with consent if that is a remote host.
+// Its error means that the test could not begin.
+func (a *App) RunCRUDAsking(ctx context.Context, test suite.CRUD, consent func(question string) bool, onStep func(suite.Step)) (result suite.Result, err error) {
 	s, err := a.observe(ctx)
-	if err != nil {
+	if err := cmp.Or(err, s.noProbe); err != nil {
 		return result, err
+	}
+	if s.probed.IsRemote() && !consent(sentences("The test writes a ticket to "+s.probeURL+", and leaves it there.", a.ProbeWarning(), "Go ahead?")) {
+		return result, cmp.Or(ctx.Err(), fmt.Errorf("nothing was written to %s, which is not local: agree when asked (--yes)", s.probeURL))
 	}
 	err = talkTo(ctx, s.probe, func(ctx context.Context, session *probe.Session) error {
 		result = test.Run(ctx, session, onStep)
@@ -62,7 +72,7 @@ func (a *App) Ticket(ctx context.Context, id string) (probe.Ticket, error) {
 
 func (a *App) findTickets(ctx context.Context, filter probe.TicketFilter, cursor string) (page probe.TicketPage, err error) {
 	s, err := a.observe(ctx)
-	if err != nil {
+	if err := cmp.Or(err, s.noProbe); err != nil {
 		return page, err
 	}
 	err = talkTo(ctx, s.quiet, func(ctx context.Context, session *probe.Session) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"mcpdesk/diagnose"
@@ -27,9 +28,11 @@ type Observer interface {
 }
 
 // changed makes a watcher look again at once.
-func (a *App) changed() {
+func (a *App) changed() { nudge(a.lookSoon) }
+
+func nudge(waiting chan<- struct{}) {
 	select {
-	case a.lookSoon <- struct{}{}:
+	case waiting <- struct{}{}:
 	default:
 	}
 }
@@ -37,9 +40,10 @@ func (a *App) changed() {
 // watcher is what Watch must remember between two looks.
 type watcher struct {
 	*App
-	observer Observer
-	last     Snapshot
-	revival  revival
+	observer  Observer
+	last      Snapshot
+	revival   revival
+	contained containerWatch
 	// storeSigns are the things that decide which store chat reaches, as they were when last compared.
 	storeSigns string
 	storeSplit bool
@@ -51,7 +55,11 @@ type watcher struct {
 
 // Watch does what the app does while it sits in the tray, until ctx ends.
 func (a *App) Watch(ctx context.Context, observer Observer) {
-	w := &watcher{App: a, observer: observer}
+	w := &watcher{App: a, observer: observer, contained: containerWatch{again: make(chan struct{}, 1)}}
+	containerChanged := make(chan struct{}, 1)
+	var following sync.WaitGroup
+	defer following.Wait()
+	following.Go(func() { w.contained.follow(ctx, a, func() { nudge(containerChanged) }) })
 	if s, err := a.observe(ctx); err == nil {
 		report, err := a.repairStalePaths(s)
 		w.tell("MCP Desk has moved, so its entries were repaired.", report, err)
@@ -63,7 +71,9 @@ func (a *App) Watch(ctx context.Context, observer Observer) {
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
+		case <-containerChanged:
 		case <-a.lookSoon:
+			nudge(w.contained.again)
 			w.askedAt = time.Time{}
 		}
 	}
@@ -73,7 +83,7 @@ func (w *watcher) lookOnce(ctx context.Context) {
 	if w.takeRaiseRequest() {
 		w.observer.Raise()
 	}
-	now, s := w.look(ctx)
+	now, s := w.look(ctx, w.contained.look)
 	w.askAgain(ctx, s)
 	w.served.addTo(&now)
 	if ctx.Err() != nil {
@@ -153,7 +163,7 @@ func (w *watcher) supervise(ctx context.Context, server runner.Status) {
 func (w *watcher) compareStores(ctx context.Context, s setup) {
 	entries := w.ourEntries(s)
 	_, storeErr := os.Stat(w.StorePath())
-	signs := fmt.Sprint(s.settings.WarnSplitStore, s.probe.URL, s.server.StoreID, storeErr == nil)
+	signs := fmt.Sprint(s.settings.WarnSplitStore, s.probe.URL, s.server.StoreID, s.container.StoreID, storeErr == nil)
 	for _, entry := range entries {
 		signs += fmt.Sprint(entry.File.Path, entry.Server)
 	}
@@ -163,8 +173,8 @@ func (w *watcher) compareStores(ctx context.Context, s setup) {
 	w.storeSigns = signs
 
 	var split *diagnose.Check
-	if s.settings.WarnSplitStore && len(entries) > 0 {
-		report, _ := w.Diagnose(ctx, Diagnosis{Timeout: 2 * time.Second}) // with an error there is no finding
+	if s.settings.WarnSplitStore && slices.ContainsFunc(entries, s.ours.Owns) {
+		report, _ := w.Diagnose(ctx, Diagnosis{Timeout: 2 * time.Second, unattended: true}) // with an error there is no finding
 		if i := slices.IndexFunc(report.Checks, func(c diagnose.Check) bool { return c.Cause == diagnose.SplitStore }); i >= 0 {
 			split = &report.Checks[i]
 		}

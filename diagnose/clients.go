@@ -40,12 +40,12 @@ func LastHeardOf(editorID string, clients []probe.Client) (seen, called time.Tim
 }
 
 func (r *run) readClients(ctx context.Context) (_ []probe.Client, ok bool) {
-	if r.session == nil {
+	if r.session == nil || r.Probed.IsRemote() { // only an admin may ask, and we are none there
 		return nil, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	clients, err := r.session.Clients(ctx) // only an admin may, and the checks before have reported any other fault
+	clients, err := r.session.Clients(ctx) // the checks before have reported any fault
 	return clients, err == nil
 }
 
@@ -54,13 +54,14 @@ func (r *run) checkConnected(working []ideconfig.Entry, clients []probe.Client) 
 	for _, editor := range editors.All {
 		var written time.Time
 		var file *ideconfig.File
+		var name string
 		for _, entry := range working {
 			if entry.File.Editor != editor {
 				continue
 			}
 			// With two files, the editor may be using either.
 			if at := r.History.LastWritten(entry.File, entry.Name); file == nil || at.Before(written) {
-				written, file = at, &entry.File
+				written, file, name = at, &entry.File, entry.Name
 			}
 		}
 		if file == nil {
@@ -71,6 +72,6 @@ func (r *run) checkConnected(working []ideconfig.Entry, clients []probe.Client) 
 		if seen.IsZero() || seen.Before(written.Truncate(time.Millisecond)) {
 			check = warn(causeNotConnected, "The entry works, but "+editor.Name+" has not listed the tools since it was written.", editor.NextStep)
 		}
-		r.report(about{id: "connected", title: "Use by the editor", file: file, server: r.Ours.Stdio.Name}, check)
+		r.report(about{id: "connected", title: "Use by the editor", file: file, server: name}, check)
 	}
 }

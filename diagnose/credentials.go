@@ -42,11 +42,14 @@ func (r *run) checkCredential(entry ideconfig.Entry, identity probe.Identity) *C
 	default:
 		return nil
 	}
-	// Only our own server knows our key. Whether another does, the probe has found out.
-	if !r.Ours.Owns(entry) || r.Ours.URLOf(entry) != "" && (r.Ours.URLOf(entry) != r.Ours.HTTP.URL || !r.Native.Alive()) {
+	ours, repair := r.siteOf(entry.Name).Ours, Repair{Label: "Use the app's key", DropEnv: []string{"MCP_API_KEY", "MCP_USERNAME", "MCP_PASSWORD"}}
+	if ours.Place.IsRemote() && (ours.Key == "" || ours.sendsKey(entry)) {
+		check.Next = howToSaveKey(ours.Place) + " Then register again."
 		return &check
 	}
-	ours, repair := r.Ours, Repair{Label: "Use the app's key", DropEnv: []string{"MCP_API_KEY", "MCP_USERNAME", "MCP_PASSWORD"}}
+	if !ours.Owns(entry) || ours.URLOf(entry) != "" && (ours.URLOf(entry) != ours.HTTP.URL || !r.knowsKey(ours)) {
+		return &check
+	}
 	if ours.Key == "" && identity.NeedsCredential() {
 		ours.Key, repair.Key = r.spareKey, r.spareKey
 	} else if ours.Key == "" {
@@ -60,8 +63,21 @@ func (r *run) checkCredential(entry ideconfig.Entry, identity probe.Identity) *C
 	return new(check.mendedBy(repair))
 }
 
+// sendsKey reports whether an entry presents the place's key as it is now.
+func (o Ours) sendsKey(entry ideconfig.Entry) bool {
+	return o.matches(entry) && ideconfig.PlanPut(entry.File, o.Like(entry)).Action() == "none"
+}
+
+// knowsKey reports whether what answers at a place's URL is the server that its key is for.
+func (r *run) knowsKey(ours Ours) bool {
+	inContainer := r.Container != nil && r.Container.Now.URL+"/mcp" == ours.HTTP.URL && ours.Key != "" && !r.Container.Now.Lacks(r.Container.Variables)
+	return ours.Place.IsRemote() || inContainer || ours.Place == Local && r.Native.Alive()
+}
+
 func (r *run) checkAdminPassword(context.Context) Check {
 	switch {
+	case r.Probed.IsRemote():
+		return skip("A remote host has its own.")
 	case !r.identity.NeedsCredential():
 		return skip("Auth is " + cmp.Or(r.identity.AuthMode, "off") + ".")
 	case r.DefaultPassword:

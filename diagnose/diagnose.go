@@ -24,30 +24,37 @@ type Request struct {
 	Names   []string
 	Timeout time.Duration // for each check
 
-	Ours    Ours
-	Probe   probe.Target // the server that the app itself talks to
-	Native  runner.Status
-	History ideconfig.History
+	Ours      Ours
+	Elsewhere []Ours       // in every other place
+	Probe     probe.Target // the server that the app itself talks to
+	Probed    Place        // where that is
+	Native    runner.Status
+	Container *ContainerSetup // nil if none is in use
+	History   ideconfig.History
 	// DefaultPassword says that the admin password is the published one.
 	DefaultPassword bool
-	// BaseURL is where the background server answers when it runs.
+	// BaseURL is where the probed HTTP server answers when it runs.
 	BaseURL string
+	// Unattended keeps to the local entries and waits for no host, because nobody asked for the diagnosis.
+	Unattended bool
 
 	// Consent is asked, one entry at a time, before one is launched or called that we did not write. nil refuses.
 	Consent func(ideconfig.Entry) bool
 	// OnCheck hears of each check as it finishes, one at a time. It may be nil.
 	OnCheck func(Check)
+	// OnWait hears, in turn with OnCheck, that a host is being waited for. It may be nil.
+	OnWait func(doing string)
 }
 
 // run is one diagnosis under way.
 type run struct {
 	Request
 	configs  []ideconfig.Config
-	spareKey string // for every repair that needs the app to have one
+	sites    []*site // the local one first
+	spareKey string  // for every repair that needs the app to have one
 
 	// What the checks of the ticket server have learnt. Each is set before the checks that read it start.
-	health   *runner.Health
-	httpDown bool
+	health   runner.Health
 	session  *probe.Session
 	identity probe.Identity
 	tools    []probe.Tool
@@ -55,15 +62,19 @@ type run struct {
 	working sync.WaitGroup
 	mu      sync.Mutex
 	checks  []*Check
+	ended   bool
 }
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
 	r := &run{Request: request, spareKey: assets.NewKey()}
+	for _, ours := range slices.Concat([]Ours{r.Ours}, r.Elsewhere) {
+		r.sites = append(r.sites, &site{Ours: ours})
+	}
 	r.checkProject()
 	r.readConfigs()
-	names := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Names))), func(name string) bool { return name == r.Ours.Stdio.Name })
-	if len(r.Names) == 0 || slices.Contains(r.Names, r.Ours.Stdio.Name) {
+	names := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Names))), r.isOurName)
+	if len(r.Names) == 0 || slices.ContainsFunc(r.Names, r.isOurName) {
 		r.checkTicketServer(ctx)
 	}
 	for _, name := range names {
@@ -74,6 +85,9 @@ func Run(ctx context.Context, request Request) Report {
 		r.nameOtherServers()
 	}
 
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ended = true
 	report := Report{}
 	for _, check := range r.checks {
 		report.Checks = append(report.Checks, *check)
@@ -108,6 +122,14 @@ func (r *run) reserve(subject about) (finish func(Check)) {
 }
 
 func (r *run) report(subject about, check Check) { r.reserve(subject)(check) }
+
+func (r *run) sayWaiting(doing string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.OnWait != nil && !r.ended {
+		r.OnWait(doing)
+	}
+}
 
 // timed runs a check under the time limit.
 func (r *run) timed(ctx context.Context, check func(context.Context) Check) Check {

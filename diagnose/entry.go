@@ -26,10 +26,12 @@ func (r *run) checkEntry(ctx context.Context, entry ideconfig.Entry, connect fun
 	r.report(about{id: "entry", title: "Entry", file: &entry.File, server: entry.Name}, read)
 
 	subject := about{id: "handshake", title: "Server answers", file: &entry.File, server: entry.Name}
-	switch {
+	switch ours := r.siteOf(entry.Name); {
 	case read.Status != Pass:
 		r.report(subject, skip("The entry must be mended first."))
-	case r.Ours.matches(entry) || slices.Contains(r.Names, entry.Name) || r.Consent != nil && r.Consent(entry):
+	case ours.stdioDown && ours.Owns(entry) && ours.URLOf(entry) == "":
+		r.report(subject, skip("The engine or the image must be mended first."))
+	case ours.matches(entry) || slices.Contains(r.Names, entry.Name) || r.Consent != nil && r.Consent(entry):
 		r.start(ctx, subject, connect)
 	default:
 		r.report(subject, untried("Not launched: it is not exactly what MCP Desk writes, and a config file can run anything.",
@@ -42,21 +44,24 @@ func untried(detail, next string) Check {
 }
 
 func (r *run) readEntry(entry ideconfig.Entry) Check {
-	in := "The entry in " + entry.File.Path
+	in, ours := "The entry in "+entry.File.Path, r.siteOf(entry.Name)
 	switch {
 	case entry.Fault != nil:
 		return fail(causeMalformed, fmt.Sprintf("%s is malformed: %v.", in, entry.Fault), "Correct it, or remove it and register again.")
 	case entry.Disabled:
 		return fail(causeDisabled, in+" is switched off.", `Switch it on in the editor, or remove "disabled" from it.`)
-	case r.Ours.Vanished(entry):
+	case ours.Vanished(entry):
 		return fail(causeStalePath, in+" runs "+entry.Command+", which is no longer there.", "Point it at this copy of MCP Desk.").
-			mendedBy(rewrite("Repair the path", entry, r.Ours.Like(entry)))
+			mendedBy(rewrite("Repair the path", entry, ours.Like(entry)))
 	case entry.WrongDialect() != "":
 		check := fail(causeWrongType, in+" is spelt for another editor: "+entry.WrongDialect()+".", "Rewrite it in this editor's dialect.")
-		if r.Ours.Owns(entry) {
-			return check.mendedBy(rewrite("Rewrite the entry", entry, r.Ours.Like(entry)))
+		if ours.Owns(entry) {
+			return check.mendedBy(rewrite("Rewrite the entry", entry, ours.Like(entry)))
 		}
 		return check
+	}
+	if check := r.checkContainerRun(entry, in); check != nil {
+		return *check
 	}
 	return pass("%s, in %s: %s", entry.Transport(), entry.File.Path, entry.Summary())
 }

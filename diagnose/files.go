@@ -84,7 +84,7 @@ func (r *run) nameOtherServers() {
 	var names []string
 	for _, config := range r.configs {
 		for _, entry := range config.Entries {
-			if entry.Name != r.Ours.Stdio.Name {
+			if !r.isOurName(entry.Name) {
 				names = append(names, fmt.Sprintf("%q", entry.Name))
 			}
 		}

@@ -20,13 +20,15 @@ const (
 	homeVariable  = "MCPDESK_HOME"
 )
 
-// Ours is the ticket server's entry as registering would write it, in each mode.
+// Ours is the ticket server's entry as registering would write it, in each mode of one place.
+// A mode that cannot be written, for want of an engine or an address, has only its Name.
 type Ours struct {
+	Place       Place
 	Stdio, HTTP ideconfig.Server
 	// Connect stands for HTTP where there is a key that the file must not hold.
 	Connect     ideconfig.Server
 	Home, Store string
-	Key         string   // the app's API key, if it has one
+	Key         string   // the API key for the place, if the app has one
 	FormerKeys  []string // as KeyDigest gives them
 }
 
@@ -37,11 +39,17 @@ func (o Ours) Owns(entry ideconfig.Entry) bool {
 		return false
 	}
 	if entry.Command != "" {
-		program := entry.Command[strings.LastIndexAny(entry.Command, `/\`)+1:]
-		return strings.HasPrefix(strings.ToLower(program), "mcpdesk") || len(entry.Args) >= 2 && slices.Equal(entry.Args[:2], o.Stdio.Args[:2])
+		_, runsContainer := readContainerRun(entry)
+		return o.runsUs(entry) || o.Place == Container && runsContainer
 	}
 	address, err := url.Parse(entry.URL)
-	return err == nil && address.Path == "/mcp" && slices.Contains([]string{"127.0.0.1", "localhost"}, address.Hostname())
+	return err == nil && (o.Place.IsRemote() && strings.HasSuffix(address.Path, "/mcp") ||
+		address.Path == "/mcp" && slices.Contains([]string{"127.0.0.1", "localhost"}, address.Hostname()))
+}
+
+func (o Ours) runsUs(entry ideconfig.Entry) bool {
+	return strings.HasPrefix(programName(entry.Command), "mcpdesk") ||
+		o.Place == Local && len(entry.Args) >= 2 && slices.Equal(entry.Args[:2], o.Stdio.Args[:2])
 }
 
 // URLOf is the address that an entry calls, by itself or through connect. For any other it is empty.
@@ -94,12 +102,12 @@ func (o Ours) matches(entry ideconfig.Entry) bool {
 	if entry.Command == "" {
 		return entry.URL == o.HTTP.URL
 	}
-	return sameFile(entry.Command, wanted.Command) && slices.Equal(entry.Args, wanted.Args) && maps.Equal(entry.Env, wanted.Env) && entry.EnvFile == ""
+	return wanted.Command != "" && sameFile(entry.Command, wanted.Command) && slices.Equal(entry.Args, wanted.Args) && maps.Equal(entry.Env, wanted.Env) && entry.EnvFile == ""
 }
 
 // Vanished reports whether an entry of ours names an executable that is no longer there.
 func (o Ours) Vanished(entry ideconfig.Entry) bool {
-	if !o.Owns(entry) || !filepath.IsAbs(entry.Command) {
+	if !o.Owns(entry) || !o.runsUs(entry) || !filepath.IsAbs(entry.Command) {
 		return false
 	}
 	_, err := os.Stat(entry.Command)

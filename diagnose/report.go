@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
+	"mcpdesk/assets"
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 )
@@ -46,6 +48,11 @@ const (
 	causeWrongResult     = "wrong-result"
 	causeNotConnected    = "editor-not-connected"
 	causeDefaultPassword = "default-password"
+	causeNoStdin         = "container-no-stdin"
+	causeHostPath        = "container-host-path"
+	causeNameTaken       = "container-name-taken"
+	causeImageMissing    = "image-missing"
+	causeKeyInClear      = "key-in-clear"
 )
 
 // Check is one finding.
@@ -68,6 +75,9 @@ type Check struct {
 // Heading is the title with the editor that the check is about, if any.
 func (c Check) Heading() string {
 	if editor, err := ideconfig.EditorByID(c.Editor); err == nil {
+		if place, isElsewhere := strings.CutPrefix(c.Server, assets.ServerName+"-"); isElsewhere {
+			return editor.Name + " (" + place + "): " + c.Title
+		}
 		return editor.Name + ": " + c.Title
 	}
 	return c.Title
@@ -83,6 +93,8 @@ type Repair struct {
 	Key string
 	// Restart asks for the background server to be started, after stopping it if it is alive.
 	Restart bool
+	// Container asks the same for the container, and Image only for its image to be built.
+	Container, Image bool
 }
 
 // Rewrite is the entry that a file should have.
@@ -118,8 +130,11 @@ func failed(err error) Check {
 	return fail(probe.Refused, ideconfig.MaskText(err.Error()), "See the server's log with `mcpdesk logs`.")
 }
 
+// mendedBy offers a repair, unless that would write an entry whose command or URL is not known.
 func (c Check) mendedBy(repair Repair) Check {
-	c.Repair, c.Fixable = &repair, true
+	if !slices.ContainsFunc(repair.Entries, func(r Rewrite) bool { return r.Server.Command == "" && r.Server.URL == "" }) {
+		c.Repair, c.Fixable = &repair, true
+	}
 	return c
 }
 

@@ -14,19 +14,30 @@ import (
 
 // checkTicketServer checks the server that the app talks to, and then each editor's way to it.
 func (r *run) checkTicketServer(ctx context.Context) {
-	entries, hidden := r.entriesNamed(r.Ours.Stdio.Name)
-	r.checkServer(ctx, slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return r.Ours.URLOf(e) == r.Ours.HTTP.URL && !e.Disabled }))
+	entries, hidden := r.ourEntries()
+	tried := entries
+	if r.Unattended {
+		tried = slices.DeleteFunc(slices.Clone(entries), func(e ideconfig.Entry) bool { return r.siteOf(e.Name).Place != Local })
+	}
+	r.checkContainerSite(ctx, tried)
+	r.checkRemoteSites(ctx, tried)
+	r.checkServer(ctx, r.siteAt(Local).isCalledBy(tried))
+	r.working.Wait()
 	clients, knowsClients := r.readClients(ctx)
 	if r.session != nil {
 		r.working.Go(r.session.Close)
 	}
 
 	if len(entries) == 0 && !hidden {
-		r.report(about{id: "registered", title: "Registered", server: r.Ours.Stdio.Name}, r.notRegistered())
+		wanted := r.siteAt(r.Probed)
+		if i := slices.IndexFunc(r.Names, r.isOurName); i >= 0 {
+			wanted = r.siteOf(r.Names[i])
+		}
+		r.report(about{id: "registered", title: "Registered", server: wanted.name()}, r.notRegistered(wanted))
 	}
 	var stores sync.Map // an entry's index → the id of the store that it reaches
 	works := make([]bool, len(entries))
-	for i, entry := range entries {
+	for i, entry := range entries[:len(tried)] {
 		r.checkEntry(ctx, entry, func(ctx context.Context) Check {
 			check := r.connectOurs(ctx, entry, func(storeID string) { stores.Store(i, storeID) })
 			works[i] = check.Status == Pass
@@ -45,27 +56,38 @@ func (r *run) checkTicketServer(ctx context.Context) {
 	r.checkConnected(working, clients)
 }
 
-func (r *run) notRegistered() Check {
+// ourEntries lists the entries under our names, or under those of them that were asked for. The local ones come first.
+func (r *run) ourEntries() (entries []ideconfig.Entry, hidden bool) {
+	for _, s := range r.sites {
+		if len(r.Names) == 0 || slices.Contains(r.Names, s.name()) {
+			found, mayHide := r.entriesNamed(s.name())
+			entries, hidden = append(entries, found...), hidden || mayHide
+		}
+	}
+	return entries, hidden
+}
+
+func (r *run) notRegistered(wanted *site) Check {
 	files := r.Host.Targets(r.Editors, r.Project)
 	if len(files) == 0 {
 		return fail(causeNotRegistered, "No editor was found on this machine.", "Install one, choose a project folder, or run `mcpdesk register --editor ID`.")
 	}
 	repair := Repair{Label: "Register"}
 	for _, file := range files {
-		repair.Entries = append(repair.Entries, Rewrite{File: file, Server: r.Ours.Stdio})
+		repair.Entries = append(repair.Entries, wanted.entryFor(file))
 	}
-	return fail(causeNotRegistered, "No editor has an entry for "+r.Ours.Stdio.Name+".", "Register it with your editors.").mendedBy(repair)
+	return fail(causeNotRegistered, "No editor has an entry for "+wanted.name()+".", "Register it with your editors.").mendedBy(repair)
 }
 
 func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore func(id string)) Check {
-	overStdio := r.Ours.URLOf(entry) == ""
-	if r.Ours.matches(entry) && (!overStdio && r.httpDown || overStdio && r.Probe.Command != "" && r.session == nil) {
+	s := r.siteOf(entry.Name)
+	overStdio := s.URLOf(entry) == ""
+	if s.matches(entry) && (!overStdio && s.httpDown || overStdio && s.Place == Local && r.Probe.Command != "" && r.session == nil) {
 		return skip("The server itself must be mended first.")
 	}
 	check := r.handshake(ctx, entry, func(session *probe.Session) *Check {
-		if overStdio && r.Ours.Owns(entry) && session.Version != assets.Version {
-			return new(fail(causeStaleServer, fmt.Sprintf("It runs version %s from %s; this is %s.", session.Version, entry.Command, assets.Version),
-				"Point the entry at this copy of MCP Desk.").mendedBy(rewrite("Use this version", entry, r.Ours.Stdio)))
+		if overStdio && s.Owns(entry) && session.Version != assets.Version {
+			return new(staleEntry(s, entry, session.Version))
 		}
 		identity, err := session.Describe(ctx)
 		if err != nil {
@@ -77,54 +99,23 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 	if check.Cause == probe.Refused && !overStdio && strings.Contains(check.Detail, "Nothing is listening") {
 		check.Cause = probe.PortClosed // connect passed the finding on as an error
 	}
-	if check.Cause == probe.PortClosed && r.Ours.Owns(entry) && !r.Ours.matches(entry) {
-		check.Next = "Point the entry at " + r.Ours.HTTP.URL + "."
-		return check.mendedBy(rewrite("Use the current port", entry, r.Ours.Like(entry)))
+	hasMoved := check.Cause == probe.PortClosed || s.Place.IsRemote() && (check.Cause == probe.DNSFailed || check.Cause == probe.NotMCP)
+	switch {
+	case hasMoved && s.Owns(entry) && !s.matches(entry) && s.HTTP.URL != "":
+		check.Next = "Point the entry at " + s.HTTP.URL + "."
+		return check.mendedBy(rewrite("Use the current address", entry, s.Like(entry)))
+	case hasMoved && s.Place == Local && s.matches(entry):
+		return r.serverStopped()
+	case check.Cause == probe.Unauthorized && s.Place.IsRemote() && s.Key == "":
+		check.Next = howToSaveKey(s.Place) + " Then register again."
 	}
 	return check
 }
 
-func (r *run) compareStores(entries []ideconfig.Entry, stores *sync.Map) Check {
-	if r.identity.StoreID == "" {
-		return skip("The server itself must be mended first.")
+func staleEntry(s *site, entry ideconfig.Entry, version string) Check {
+	if s.Place == Container && s.matches(entry) {
+		return fail(causeStaleServer, fmt.Sprintf("Its image holds version %s; this is %s.", version, assets.Version), "Rebuild the image. The tickets stay.").mendedBy(buildImage)
 	}
-	// Somebody else's server on our port has a store that we know nothing about.
-	probingOurStore := r.Probe.Command != "" || r.Native.Alive()
-	repair, compared := Repair{Label: "Use one store", DropEnv: []string{storeVariable, homeVariable}}, 0
-	var apart []string
-	for i, entry := range entries {
-		reached, launched := stores.Load(i)
-		if launched {
-			compared++
-		} else if named := r.Ours.otherStore(entry); named != "" && probingOurStore && r.Ours.Owns(entry) && !entry.Disabled {
-			reached = ideconfig.MaskText(named) // its arguments tell, with no need to launch it
-		}
-		if reached == nil || reached == r.identity.StoreID {
-			continue
-		}
-		apart = append(apart, fmt.Sprintf("%s reaches %s", entry.File.Editor.Name, reached))
-		switch {
-		case !r.Ours.Owns(entry):
-		case !probingOurStore:
-			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Over(entry, true)})
-		case !r.Ours.matches(entry):
-			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Like(entry)})
-		case r.Native.Alive():
-			repair.Restart = true // the store's file was replaced under it
-		default:
-			repair.Entries = append(repair.Entries, Rewrite{entry.File, r.Ours.Over(entry, false)})
-		}
-	}
-	switch {
-	case len(apart) > 0:
-		check := fail(SplitStore, fmt.Sprintf("The app reads store %s, but %s. Tickets made in chat will not show here.",
-			r.identity.StoreID, strings.Join(slices.Compact(apart), "; ")), "Point them all at one store.")
-		if repair.Restart || len(repair.Entries) > 0 {
-			return check.mendedBy(repair)
-		}
-		return check
-	case compared == 0:
-		return skip("No entry answered, so there is nothing to compare.")
-	}
-	return pass("Every entry that answered reaches store %s.", r.identity.StoreID)
+	return fail(causeStaleServer, fmt.Sprintf("It runs version %s from %s; this is %s.", version, entry.Command, assets.Version),
+		"Point the entry at this copy of MCP Desk.").mendedBy(rewrite("Use this version", entry, s.Stdio))
 }

@@ -26,6 +26,9 @@ func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 	if r.Probe.Command == "" {
 		needsForProbe = "health"
 	}
+	if r.Probed.IsRemote() {
+		needsForProbe = "smoke-test" // which is the first to meet a refused key
+	}
 	outcomes := map[string]Check{}
 	for _, row := range []serverCheck{
 		{"executable", "Executable in place", "", r.checkExecutable},
@@ -40,6 +43,8 @@ func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 	} {
 		var check Check
 		switch before := outcomes[row.needs]; {
+		case row.id == "health" && r.Probed.IsRemote():
+			r.health, check = r.wake(ctx, r.siteAt(r.Probed)) // it has a longer limit
 		case row.needs == "" || before.Status == Pass:
 			check = r.timed(ctx, row.run)
 		case before.Status == Skip:
@@ -47,8 +52,11 @@ func (r *run) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 		default:
 			check = skip("An earlier problem must be mended first.")
 		}
+		if r.Probed.IsRemote() && check.Cause == probe.Unauthorized {
+			check.Next, r.siteAt(r.Probed).httpDown = howToSaveKey(r.Probed), true
+		}
 		outcomes[row.id] = check
-		r.report(about{id: row.id, title: row.title, server: r.Ours.Stdio.Name}, check)
+		r.report(about{id: row.id, title: row.title, server: r.siteAt(r.Probed).name()}, check)
 	}
 }
 
@@ -65,35 +73,52 @@ func (r *run) checkHealth(ctx context.Context, entryNeedsHTTP bool) Check {
 	if r.Probe.Command != "" && !entryNeedsHTTP {
 		return skip("No HTTP server is running, and no entry needs one.")
 	}
-	health, err := runner.FetchHealth(ctx, r.BaseURL)
-	if err == nil {
-		r.health = &health
-		return pass("%s answers, with %s.", r.BaseURL, counted(health.Tools, "tool"))
+	probed := r.siteAt(r.Probed)
+	if probed.httpDown {
+		r.siteAt(Local).httpDown = r.probesOwnPort() && !r.Native.Alive()
+		return skip("The container must be mended first.")
 	}
-	r.httpDown = true
+	var err error
+	if r.health, err = runner.FetchHealth(ctx, r.BaseURL); err == nil {
+		return pass("%s answers, with %s.", r.BaseURL, counted(r.health.Tools, "tool"))
+	}
+	if probed.httpDown = r.BaseURL == probed.baseURL(); !probed.httpDown || r.Probed != Local {
+		return failedAt(r.BaseURL, err)
+	}
 	if errors.Is(err, runner.ErrNotTicketServer) {
 		return fail(probe.NotMCP, fmt.Sprintf("The port is taken: %v.", err), "Start the server on another port, and register again.")
 	}
-	if failure := probe.NetworkFailure(r.BaseURL, err); failure != nil {
-		err = failure
-	}
-	switch check := failed(err); {
+	switch check := failedAt(r.BaseURL, err); {
 	case r.Native.Alive():
 		return check.mendedBy(restartServer)
 	case check.Cause == probe.PortClosed:
-		return fail(probe.PortClosed, "The server is stopped: nothing is listening at "+r.BaseURL+".", "Start the server.").
-			mendedBy(Repair{Label: "Start server", Restart: true})
+		return r.serverStopped()
 	default:
 		return check
 	}
+}
+
+func (r *run) serverStopped() Check {
+	return fail(probe.PortClosed, "The server is stopped: nothing is listening at "+r.siteAt(Local).baseURL()+".", "Start the server.").
+		mendedBy(Repair{Label: "Start server", Restart: true})
+}
+
+func failedAt(baseURL string, err error) Check {
+	if failure := probe.NetworkFailure(baseURL, err); failure != nil {
+		return failed(failure)
+	}
+	return failed(err)
 }
 
 func (r *run) checkVersion(context.Context) Check {
 	if r.health.Version == assets.Version {
 		return pass("%s, the same as this app.", assets.Version)
 	}
+	if r.Probed.IsRemote() {
+		return pass("%s, where this app is %s.", r.health.Version, assets.Version)
+	}
 	check := fail(causeStaleServer, fmt.Sprintf("The running server is version %s; this app is %s.", r.health.Version, assets.Version), "Restart the server.")
-	if r.Native.Alive() {
+	if r.Native.Alive() && r.probesOwnPort() {
 		return check.mendedBy(restartServer)
 	}
 	check.Next = "This app did not start it. Stop it where it was started, then start it from here."

@@ -17,9 +17,15 @@ import (
 // A change that cannot be made gets its Err and leaves its file alone; the others go ahead.
 func (h History) Apply(label string, changes []*Change) {
 	var pending []*Change
+	latest := map[string]*Change{} // for each path
 	for _, change := range changes {
+		if earlier := latest[change.File.Path]; earlier != nil && earlier.Name != change.Name && change.Err == nil {
+			if err := change.planFrom(earlier.after); err != nil {
+				change.fail(err)
+			}
+		}
 		if change.Err == nil && change.Action() != "none" {
-			pending = append(pending, change)
+			pending, latest[change.File.Path] = append(pending, change), change
 		}
 	}
 	if len(pending) == 0 {

@@ -24,6 +24,7 @@ type Change struct {
 	before, after           content
 	beforeEntry, afterEntry jsonc.Verbatim
 	emptyFolders            []string // to remove along with a file that we made
+	planFrom                func(before content) error
 }
 
 // Action is "add", "update", "remove" or "none".
@@ -44,17 +45,23 @@ type edit func(document *jsonc.Document, path []string) (*jsonc.Document, error)
 
 func plan(file File, name string, apply edit) *Change {
 	change := &Change{File: file, Name: name}
-	before, err := readContent(file.Path)
-	if err == nil {
-		err = change.planFrom(before, apply)
-	}
-	if err != nil {
-		change.Err = fileError(file.Path, err)
-	}
-	return change
+	return change.planWith(func(before content) error { return change.edit(before, apply) })
 }
 
-func (c *Change) planFrom(before content, apply edit) error {
+// planWith plans from the file as it is. The way is kept, for when another change to the file comes first.
+func (c *Change) planWith(planFrom func(before content) error) *Change {
+	c.planFrom = planFrom
+	before, err := readContent(c.File.Path)
+	if err == nil {
+		err = planFrom(before)
+	}
+	if err != nil {
+		c.fail(err)
+	}
+	return c
+}
+
+func (c *Change) edit(before content, apply edit) error {
 	c.before, c.after = before, before
 	document, err := jsonc.Parse(before.data)
 	if err != nil {

@@ -28,13 +28,15 @@ func (h History) Undo() (label string, files []Undone, err error) {
 			}
 			label = edit.Label
 			var failed []step
-			for _, s := range edit.Files {
+			for _, s := range slices.Backward(edit.Files) { // one file may have had several steps
 				undone := Undone{Editor: s.Editor, Path: s.Path}
 				if undone.Exact, err = edit.undo(s); err != nil {
 					undone.Err, failed = fileError(s.Path, err), append(failed, s)
 				}
 				files = append(files, undone)
 			}
+			slices.Reverse(files)
+			slices.Reverse(failed)
 			for _, s := range edit.Files { // last, since files may share a folder that we made
 				removeEmpty(s.NewFolders)
 			}
@@ -118,12 +120,19 @@ func reversal(path []string, before, after jsonc.Value) []field {
 // PlanRemove plans to take an entry out. If nothing else has changed since we added it, the file goes
 // back to its very bytes of that time, so that no key or file that we made is left behind.
 func (h History) PlanRemove(file File, name string) *Change {
-	change := plan(file, name, removeEntry)
-	if change.Err != nil || change.Action() != "remove" {
-		return change
-	}
+	change := &Change{File: file, Name: name}
+	return change.planWith(func(before content) error {
+		err := change.edit(before, removeEntry)
+		if change.emptyFolders = nil; err == nil && change.Action() == "remove" {
+			h.leaveNoTrace(change)
+		}
+		return err
+	})
+}
+
+func (h History) leaveNoTrace(change *Change) {
 	for edit, err := range h.records {
-		index := slices.IndexFunc(edit.Files, func(s step) bool { return s.Added && s.Path == file.Path && s.Name == name })
+		index := slices.IndexFunc(edit.Files, func(s step) bool { return s.Added && s.Path == change.File.Path && s.Name == change.Name })
 		if err != nil || index < 0 {
 			continue
 		}
@@ -131,9 +140,8 @@ func (h History) PlanRemove(file File, name string) *Change {
 		if original, err := edit.backupOf(added); err == nil && bytes.Equal(added.addAndRemove(original.data), change.after.data) {
 			change.after, change.emptyFolders = original, added.NewFolders
 		}
-		break
+		return
 	}
-	return change
 }
 
 // addAndRemove gives what is left of original once the step's entry has come and gone, or nil.

@@ -24,6 +24,7 @@ type Launch struct {
 	Port       int
 	Store      string
 	LogLevel   string
+	Origins    string // as CORS_ORIGINS lists them
 }
 
 // Start runs the server and returns once it is healthy. A server that is already alive is left as it is.
@@ -89,7 +90,7 @@ func (n Native) spawn(ctx context.Context, launch Launch) error {
 
 	command := exec.Command(launch.Executable, "serve", "--http", "--background", "--host", Loopback, //nolint:noctx // it outlives us
 		"--port", strconv.Itoa(launch.Port), "--store", launch.Store, "--home", n.Home, "--log-level", launch.LogLevel)
-	command.Dir, command.Env, command.SysProcAttr = n.Home, PlainEnvironment(), detached()
+	command.Dir, command.Env, command.SysProcAttr = n.Home, append(PlainEnvironment(), "CORS_ORIGINS="+launch.Origins), detached()
 	command.Stdout, command.Stderr = log, log
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)

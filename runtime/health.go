@@ -31,11 +31,11 @@ type Health struct {
 
 // FetchHealth asks the server at baseURL how it is. An answer that is not "ok" is an error too.
 func FetchHealth(ctx context.Context, baseURL string) (health Health, err error) {
-	switch err := fetchJSON(ctx, baseURL+"/health", nil, &health); {
+	switch status, err := fetchJSON(ctx, baseURL+"/health", nil, &health); {
 	case err != nil:
 		return Health{}, err
 	case health.Service != assets.ServerName:
-		return Health{}, fmt.Errorf("%w at %s", ErrNotTicketServer, baseURL)
+		return Health{}, &StrangeAnswer{URL: baseURL + "/health", Status: status}
 	case !health.OK:
 		return health, fmt.Errorf("the server is unhealthy: %s", health.Error)
 	}
@@ -59,15 +59,30 @@ type SmokeTest struct {
 
 // FetchSmokeTest has the server at baseURL run its read-only test.
 func FetchSmokeTest(ctx context.Context, baseURL string, headers map[string]string) (test SmokeTest, err error) {
-	err = fetchJSON(ctx, baseURL+"/test", headers, &test)
+	_, err = fetchJSON(ctx, baseURL+"/test", headers, &test)
 	return test, err
 }
 
 // fetchJSON reads the body whatever the status, since a failing server says why in it.
-func fetchJSON(ctx context.Context, url string, headers map[string]string, into any) error {
+func fetchJSON(ctx context.Context, url string, headers map[string]string, into any) (status int, _ error) {
 	response, err := plainHTTP().R().SetContext(ctx).SetHeaders(headers).Get(url)
 	if response != nil && response.RawResponse != nil && ctx.Err() == nil && (err != nil || json.Unmarshal(response.Body(), into) != nil) {
-		return fmt.Errorf("%w at %s (HTTP %d)", ErrNotTicketServer, url, response.StatusCode())
+		return 0, &StrangeAnswer{URL: url, Status: response.StatusCode(), Location: response.Header().Get("Location")}
+	} else if err != nil {
+		return 0, err
 	}
-	return err
+	return response.StatusCode(), nil
 }
+
+// StrangeAnswer is an ErrNotTicketServer with what is known of the answer.
+type StrangeAnswer struct {
+	URL      string
+	Status   int
+	Location string // of a redirect, which is never followed
+}
+
+func (a *StrangeAnswer) Error() string {
+	return fmt.Sprintf("%v at %s (HTTP %d)", ErrNotTicketServer, a.URL, a.Status)
+}
+
+func (*StrangeAnswer) Unwrap() error { return ErrNotTicketServer }

@@ -58,8 +58,13 @@ func (n Native) logFrom(start int64) ([]string, error) {
 		return lines, err
 	}
 	data, err := io.ReadAll(io.NewSectionReader(log, max(start, info.Size()-maxLogRead), maxLogRead))
-	for line := range strings.Lines(string(data)) {
+	return splitLines(string(data)), err
+}
+
+func splitLines(text string) []string {
+	lines := []string{}
+	for line := range strings.Lines(text) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
-	return lines, err
+	return lines
 }

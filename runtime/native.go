@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,6 +23,12 @@ const Loopback = "127.0.0.1"
 
 // LocalURL is the address of a server on this machine.
 func LocalURL(port int) string { return fmt.Sprintf("http://%s:%d", Loopback, port) }
+
+// IsLoopback reports whether an address is on this machine, going by its spelling alone.
+func IsLoopback(address *url.URL) bool {
+	ip, err := netip.ParseAddr(address.Hostname())
+	return strings.EqualFold(address.Hostname(), "localhost") || err == nil && ip.IsLoopback()
+}
 
 // Native is the background server of one home folder. It is alive exactly while a process holds
 // its lock: a process id alone could belong to anything after a crash or a reboot.
@@ -120,7 +129,14 @@ func (n Native) Status(ctx context.Context) Status {
 	case !alive:
 		return Status{State: Crashed, Port: found.Port, Problem: "It ended without being stopped. Its log may say why."}
 	}
-	status := Status{State: Unhealthy, URL: LocalURL(found.Port), Port: found.Port, PID: found.PID}
+	status := statusAt(ctx, found.Port)
+	status.PID = found.PID
+	return status
+}
+
+// statusAt is the status of a server that is known to be alive.
+func statusAt(ctx context.Context, port int) Status {
+	status := Status{State: Unhealthy, URL: LocalURL(port), Port: port}
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
 	health, err := FetchHealth(ctx, status.URL)

@@ -19,7 +19,7 @@ func (run *invocation) configCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "config [KEY [VALUE]]", Short: "Show or change this app's settings", Args: cobra.MaximumNArgs(2),
 		Long: "Show or change this app's settings.\n" +
-			"For api-key and admin-password, the VALUE - reads it from stdin, and generate makes a random one.",
+			"For a key or a password, the VALUE - reads it from stdin, and generate makes a random one.",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return run.configure(command.Context(), args[0], args[1:], show)

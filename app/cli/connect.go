@@ -2,11 +2,13 @@ package cli
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app/relay"
+	"mcpdesk/diagnose"
 )
 
 func (run *invocation) connectCommand() *cobra.Command {
@@ -16,10 +18,14 @@ func (run *invocation) connectCommand() *cobra.Command {
 		Use: "connect URL", Short: "Serve an HTTP server over stdio, so that its entry needs no key", Args: cobra.ExactArgs(1),
 		Long: "Serve a Streamable HTTP server over stdio, so that its entry needs no key.\n" +
 			"It sends MCP_API_KEY, or MCP_USERNAME and MCP_PASSWORD, if set. Otherwise it sends\n" +
-			"the app's API key, and only to the app's own server.",
+			"a key that the app has saved, and only to the server that it was saved for.",
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if upstream.URL, upstream.Headers, err = run.app.ConnectionTo(args[0], headers); err != nil {
 				return err
+			}
+			header, _ := upstream.Headers() // the first call reports a fault
+			if warning := diagnose.InClearWarning(upstream.URL); warning != "" && (header.Get("Authorization") != "" || header.Get("X-Api-Key") != "" || strings.Contains(upstream.URL, "@")) {
+				upstream.Remark("%s", warning)
 			}
 			return relay.Connect(command.Context(), upstream, os.Stdin, run.out)
 		},

@@ -27,7 +27,7 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 		},
 	}
 	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
-	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this long")
+	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this long, and a sleeping remote host nine times as long")
 	command.Flags().BoolVar(&fix, "fix", false, "repair what can be repaired, and check again")
 	command.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	return command
@@ -38,6 +38,7 @@ const fixRounds = 3
 
 func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, fix, strict bool) error {
 	answers := map[string]bool{}
+	wanted.OnWait = run.progress
 	wanted.Consent = func(question string) bool {
 		if _, asked := answers[question]; !asked {
 			answers[question] = run.agrees(ctx, question)

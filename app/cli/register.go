@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ func (run *invocation) editCommand(command *cobra.Command, plan func(context.Con
 		}
 		question := edit.ConsentQuestion()
 		if !dryRun {
+			if err := run.app.Prepare(command.Context(), edit, run.progress); err != nil {
+				return err
+			}
 			return run.editResult(run.app.Apply(edit, question != "" && run.agrees(command.Context(), question)))
 		}
 		if question != "" {
@@ -44,17 +48,25 @@ func (run *invocation) editCommand(command *cobra.Command, plan func(context.Con
 }
 
 func (run *invocation) registerCommand() *cobra.Command {
-	var mode string
-	command := run.editCommand(&cobra.Command{
+	var mode, address string
+	var modes strings.Builder
+	for _, mode := range app.Modes {
+		fmt.Fprintf(&modes, "\n  %-17s%s", mode.Name, mode.Help)
+	}
+	command := &cobra.Command{
 		Use:   "register",
 		Short: "Add the ticket server to your editors",
 		Long: "Add the ticket server to every installed editor. Only its own entry is written:\n" +
-			"every other byte of each file stays. `mcpdesk undo` takes the edit back.",
-	}, func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
-		return run.app.PlanRegister(ctx, scope, mode)
+			"every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\nModes:" + modes.String(),
+	}
+	command.Flags().StringVar(&mode, "mode", app.ModeStdio, "how editors reach the server: a `MODE` from the list above")
+	command.Flags().StringVar(&address, "url", "", "the remote host's `URL`, now and from now on; by itself it means --mode remote")
+	return run.editCommand(command, func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
+		if command.Flags().Changed("url") && !command.Flags().Changed("mode") {
+			mode = "remote"
+		}
+		return run.app.PlanRegisterAt(ctx, scope, mode, address)
 	})
-	command.Flags().StringVar(&mode, "mode", app.ModeStdio, "`MODE` stdio lets the editor launch the server; http uses the background server")
-	return command
 }
 
 func (run *invocation) unregisterCommand() *cobra.Command {

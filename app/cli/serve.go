@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -10,14 +11,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcpdesk/app"
+	"mcpdesk/assets"
 	runner "mcpdesk/runtime"
 	"mcpdesk/server"
 )
 
 type serveFlags struct {
 	server.Flags
-	stdio, http, background bool
-	logLevel                string
+	stdio, http, background, ownKey bool
+	logLevel                        string
 }
 
 // addTo adds the flags. The bare command takes them too, but leaves the explaining to serve.
@@ -30,6 +32,7 @@ func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	flags.StringVar(&f.Store, "store", "", "keep tickets in `STORE`: a SQLite file, memory, or a postgres:// URL (default MCP_STORE, DATABASE_URL under --http, or the shared file)")
 	flags.StringVar(&f.logLevel, "log-level", "info", "log at `LEVEL`: debug, info, warn or error")
 	flags.BoolVar(&f.background, "background", false, "be the server that start and stop manage")
+	flags.BoolVar(&f.ownKey, "own-key", false, "over stdio, present a key made for this process alone, where the app's is out of reach")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = hidden || flag.Name == "background" })
 	command.MarkFlagsMutuallyExclusive("stdio", "http")
 }
@@ -60,10 +63,13 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 	if err != nil {
 		return app.Usagef("%w", err)
 	}
-	secrets := run.app.WatchSecrets()
+	secrets, ownKey := run.app.WatchSecrets(), ""
+	if flags.ownKey { // it grants nothing new: whoever starts a process may give it any API_KEY
+		ownKey = assets.NewKey()
+	}
 	config.Secrets = func() (server.Secrets, error) {
 		now, err := secrets()
-		return server.Secrets{APIKey: now.APIKey, AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
+		return server.Secrets{APIKey: cmp.Or(now.APIKey, ownKey), AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
 	}
 	tickets, err := server.Open(ctx, config, slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level})))
 	if err != nil {

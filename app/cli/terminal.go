@@ -47,6 +47,8 @@ func (t *terminal) remark(format string, args ...any) {
 	fmt.Fprintln(t.err, inert(fmt.Sprintf(format, args...)))
 }
 
+func (t *terminal) progress(doing string) { t.remark("%s…", doing) }
+
 // table prints rows in columns, each cell on one line.
 func (t *terminal) table(rows [][]string) {
 	columns := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)

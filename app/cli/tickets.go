@@ -23,7 +23,11 @@ func (run *invocation) crudCommand() *cobra.Command {
 			if test.LeaveOpen = status == "open"; !test.LeaveOpen && status != "solved" {
 				return app.Usagef("--status must be solved or open, not %q", status)
 			}
-			result, err := run.app.RunCRUD(command.Context(), test, func(step suite.Step) {
+			if run.yes { // otherwise the question says it
+				run.warnOfProbe()
+			}
+			consent := func(question string) bool { return run.agrees(command.Context(), question) }
+			result, err := run.app.RunCRUDAsking(command.Context(), test, consent, func(step suite.Step) {
 				if !run.json {
 					run.line("%s %-8s %s", diagnose.Status(step.Status).Symbol(), step.Name, step.Detail)
 				}
@@ -47,6 +51,7 @@ func (run *invocation) ticketsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "tickets [ID]", Short: "List the newest 50 tickets, or show one's thread", Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			run.warnOfProbe()
 			if len(args) == 1 {
 				ticket, err := run.app.Ticket(command.Context(), args[0])
 				if err != nil {
@@ -64,6 +69,12 @@ func (run *invocation) ticketsCommand() *cobra.Command {
 	command.Flags().StringVar(&status, "status", "all", "only tickets with this status: "+strings.Join(app.TicketStatuses, ", "))
 	command.Flags().StringVar(&cursor, "cursor", "", "go on from the end of an earlier page")
 	return command
+}
+
+func (run *invocation) warnOfProbe() {
+	if warning := run.app.ProbeWarning(); warning != "" {
+		run.remark("%s", warning)
+	}
 }
 
 func (run *invocation) printTickets(page probe.TicketPage) {

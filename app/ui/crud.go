@@ -66,7 +66,8 @@ func (p *testPage) run() {
 	test := suite.CRUD{Subject: p.subject.Text, Body: p.body.Text, Requester: p.requester.Text, LeaveOpen: p.status.Selected == "open"}
 	p.steps.RemoveAll()
 	u.job(runningCRUD, func(ctx context.Context) (func(), error) {
-		result, err := u.desk.RunCRUD(ctx, test, func(step suite.Step) { u.onUI(func() { p.addStep(step) }) })
+		consent := func(question string) bool { return u.agrees(ctx, "Write to a remote host?", question, "Yes") }
+		result, err := u.desk.RunCRUDAsking(ctx, test, consent, func(step suite.Step) { u.onUI(func() { p.addStep(step) }) })
 		if err != nil {
 			return nil, err
 		}

@@ -51,6 +51,7 @@ func (p *diagnosePage) run() {
 	u.job(diagnosing, func(ctx context.Context) (func(), error) {
 		report, err := u.desk.Diagnose(ctx, app.Diagnosis{
 			Consent: func(question string) bool { return u.agrees(ctx, "Do you trust this entry?", question, "Yes") },
+			OnWait:  u.progressOf(diagnosing),
 			OnCheck: func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) },
 		})
 		return func() {

@@ -23,15 +23,23 @@ type settingsPage struct {
 
 func newSettingsPage(u *ui) *settingsPage {
 	p := &settingsPage{}
-	var items []fyne.CanvasObject
+	var groups []fyne.CanvasObject
+	var titles []string
+	var items [][]fyne.CanvasObject
 	for _, setting := range app.SettingTable {
 		if setting.Key == app.ProjectKey {
 			continue // it is on the Setup page
 		}
+		if setting.Group != "" {
+			titles, items = append(titles, setting.Group), append(items, nil)
+		}
 		control := container.NewVBox(layout.NewSpacer(), p.control(u, setting), layout.NewSpacer())
-		items = append(items, columns{0, 260}.row(text(strong(setting.Title), caption(setting.Help)), control))
+		items[len(items)-1] = append(items[len(items)-1], columns{0, 300}.row(text(strong(setting.Title), caption(setting.Help)), control))
 	}
-	p.root = pageFrame("Settings", "Saved as you change them, in "+u.desk.ShortPath(u.desk.Home())+".", container.NewVScroll(container.NewVBox(card(rows(items)))))
+	for i, title := range titles {
+		groups = append(groups, oneLine(strong(title)), card(rows(items[i])))
+	}
+	p.root = pageFrame("Settings", "Saved as you change them, in "+u.desk.ShortPath(u.desk.Home())+".", container.NewVScroll(container.NewVBox(groups...)))
 	return p
 }
 
@@ -57,10 +65,9 @@ func (p *settingsPage) control(u *ui, setting app.Setting) fyne.CanvasObject {
 	}
 	entry := newSettingEntry(save)
 	p.redraws = append(p.redraws, func(settings app.Settings) { entry.showSaved(current(settings)) })
-	if entry.Password = setting.Secret; !setting.Secret {
+	if entry.PlaceHolder, entry.Password = "None", setting.Secret; !setting.Secret {
 		return entry
 	}
-	entry.PlaceHolder = "None"
 	return container.NewBorder(nil, nil, nil, widget.NewButton("New", func() { save(app.Generate) }), entry)
 }
 

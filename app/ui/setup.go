@@ -4,34 +4,34 @@ package ui
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
 )
 
-var (
-	editorColumns = columns{150, 95, 0, 65, 120, 95}
-	modeHelp      = map[string]string{
-		app.ModeStdio: "Each editor launches the server by itself.",
-		app.ModeHTTP:  "Editors call the running server.",
-	}
-)
+var editorColumns = columns{140, 85, 0, 135, 105, 90}
 
 // setupPage registers the ticket server with editors.
 type setupPage struct {
 	ui   *ui
 	root fyne.CanvasObject
 
-	editors *fyne.Container
-	project *settingEntry
-	mode    *widget.RadioGroup
-	undo    *widget.Button
+	editors   *fyne.Container
+	project   *settingEntry
+	mode      *widget.Select
+	modeHelp  *widget.RichText
+	address   *settingEntry // of a remote mode's host
+	container *containerRow
+	undo      *widget.Button
 	// registeredMode is the mode of the entries at the last look. The choice follows it when it changes.
 	registeredMode string
 }
@@ -40,16 +40,27 @@ func newSetupPage(u *ui) *setupPage {
 	p := &setupPage{ui: u, editors: container.NewStack()}
 	p.project = newSettingEntry(func(folder string) { u.set(app.ProjectKey, folder) })
 	p.project.PlaceHolder = "None: register for every project"
-	help := oneLine(caption(""))
-	p.mode = widget.NewRadioGroup([]string{app.ModeStdio, app.ModeHTTP}, func(mode string) { setText(help, caption(modeHelp[mode])) })
-	p.mode.Horizontal, p.mode.Required = true, true
-	p.mode.SetSelected(app.ModeStdio)
+	p.modeHelp, p.container = oneLine(caption("")), newContainerRow(u)
+	p.address = newSettingEntry(func(address string) { u.set(p.chosenMode().URLKey(), address) })
+	p.address.PlaceHolder = "Paste the host's URL"
+	var modes []string
+	for _, mode := range app.Modes {
+		modes = append(modes, mode.Name)
+	}
+	p.mode = widget.NewSelect(modes, func(string) {
+		p.address.SetText(p.address.saved) // what was being typed is another host's
+		p.drawMode()
+		p.drawEditors()
+	})
+	p.mode.Selected = app.ModeStdio
+	p.drawMode()
 	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), p.undoLast)
 
 	form := columns{120, 0}
 	options := container.NewVBox(
 		form.row(oneLine(plain("Project folder")), container.NewBorder(nil, nil, nil, widget.NewButtonWithIcon("Choose…", theme.FolderOpenIcon(), p.chooseProject), p.project)),
-		form.row(oneLine(plain("Connection")), container.NewBorder(nil, nil, p.mode, nil, help)),
+		form.row(oneLine(plain("Connection")), columns{160, gap / 2, 0}.row(p.mode, layout.NewSpacer(), container.NewStack(p.modeHelp, p.address))),
+		form.row(oneLine(plain("Container")), p.container.content),
 	)
 	body := spaced(card(p.editors), card(padded(gap/3, 0, options)), container.NewHBox(
 		widget.NewButtonWithIcon("Preview changes", theme.VisibilityIcon(), p.preview),
@@ -62,14 +73,15 @@ func newSetupPage(u *ui) *setupPage {
 func (p *setupPage) content() fyne.CanvasObject { return p.root }
 
 func (p *setupPage) draw(snapshot app.Snapshot) {
-	items, mode := []fyne.CanvasObject{editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen", "")}, ""
+	mode := ""
 	for _, editor := range snapshot.Editors {
-		items = append(items, p.editorRow(editor))
 		if editor.Registered && mode != app.ModeStdio {
 			mode = editor.Mode
 		}
 	}
-	show(p.editors, rows(items))
+	p.drawEditors()
+	p.drawMode()
+	p.container.draw()
 	if mode != "" && mode != p.registeredMode {
 		p.mode.SetSelected(mode)
 	}
@@ -80,6 +92,29 @@ func (p *setupPage) draw(snapshot app.Snapshot) {
 	p.root.Refresh()
 }
 
+func (p *setupPage) chosenMode() app.Mode {
+	mode, _ := app.FindMode(p.mode.Selected) // it offers no other
+	return mode
+}
+
+func (p *setupPage) drawMode() {
+	mode := p.chosenMode()
+	setText(p.modeHelp, caption(mode.Help))
+	setting, noAddress := app.FindSetting(mode.URLKey())
+	reveal(p.modeHelp, noAddress != nil)
+	if reveal(p.address, noAddress == nil); noAddress == nil {
+		p.address.showSaved(fmt.Sprint(setting.Value(p.ui.snapshot.Settings)))
+	}
+}
+
+func (p *setupPage) drawEditors() {
+	items := []fyne.CanvasObject{editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen", "")}
+	for _, editor := range p.ui.snapshot.Editors {
+		items = append(items, p.editorRow(editor))
+	}
+	show(p.editors, rows(items))
+}
+
 func (p *setupPage) editorRow(editor app.EditorStatus) fyne.CanvasObject {
 	installed, registered := tinted(colorMuted, plain("Not found")), tinted(colorMuted, plain("No"))
 	if editor.Installed {
@@ -88,11 +123,15 @@ func (p *setupPage) editorRow(editor app.EditorStatus) fyne.CanvasObject {
 	action := widget.NewButton("Register", func() { p.register(editor.ID) })
 	if editor.Registered {
 		registered = tinted(theme.ColorNameSuccess, plain(map[string]string{"user": "For every project", "project": "In this project"}[editor.Level]))
-		if editor.Level == "project" || p.ui.snapshot.Settings.Project == "" || !editor.HasProjectFile {
+		if slices.Contains(editor.Modes, p.mode.Selected) && (editor.Level == "project" || p.ui.snapshot.Settings.Project == "" || !editor.HasProjectFile) {
 			action = widget.NewButton("Remove", func() { p.unregister(editor.ID) })
 		}
 	}
-	row := padded(gap/6, 0, editorColumns.row(oneLine(strong(editor.Name)), oneLine(installed), oneLine(registered), oneLine(plain(editor.Mode)), oneLine(tinted(colorMuted, plain(editor.Activity()))), action))
+	mode := editor.Mode
+	if len(editor.Modes) > 1 {
+		mode += fmt.Sprintf(" +%d", len(editor.Modes)-1)
+	}
+	row := padded(gap/6, 0, editorColumns.row(oneLine(strong(editor.Name)), oneLine(installed), oneLine(registered), oneLine(plain(mode)), oneLine(tinted(colorMuted, plain(editor.Activity()))), action))
 	if editor.Problem == "" {
 		return row
 	}
@@ -114,8 +153,13 @@ func (p *setupPage) chooseProject() {
 type planner func(context.Context) (*app.Edit, error)
 
 func (p *setupPage) planRegister(editors []string) planner {
-	scope, mode := app.Scope{Editors: editors, Project: p.project.Text}, p.mode.Selected
-	return func(ctx context.Context) (*app.Edit, error) { return p.ui.desk.PlanRegister(ctx, scope, mode) }
+	scope, mode, address := app.Scope{Editors: editors, Project: p.project.Text}, p.chosenMode(), ""
+	if mode.URLKey() != "" {
+		address = p.address.Text // a click on a button leaves it unsaved
+	}
+	return func(ctx context.Context) (*app.Edit, error) {
+		return p.ui.desk.PlanRegisterAt(ctx, scope, mode.Name, address)
+	}
 }
 
 // register and unregister act on the editors named, or on all of them.
@@ -135,6 +179,9 @@ func (p *setupPage) apply(doing, title string, plan planner, next ...choice) {
 	u := p.ui
 	p.edit(doing, title, func(ctx context.Context) (app.EditReport, error) {
 		edit, err := plan(ctx)
+		if err == nil {
+			err = u.desk.Prepare(ctx, edit, u.progressOf(doing))
+		}
 		if err != nil {
 			return app.EditReport{}, err
 		}

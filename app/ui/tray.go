@@ -5,6 +5,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -12,6 +13,7 @@ import (
 
 	"mcpdesk/app"
 	"mcpdesk/assets"
+	runner "mcpdesk/runtime"
 )
 
 // tray is the icon and its menu.
@@ -27,7 +29,7 @@ type tray struct {
 // draw changes only what differs, because each change rebuilds the whole menu and closes it if it is open.
 func (t *tray) draw() {
 	menu := t.menu()
-	if outline := outlineOf(menu); outline != t.drawnMenu {
+	if outline := outlineOf(menu) + t.ui.snapshot.Probe; outline != t.drawnMenu {
 		t.drawnMenu = outline
 		t.host.SetSystemTrayMenu(menu)
 	}
@@ -35,7 +37,7 @@ func (t *tray) draw() {
 	if snapshot.Probe == "" {
 		return // before the first snapshot the tray is not up yet, and shows the app's own icon
 	}
-	icon := serverIcon(snapshot.Server)
+	icon := serverIcon(t.ui.front().Status)
 	if snapshot.NeedsAttention() || t.ui.splitStore != nil {
 		icon = attentionIcon
 	}
@@ -43,7 +45,7 @@ func (t *tray) draw() {
 		t.drawnIcon = icon
 		t.host.SetSystemTrayIcon(icon)
 	}
-	t.setTooltip(assets.AppName + ": " + serverState(snapshot.Server))
+	t.setTooltip(assets.AppName + ": " + t.ui.front().state)
 }
 
 func outlineOf(menu *fyne.Menu) string {
@@ -66,6 +68,13 @@ func item(label string, act func()) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: menuText(label), Action: act, Disabled: act == nil}
 }
 
+func menuItems(choices []choice) (items []*fyne.MenuItem) {
+	for _, c := range choices {
+		items = append(items, item(c.label, c.act))
+	}
+	return items
+}
+
 func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu(label, items...)}
 }
@@ -80,7 +89,7 @@ func (t *tray) menu() *fyne.Menu {
 		}
 	}
 
-	items := []*fyne.MenuItem{item(serverState(u.snapshot.Server), nil)}
+	items := []*fyne.MenuItem{item(u.front().state, nil)}
 	if u.lastResult != "" {
 		items = append(items, item(u.lastResult, nil))
 	}
@@ -89,9 +98,7 @@ func (t *tray) menu() *fyne.Menu {
 		if u.lastResult != splitStoreWarning+"." {
 			items = append(items, item(splitStoreWarning+".", nil))
 		}
-		for _, c := range u.splitStoreChoices() {
-			items = append(items, item(c.label, c.act))
-		}
+		items = append(items, menuItems(u.splitStoreChoices())...)
 	}
 	items = append(items, line())
 	if u.snapshot.Server.Alive() {
@@ -99,6 +106,8 @@ func (t *tray) menu() *fyne.Menu {
 	} else {
 		items = append(items, item("Start server", u.startServer))
 	}
+	state, _ := containerState(u.snapshot.Container)
+	items = append(items, submenu("Container", slices.Insert(menuItems(u.containerChoices()), 0, item(state, nil))))
 	quit := item("Quit", u.quit)
 	quit.IsQuit = true
 	return fyne.NewMenu(assets.AppName, append(items,
@@ -133,11 +142,12 @@ func (t *tray) openItems() []*fyne.MenuItem {
 			})
 		})
 	}
-	server := u.snapshot.Server
+	base, isHTTP := strings.CutSuffix(u.snapshot.Probe, "/mcp")
+	answers := isHTTP && (u.front().Alive() || !strings.HasPrefix(base, "http://"+runner.Loopback))
 	items := []*fyne.MenuItem{
-		open("Health page", server.URL+"/health", server.Alive()),
-		open("Test page", server.URL+"/test", server.Alive()),
-		item("Server log", u.showLog),
+		open("Health page", base+"/health", answers),
+		open("Test page", base+"/test", answers),
+		item("Server log", u.showServerLog),
 	}
 	for _, editor := range u.snapshot.Editors {
 		for _, path := range editor.Files {

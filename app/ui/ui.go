@@ -141,13 +141,14 @@ func (u *ui) closeWindow() {
 }
 
 func (u *ui) quit() {
-	if !u.snapshot.Server.Alive() {
+	front := u.front()
+	if !front.Alive() {
 		u.fyne.Quit()
 		return
 	}
-	u.choose("Leave the server running?", "Editors that connect over HTTP need it. Those that use stdio do not.",
+	u.choose("Leave the "+front.noun+" running?", "Editors that connect over HTTP need it. Those that use stdio do not.",
 		choice{label: "Cancel"},
-		choice{"Stop it and quit", func() { u.stopServer(u.fyne.Quit) }},
+		choice{"Stop it and quit", func() { front.stop(u.fyne.Quit) }},
 		choice{"Leave it running", u.fyne.Quit})
 }
 

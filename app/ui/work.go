@@ -59,6 +59,17 @@ func (u *ui) job(doing string, work func(context.Context) (then func(), err erro
 	})
 }
 
+// progressOf returns what a job calls, from its goroutine, to say how far it has come.
+func (u *ui) progressOf(doing string) func(string) {
+	return func(step string) {
+		u.onUI(func() {
+			if u.jobs[doing] != nil {
+				setText(u.statusBar.doing, plain(step+"…"))
+			}
+		})
+	}
+}
+
 // say shows how something ended, in the status bar and in the tray's menu.
 func (u *ui) say(message string, ok bool) {
 	u.lastResult = sentence(u.desk.ShortPath(message))

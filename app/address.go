@@ -1,0 +1,82 @@
+package app
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/idna"
+
+	runner "mcpdesk/runtime"
+)
+
+var (
+	hostPattern = regexp.MustCompile(`^[a-z0-9_]([a-z0-9._-]*[a-z0-9.])?$|^[0-9a-f.]*:[0-9a-f:.]+$`)
+	// endpoints are what a URL ends in when it is copied from a browser or an entry.
+	endpoints = regexp.MustCompile(`(?i)(/+(mcp|sse|health|admin))*/*$`)
+)
+
+// tidyURL turns a pasted address into a server's base URL. Empty stays empty. Its errors repeat nothing, as a URL may hold a password.
+func tidyURL(pasted string) (string, error) {
+	pasted = strings.TrimFunc(pasted, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Quotation_Mark) || strings.ContainsRune("<>`", r)
+	})
+	if pasted == "" {
+		return "", nil
+	}
+	notURL := errors.New("that is not a server's address: give one such as https://desk.example.com")
+	hasScheme := strings.Contains(pasted, "://")
+	if !hasScheme {
+		pasted = "https://" + pasted
+	}
+	address, err := url.Parse(pasted)
+	if err != nil || len(pasted) > 2000 || address.Scheme != "http" && address.Scheme != "https" || strings.ContainsFunc(pasted, unicode.IsSpace) {
+		return "", notURL
+	}
+	if address.User != nil {
+		return "", errors.New("the address holds a user name or password: leave that out, and save the host's key as a setting of its own")
+	}
+	host, err := idna.ToASCII(strings.ToLower(address.Hostname()))
+	if err != nil || !hostPattern.MatchString(host) {
+		return "", notURL
+	}
+	if !hasScheme && runner.IsLoopback(address) {
+		address.Scheme = "http"
+	}
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	if typed := address.Port(); typed != "" {
+		port, err := strconv.ParseUint(typed, 10, 16)
+		if err != nil || port == 0 {
+			return "", errors.New("the address's port must be from 1 to 65535")
+		}
+		if port != map[string]uint64{"http": 80, "https": 443}[address.Scheme] {
+			host += ":" + strconv.FormatUint(port, 10)
+		}
+	}
+	return address.Scheme + "://" + host + endpoints.ReplaceAllString(address.EscapedPath(), ""), nil
+}
+
+func tidyLocalURL(pasted string) (string, error) {
+	tidied, err := tidyURL(pasted)
+	if address, _ := url.Parse(tidied); tidied != "" && !runner.IsLoopback(address) {
+		return "", errors.New("local-url must be on this machine, as http://127.0.0.1:8080 is: use remote-url for another host")
+	}
+	return tidied, err
+}
+
+func tidyOrigins(list string) (string, error) {
+	var origins []string
+	for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		origin, err := tidyURL(item)
+		if err != nil || strings.Count(origin, "/") != 2 {
+			return "", errors.New("cors-origins lists origins such as https://app.example.com, with no path, and commas between")
+		}
+		origins = append(origins, origin)
+	}
+	return strings.Join(origins, ","), nil
+}

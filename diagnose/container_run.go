@@ -1,0 +1,116 @@
+package diagnose
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
+
+// containerRun is an entry's `docker run` or `podman run`, taken apart.
+type containerRun struct {
+	at          int // of "run" in the arguments
+	interactive bool
+	mounts      []string // as paths inside the container
+	handed      []string // the variables and arguments that the server gets
+}
+
+var (
+	// runSwitches are the options that take no value. The first other word that is not a value is the image.
+	runSwitches = strings.Fields(`--detach --disable-content-trust --env-host --http-proxy --init --interactive --no-healthcheck --no-hostname --no-hosts
+		--oom-kill-disable --passwd --privileged --publish-all --quiet --read-only --read-only-tmpfs --replace --rm --rmi --rootfs --sig-proxy
+		--tls-verify --tty --unsetenv-all --use-api-socket`)
+	shortSwitches = regexp.MustCompile(`^-[ditPq]*`)
+	mountTarget   = regexp.MustCompile(`(?:^|,)(?:target|dst|destination)=([^,]*)`)
+	driveLetter   = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+)
+
+func programName(command string) string {
+	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
+}
+
+func readContainerRun(entry ideconfig.Entry) (run containerRun, ok bool) {
+	run.at = slices.Index(entry.Args, "run")
+	if !slices.Contains([]string{"docker", "podman"}, programName(entry.Command)) || run.at < 0 ||
+		slices.ContainsFunc(entry.Args[:run.at], func(arg string) bool { return slices.Contains([]string{"compose", "exec", "mcp"}, arg) }) {
+		return run, false
+	}
+	rest := entry.Args[run.at+1:]
+	for ; len(rest) > 0 && strings.HasPrefix(rest[0], "-"); rest = rest[1:] {
+		option, value, hasValue := strings.Cut(rest[0], "=")
+		if !strings.HasPrefix(option, "--") { // as in -it, -e and -eNAME=1
+			switches := shortSwitches.FindString(option)
+			run.interactive = run.interactive || strings.Contains(switches, "i")
+			if switches == option {
+				continue
+			}
+			option, value = "-"+option[len(switches):][:1], strings.TrimPrefix(rest[0][len(switches)+1:], "=")
+			hasValue = value != ""
+		}
+		if !hasValue && !slices.Contains(runSwitches, option) && len(rest) > 1 {
+			rest = rest[1:]
+			value = rest[0]
+		}
+		run.note(option, value, entry.Env)
+	}
+	if len(rest) > 0 {
+		run.handed = append(run.handed, rest[1:]...)
+	}
+	return run, true
+}
+
+func (run *containerRun) note(option, value string, env map[string]string) {
+	switch option {
+	case "--interactive":
+		run.interactive = value != "false"
+	case "-e", "--env":
+		run.handed = append(run.handed, value, env[value]) // a bare name passes the entry's own variable on
+	case "-v", "--volume":
+		parts := strings.Split(driveLetter.ReplaceAllString(strings.ReplaceAll(value, "${env:", "${"), "/"), ":")
+		run.mounts = append(run.mounts, parts[min(1, len(parts)-1)])
+	case "--mount":
+		if found := mountTarget.FindStringSubmatch(value); found != nil {
+			run.mounts = append(run.mounts, found[1])
+		}
+	}
+}
+
+// checkContainerRun finds the two faults that show in any entry that runs a container.
+func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
+	run, isRun := readContainerRun(entry)
+	if !isRun {
+		return nil
+	}
+	if !run.interactive {
+		mended := ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: slices.DeleteFunc(
+			slices.Insert(slices.Clone(entry.Args), run.at+1, "-i"), func(arg string) bool { return arg == "--interactive=false" })}
+		return new(fail(causeNoStdin, in+" runs a container without -i, so its server gets no input and leaves at once.", "Add -i after run.").
+			mendedBy(rewrite("Add -i", entry, mended)))
+	}
+	for _, handed := range run.handed {
+		path := handed[strings.Index(handed, "=")+1:]
+		if r.isHostPath(path, entry) && !slices.ContainsFunc(run.mounts, func(mount string) bool { return isWithin(path, mount) }) {
+			return new(fail(causeHostPath, in+" hands "+ideconfig.MaskText(path)+" to a container. That is a path on this machine, and means nothing in there.",
+				"Mount the folder with -v FOLDER:/work, and give the path under /work."))
+		}
+	}
+	return nil
+}
+
+// isHostPath goes only by what no image would have: /home/node or /root may well be the container's own.
+func (r *run) isHostPath(path string, entry ideconfig.Entry) bool {
+	if driveLetter.MatchString(path) || slices.ContainsFunc([]string{"/Users", "${workspaceFolder}", "${userHome}"}, func(folder string) bool { return isWithin(path, folder) }) {
+		return true
+	}
+	_, err := os.Stat(filepath.Dir(path))
+	return err == nil && slices.ContainsFunc([]string{r.Host.Home, r.Project, entry.File.Project}, func(folder string) bool {
+		return len(folder) > 1 && folder != "/root" && isWithin(path, folder)
+	})
+}
+
+func isWithin(path, folder string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+}
