@@ -26,6 +26,10 @@ import (
 var buildFolder string
 
 func TestMain(m *testing.M) {
+	if buildFolder = os.Getenv(isolatedVariable); buildFolder != "" {
+		m.Run()
+		return
+	}
 	var err error
 	if buildFolder, err = os.MkdirTemp("", "mcpdesk-test"); err != nil {
 		panic(err)
@@ -37,6 +41,9 @@ func TestMain(m *testing.M) {
 func builder(name, cgo string, flags ...string) func(testing.TB) string {
 	build := sync.OnceValues(func() (string, error) {
 		path := filepath.Join(buildFolder, name, "mcpdesk")
+		if os.Getenv(isolatedVariable) != "" {
+			return path, nil
+		}
 		command := exec.Command("go", append(append([]string{"build", "-o", path}, flags...), ".")...)
 		command.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
 		if output, err := command.CombinedOutput(); err != nil {
@@ -118,11 +125,13 @@ type sandbox struct {
 func newSandbox(t testing.TB, program string) *sandbox {
 	t.Helper()
 	s := &sandbox{t: t, program: program, home: t.TempDir(), bin: t.TempDir(), port: freePort(t)}
-	s.env = []string{"HOME=" + s.home, "PATH=" + s.bin, "LANG=en_US.UTF-8"}
+	s.env = []string{"HOME=" + s.home, "PATH=" + s.bin, "LANG=en_US.UTF-8", "DOCKER_HOST=" + noEngine(s.home)}
 	s.run("config", "port", s.port)
 	t.Cleanup(func() { s.run("stop") })
 	return s
 }
+
+func noEngine(home string) string { return "unix://" + filepath.Join(home, "no-engine.sock") }
 
 // lend puts real programs on the sandbox's PATH.
 func (s *sandbox) lend(programs ...string) {

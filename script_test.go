@@ -31,12 +31,17 @@ func TestScripts(t *testing.T) {
 			desk, port := filepath.Join(env.WorkDir, ".config", "mcpdesk"), freePort(t)
 			for name, value := range map[string]string{
 				"HOME": env.WorkDir, "DESK": desk, "LISTEN": port, "OTHER_PORT": freePort(t), "MCPDESK": program, "OLDER": older,
-				"PATH": filepath.Dir(program) + ":" + tools.bin,
+				"PATH": filepath.Dir(program) + ":" + tools.bin, "DOCKER_HOST": noEngine(env.WorkDir),
 			} {
 				env.Setenv(name, value)
 			}
-			env.Defer(func() { _ = exec.Command(program, "stop", "--home", desk).Run() })
-			return exec.Command(program, "config", "port", port, "--home", desk).Run()
+			run := func(args ...string) error {
+				command := exec.Command(program, args...)
+				command.Env = env.Vars
+				return command.Run()
+			}
+			env.Defer(func() { _ = run("stop") })
+			return run("config", "port", port)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exitsCommand, "findings": findingsCommand, "expand": expandCommand, "occupy": occupyCommand, "crash": crashCommand,
@@ -56,26 +61,10 @@ func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// findings CAUSE... wants exactly these causes in the diagnosis on stdout. A * marks one that has a repair.
-// No editor runs here, so editor-not-connected is left to the scripts that look for it.
+// findings CAUSE... wants exactly these causes in the diagnosis on stdout, as causesIn lists them.
 func findingsCommand(ts *testscript.TestScript, _ bool, want []string) {
-	var report struct {
-		Checks []struct {
-			Status, Cause, Next string
-			Fixable             bool
-		}
-	}
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &report))
-	var got []string
-	for _, check := range report.Checks {
-		if check.Status != "fail" && check.Status != "warn" || check.Cause == "editor-not-connected" {
-			continue
-		}
-		if check.Next == "" {
-			ts.Fatalf("%s has no next step", check.Cause)
-		}
-		got = append(got, check.Cause+map[bool]string{true: "*"}[check.Fixable])
-	}
+	got, err := causesIn(ts.ReadFile("stdout"))
+	ts.Check(err)
 	if !slices.Equal(got, want) {
 		ts.Fatalf("found %v, want %v", got, want)
 	}
@@ -107,24 +96,9 @@ func crashCommand(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 }
 
-// chat FILE SUBJECT [CLIENT] launches a file's entry with an empty environment, as the barest editor would, and makes a ticket.
-// It introduces itself as CLIENT, or else by the subject.
+// chat FILE SUBJECT [CLIENT] makes a ticket through a file's entry. It introduces itself as CLIENT, or else by the subject.
 func chatCommand(t *testing.T, ts *testscript.TestScript, args []string) {
-	var file map[string]map[string]struct {
-		Command string
-		Args    []string
-	}
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &file))
-	entry, ok := file["servers"]["mcp-ticket-demo"]
-	if !ok {
-		entry = file["mcpServers"]["mcp-ticket-demo"]
-	}
-	command := exec.Command(entry.Command, entry.Args...)
-	command.Env, command.Dir = []string{}, "/"
-	client := startStdio(t, command)
-	defer client.leave()
-	ts.Check(client.initializeAs(args[len(args)-1]))
-	id, err := client.createTicket(args[1])
+	id, err := chat(t, ts.ReadFile(args[0]), "mcp-ticket-demo", args[len(args)-1], args[1])
 	ts.Check(err)
 	fmt.Fprintln(ts.Stdout(), id)
 }

@@ -40,7 +40,7 @@ func tidyURL(pasted string) (string, error) {
 		return "", errors.New("the address holds a user name or password: leave that out, and save the host's key as a setting of its own")
 	}
 	host, err := idna.ToASCII(strings.ToLower(address.Hostname()))
-	if err != nil || !hostPattern.MatchString(host) {
+	if err != nil || !hostPattern.MatchString(host) || host == "http" || host == "https" { // a scheme was mistyped
 		return "", notURL
 	}
 	if !hasScheme && runner.IsLoopback(address) {

@@ -88,14 +88,11 @@ func isAsleep(err error) bool {
 
 func remoteFault(s *site, err error, limit time.Duration) Check {
 	correct := fmt.Sprintf("Check the deployment and its address, and correct that with `mcpdesk config %s-url URL`.", s.Place)
-	answer, answered := errors.AsType[*runner.StrangeAnswer](err)
 	switch failure := probe.NetworkFailure(s.baseURL(), err); {
 	case isAsleep(err), errors.Is(err, context.DeadlineExceeded):
 		return fail(probe.NoAnswer, fmt.Sprintf("%s did not wake within %s.", s.baseURL(), limit), "See its log on the hosting platform, or allow a longer --timeout.")
-	case answered && answer.Location != "":
-		return fail(probe.NotMCP, s.baseURL()+" redirects to "+ideconfig.MaskText(answer.Location)+", which was not followed.", correct)
-	case answered:
-		return fail(probe.NotMCP, fmt.Sprintf("At this address, %v.", err), correct)
+	case errors.Is(err, runner.ErrNotTicketServer):
+		return fail(probe.NotMCP, fmt.Sprintf("The address is not right: %v.", err), correct)
 	case failure != nil && failure.Cause == probe.TLSFailed:
 		return failed(failure)
 	case failure != nil:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/go-resty/resty/v2"
@@ -82,6 +83,9 @@ type StrangeAnswer struct {
 }
 
 func (a *StrangeAnswer) Error() string {
+	if a.Location != "" {
+		return a.URL + " redirects to " + strings.Split(a.Location, "?")[0] + ", which was not followed" // a query may hold a token
+	}
 	return fmt.Sprintf("%v at %s (HTTP %d)", ErrNotTicketServer, a.URL, a.Status)
 }
 

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAPastedURLIsTidied(t *testing.T) {
+	for pasted, want := range map[string]string{
+		"":                                    "",
+		"desk.example.com":                    "https://desk.example.com",
+		" https://desk.example.com/ \r\n":     "https://desk.example.com",
+		"\ufeffHTTPS://Desk.Example.com/MCP/": "https://desk.example.com",
+		"“desk.example.com/health?x=1#top”":   "https://desk.example.com",
+		"<https://desk.example.com:443/sse>":  "https://desk.example.com",
+		"http://desk.example.com:8080/mcp":    "http://desk.example.com:8080",
+		"example.com/team/desk/mcp/health":    "https://example.com/team/desk",
+		"example.com/my-mcp":                  "https://example.com/my-mcp",
+		"https://mcp/":                        "https://mcp",
+		"localhost:8080/admin":                "http://localhost:8080",
+		"[::1]:8080":                          "http://[::1]:8080",
+		"bücher.example":                      "https://xn--bcher-kva.example",
+		"example.com/${env:KEY}":              "https://example.com/$%7Benv:KEY%7D",
+	} {
+		got, err := tidyURL(pasted)
+		if again, _ := tidyURL(got); got != want || again != want || err != nil {
+			t.Errorf("%q gives %q and then %q (%v), want %q", pasted, got, again, err, want)
+		}
+	}
+	for _, pasted := range []string{"ftp://example.com", "https://", "/mcp", "two words", "https//example.com", "http:/example.com", "example.com:0", "example.com:99999", "me:hunter2@example.com", "${HOST}"} {
+		if got, err := tidyURL(pasted); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q gives %q, %v", pasted, got, err)
+		}
+	}
+}
