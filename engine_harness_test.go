@@ -48,6 +48,8 @@ func isolated(t testing.TB) bool {
 		t.SkipNow() // the figures above are the result
 	case !strings.Contains(string(output), "--- PASS: "+t.Name()+" "):
 		missing(t, string(output))
+	default:
+		t.Logf("%s", output)
 	}
 	return false
 }

@@ -56,6 +56,7 @@ func deploy(t *testing.T, authMode string) *deployment {
 			d.credentials.Store(credential, true)
 		}
 		if instead := d.instead.Load(); instead == nil || !(*instead)(w, r) {
+			_ = http.NewResponseController(w).EnableFullDuplex() // or a quick answer cuts the proxy's own request short
 			router.ServeHTTP(w, r)
 		}
 	}))

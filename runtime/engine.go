@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/docker/docker/api/types"
@@ -106,7 +107,7 @@ func (m machine) dial(ctx context.Context, s socket) (*engine, EngineStatus) {
 	if err != nil {
 		return nil, EngineStatus{State: EngineUnusable, Problem: fmt.Sprintf("%s cannot be used: %v.", s.product, err), Next: "Correct DOCKER_HOST and DOCKER_CERT_PATH, or unset them."}
 	}
-	version, err := connection.ServerVersion(ctx)
+	version, err := versionOf(ctx, connection, s)
 	if status := m.judge(s, version, err); status.State != EngineRunning {
 		connection.Close()
 		return nil, status
@@ -116,6 +117,30 @@ func (m machine) dial(ctx context.Context, s socket) (*engine, EngineStatus) {
 		status.Name = podmanName
 	}
 	return &engine{Client: connection, status: status, arch: version.Arch}, status
+}
+
+// versions spares Podman the question, which costs it half a second.
+var versions sync.Map // a socket, and what changes with the engine behind it → types.Version
+
+func versionOf(ctx context.Context, connection *client.Client, s socket) (types.Version, error) {
+	ping, err := connection.Ping(ctx)
+	if err != nil {
+		return types.Version{}, err
+	}
+	connection.NegotiateAPIVersionPing(ping)
+	key := s.host + " " + ping.APIVersion
+	path, _ := s.path()
+	if info, err := os.Stat(path); err == nil {
+		key += info.ModTime().String()
+	}
+	if known, ok := versions.Load(key); ok {
+		return known.(types.Version), nil
+	}
+	version, err := connection.ServerVersion(ctx)
+	if err == nil {
+		versions.Store(key, version)
+	}
+	return version, err
 }
 
 func (m machine) judge(s socket, version types.Version, err error) EngineStatus {

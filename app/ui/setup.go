@@ -18,7 +18,7 @@ import (
 	"mcpdesk/app"
 )
 
-var editorColumns = columns{140, 85, 0, 135, 105, 90}
+var editorColumns = columns{140, 85, 0, 130, 105, 100}
 
 // setupPage registers the ticket server with editors.
 type setupPage struct {
@@ -62,10 +62,9 @@ func newSetupPage(u *ui) *setupPage {
 		form.row(oneLine(plain("Connection")), columns{160, gap / 2, 0}.row(p.mode, layout.NewSpacer(), container.NewStack(p.modeHelp, p.address))),
 		form.row(oneLine(plain("Container")), p.container.content),
 	)
-	body := spaced(card(p.editors), card(padded(gap/3, 0, options)), container.NewHBox(
-		widget.NewButtonWithIcon("Preview changes", theme.VisibilityIcon(), p.preview),
-		widget.NewButtonWithIcon("Unregister all", theme.DeleteIcon(), func() { p.unregister() }), p.undo))
-	p.root = pageFrame("Setup", "Only our own entry is written. The rest of each file stays as it is.", container.NewVScroll(body),
+	body := spaced(card(padded(gap/3, 0, options)), card(p.editors))
+	p.root = pageFrame("Setup", "Only our own entry is ever written.", container.NewVScroll(body),
+		p.undo, widget.NewButtonWithIcon("Preview", theme.VisibilityIcon(), p.preview),
 		primaryButton("Register with all IDEs", theme.ContentAddIcon(), func() { p.register() }))
 	return p
 }
@@ -108,7 +107,11 @@ func (p *setupPage) drawMode() {
 }
 
 func (p *setupPage) drawEditors() {
-	items := []fyne.CanvasObject{editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen", "")}
+	header := editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen")
+	if slices.ContainsFunc(p.ui.snapshot.Editors, func(editor app.EditorStatus) bool { return editor.Registered }) {
+		header.Add(&widget.Button{Text: "Remove all", Importance: widget.LowImportance, OnTapped: func() { p.unregister() }})
+	}
+	items := []fyne.CanvasObject{header}
 	for _, editor := range p.ui.snapshot.Editors {
 		items = append(items, p.editorRow(editor))
 	}

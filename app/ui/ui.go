@@ -186,6 +186,8 @@ func (o observer) SplitStore(finding *diagnose.Check) {
 	o.onUI(func() {
 		if o.splitStore = finding; finding != nil {
 			o.announce(splitStoreWarning+".", false)
+		} else if o.lastResult == splitStoreWarning+"." {
+			o.say("The warning about stores no longer applies.", true)
 		}
 		o.drawState()
 	})
