@@ -83,7 +83,7 @@ func TestConnectNeverRepeatsAWriteNorLendsTheKey(t *testing.T) {
 			server.ServeHTTP(httptest.NewRecorder(), r)
 			panic(http.ErrAbortHandler)
 		}
-		server.ServeHTTP(w, r)
+		forward(server, w, r)
 	}))
 	defer proxy.Close()
 

@@ -153,7 +153,11 @@ func containerSwap(t *testing.T, e *engine, s *sandbox) {
 		t.Error("the native server still answers")
 	}
 	s.wantFailure("the container holds port", "start")
-	s.run("start", "--yes")
+	s.run("start", "--port", freePort(t))
+	if port := s.run("config", "container-port"); port != s.port+"\n" {
+		t.Errorf("when the native server moved, the container's port became %s", port)
+	}
+	s.run("restart", "--port", s.port, "--yes")
 	wantIn(t, s.run("tickets"), "TCK-1004")
 
 	// A container that cannot start gives the port back.

@@ -56,12 +56,16 @@ func deploy(t *testing.T, authMode string) *deployment {
 			d.credentials.Store(credential, true)
 		}
 		if instead := d.instead.Load(); instead == nil || !(*instead)(w, r) {
-			_ = http.NewResponseController(w).EnableFullDuplex() // or a quick answer cuts the proxy's own request short
-			router.ServeHTTP(w, r)
+			forward(router, w, r)
 		}
 	}))
 	t.Cleanup(d.Close)
 	return d
+}
+
+func forward(proxy *httputil.ReverseProxy, w http.ResponseWriter, r *http.Request) {
+	_ = http.NewResponseController(w).EnableFullDuplex() // or a quick answer cuts the proxy's own request short
+	proxy.ServeHTTP(w, r)
 }
 
 func (d *deployment) wantCredentials(t *testing.T, want ...string) {

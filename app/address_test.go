@@ -9,7 +9,7 @@ func TestAPastedURLIsTidied(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"":                                    "",
 		"desk.example.com":                    "https://desk.example.com",
-		" https://desk.example.com/ \r\n":     "https://desk.example.com",
+		"\t https://desk.example.com/ \r\n":   "https://desk.example.com",
 		"\ufeffHTTPS://Desk.Example.com/MCP/": "https://desk.example.com",
 		"“desk.example.com/health?x=1#top”":   "https://desk.example.com",
 		"<https://desk.example.com:443/sse>":  "https://desk.example.com",

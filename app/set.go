@@ -32,9 +32,15 @@ func (a *App) Set(ctx context.Context, key, text string) (remark string, err err
 	if setting.forContainer {
 		before, _ = a.observe(ctx) // saving reports a fault
 	}
-	inContainer := before.container.Alive() && (setting.Key != portKey || before.settings.ContainerPort == 0) && setting.Value(before.settings) != setting.Value(wanted)
-	if inContainer && setting.Key == containerNameKey {
+	inContainer := before.container.Alive() && setting.Value(before.settings) != setting.Value(wanted)
+	switch {
+	case inContainer && setting.Key == containerNameKey:
 		return "", errors.New("the container is running under its present name: stop it first")
+	case inContainer && setting.Key == portKey: // the native server moves, and the container stays where its entries expect it
+		if err := a.save(mustFind(containerPortKey), Settings{ContainerPort: before.container.Port}); err != nil {
+			return "", err
+		}
+		inContainer = false
 	}
 	if remark, err = a.change(ctx, setting, wanted); err == nil && inContainer {
 		remark = sentences(remark, "The running container takes this up when it is restarted.")

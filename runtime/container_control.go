@@ -145,10 +145,7 @@ func (c Container) create(ctx context.Context, e *engine, origin string, launch 
 func (c Container) run(ctx context.Context, e *engine, id string, port int) (ContainerStatus, error) {
 	limited, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	err := checkPortFree(port)
-	if err == nil {
-		err = e.explain(ctx, "starting the container", e.ContainerStart(limited, id, container.StartOptions{}))
-	}
+	err := e.explain(ctx, "starting the container", e.ContainerStart(limited, id, container.StartOptions{}))
 	for err == nil {
 		switch status := c.inspect(limited, e); {
 		case status.Running:
