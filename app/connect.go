@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"mcpdesk/diagnose"
 )
 
 var headerVariable = regexp.MustCompile(`\$\{\w+\}`)
@@ -25,18 +27,15 @@ func (a *App) ConnectionTo(typed string, typedHeaders []string) (string, func() 
 	if err != nil {
 		return "", nil, err
 	}
-	hasCredential := func() bool {
-		return given.Get("Authorization") != "" || given.Get("X-Api-Key") != "" || address.User != nil
-	}
-	if key := strings.TrimSpace(os.Getenv("MCP_API_KEY")); key != "" && !hasCredential() {
+	if key := strings.TrimSpace(os.Getenv("MCP_API_KEY")); key != "" && !hasCredential(address, given) {
 		given.Set("Authorization", "Bearer "+key)
 	}
-	if user := strings.TrimSpace(os.Getenv("MCP_USERNAME")); user != "" && !hasCredential() {
+	if user := strings.TrimSpace(os.Getenv("MCP_USERNAME")); user != "" && !hasCredential(address, given) {
 		given.Set("Authorization", basicAuth(user, strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")))
 	}
 	return address.String(), func() (http.Header, error) {
 		header := given.Clone()
-		if hasCredential() {
+		if hasCredential(address, given) {
 			return header, nil
 		}
 		settings, err := a.Settings()
@@ -45,6 +44,23 @@ func (a *App) ConnectionTo(typed string, typedHeaders []string) (string, func() 
 		}
 		return header, err
 	}, nil
+}
+
+func hasCredential(address *url.URL, header http.Header) bool {
+	return header.Get("Authorization") != "" || header.Get("X-Api-Key") != "" || address.User != nil
+}
+
+// ConnectionWarning is what to say before a connection from ConnectionTo is used, if anything.
+func ConnectionWarning(target string, headers func() (http.Header, error)) string {
+	warning := diagnose.InClearWarning(target)
+	if warning == "" {
+		return ""
+	}
+	address, _ := url.Parse(target)                              // the warning shows that it parses
+	if header, _ := headers(); !hasCredential(address, header) { // the first call reports a fault
+		return ""
+	}
+	return warning
 }
 
 // keyFor is the saved key that is meant for address, if there is one.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"regexp"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/distribution/reference"
@@ -196,10 +197,10 @@ func (a *App) buildImage(ctx context.Context, progress func(string)) error {
 	return a.container(settings).BuildImage(ctx, orQuiet(progress))
 }
 
-var containerNamePattern = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.-]{1,99}$`)
+var containerNamePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.-]{1,99}$`) })
 
 func checkContainerName(name string) error {
-	if name != "" && !containerNamePattern.MatchString(name) {
+	if name != "" && !containerNamePattern().MatchString(name) {
 		return errors.New("container-name must be 2 to 100 letters, digits, dots, dashes or underscores, and start with a letter or digit")
 	}
 	return nil

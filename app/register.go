@@ -81,11 +81,9 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 	if err != nil {
 		return nil, err
 	}
+	ours := s.at(mode.place)
 	for _, file := range files {
-		ours := s.at(mode.place)
-		present, _ := ideconfig.Read(file).Entry(ours.Stdio.Name)
-		present.File = file
-		server := ours.Over(present, mode.overHTTP)
+		server := ours.In(file, mode.overHTTP)
 		edit.needsProgram = edit.needsProgram || server.Command == s.ours.Stdio.Command
 		change := ideconfig.PlanPut(file, server)
 		if isAnothers(change.Previous, s) {
@@ -198,8 +196,9 @@ func (a *App) repairStalePaths(s setup) (EditReport, error) {
 func (a *App) ourEntries(s setup) (entries []ideconfig.Entry) {
 	for _, editor := range editors.All {
 		for _, file := range a.host.Files(editor, s.settings.Project) {
+			config := a.configs.read(file)
 			for _, ours := range s.places() {
-				if entry, found := a.configs.read(file).Entry(ours.Stdio.Name); found && ours.Owns(entry) {
+				if entry, found := config.Entry(ours.Stdio.Name); found && ours.Owns(entry) {
 					entries = append(entries, entry)
 				}
 			}

@@ -56,12 +56,13 @@ func (a *App) describeEntries(s *setup) {
 	if !a.homeNeedsNoFlag() {
 		homeFlag = []string{"--home", a.home}
 	}
+	digests := s.settings.keyDigests()
 	at := func(place diagnose.Place, baseURL, key string) diagnose.Ours {
 		named := ideconfig.Server{Name: assets.ServerName, Approved: assets.DeskTools()}
 		if place != diagnose.Local {
 			named.Name += "-" + string(place)
 		}
-		ours := diagnose.Ours{Place: place, Stdio: named, HTTP: named, Connect: named, Home: a.home, Store: a.StorePath(), Key: key, FormerKeys: s.settings.keyDigests()}
+		ours := diagnose.Ours{Place: place, Stdio: named, HTTP: named, Connect: named, Home: a.home, Store: a.StorePath(), Key: key, FormerKeys: digests}
 		if baseURL != "" {
 			ours.HTTP.URL = baseURL + "/mcp"
 			ours.Connect.Command, ours.Connect.Args = program.lasting, append([]string{"connect", ours.HTTP.URL}, homeFlag...)

@@ -28,8 +28,13 @@ func (c *containerWatch) follow(ctx context.Context, a *App, changed func()) {
 	defer ticker.Stop()
 	for asked := true; ctx.Err() == nil; {
 		settings, _ := a.Settings() // the snapshot reports a fault
-		s, last := setup{settings: settings, server: a.native.Status(ctx)}, c.look(ctx, setup{})
-		if asked || last.Exists || last.Engine.State != runner.EngineRunning || settings.ContainerPassword != "" || s.containerMayRun(ctx) {
+		s, last := setup{settings: settings}, c.look(ctx, setup{})
+		wanted := asked || last.Exists || last.Engine.State != runner.EngineRunning || settings.ContainerPassword != ""
+		if !wanted {
+			s.server = a.native.Status(ctx)
+			wanted = s.containerMayRun(ctx)
+		}
+		if wanted {
 			if now := a.lookAtContainer(ctx, s); !reflect.DeepEqual(now, last) && ctx.Err() == nil {
 				c.last.Store(&now)
 				changed()

@@ -80,6 +80,13 @@ func (o Ours) Over(entry ideconfig.Entry, overHTTP bool) ideconfig.Server {
 	return o.withoutOurKey(entry, server)
 }
 
+// In is Over for whatever entry of ours a file has now.
+func (o Ours) In(file ideconfig.File, overHTTP bool) ideconfig.Server {
+	present, _ := ideconfig.Read(file).Entry(o.Stdio.Name)
+	present.File = file
+	return o.Over(present, overHTTP)
+}
+
 func (o Ours) withoutOurKey(entry ideconfig.Entry, server ideconfig.Server) ideconfig.Server {
 	if o.holdsOurKey(entry) {
 		server.Headers = map[string]string{authorization: ""}

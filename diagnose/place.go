@@ -41,9 +41,7 @@ func (s *site) isCalledBy(entries []ideconfig.Entry) bool {
 
 // entryFor is what registering for the site writes in a file, if nothing else is asked.
 func (s *site) entryFor(file ideconfig.File) Rewrite {
-	present, _ := ideconfig.Read(file).Entry(s.name())
-	present.File = file
-	return Rewrite{file, s.Over(present, s.Place != Local)}
+	return Rewrite{file, s.In(file, s.Place != Local)}
 }
 
 // siteOf goes by an entry's name. Under any name but ours, the local site owns nothing.

@@ -56,7 +56,7 @@ func (r *run) compareStores(entries []ideconfig.Entry, stores *sync.Map) Check {
 			return check.mendedBy(repair)
 		}
 		return check
-	case compared == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return r.isMeantForProbe(e, entries) }):
+	case len(entries) > 0 && !slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return r.isMeantForProbe(e, entries) }):
 		check := skip("The entries lead to another server than the app probes, with tickets of its own.")
 		check.Next = "To see those tickets here, choose that server as the probe target in Settings."
 		return check

@@ -37,7 +37,7 @@ func (r *run) checkTicketServer(ctx context.Context) {
 	}
 	var stores sync.Map // an entry's index → the id of the store that it reaches
 	works := make([]bool, len(entries))
-	for i, entry := range entries[:len(tried)] {
+	for i, entry := range tried { // the local ones come first, so an index is the same in both
 		r.checkEntry(ctx, entry, func(ctx context.Context) Check {
 			check := r.connectOurs(ctx, entry, func(storeID string) { stores.Store(i, storeID) })
 			works[i] = check.Status == Pass

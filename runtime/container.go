@@ -25,8 +25,8 @@ type Container struct {
 	Program     string // the running executable
 }
 
-// Volume is where the container's tickets are kept. It outlasts the container and the image.
-func (c Container) Volume() string { return c.Name + "-data" }
+// volume is where the container's tickets are kept. It outlasts the container and the image.
+func (c Container) volume() string { return c.Name + "-data" }
 
 // ContainerStatus is one observation of the container. The zero value is that of no look at all.
 type ContainerStatus struct {
@@ -147,8 +147,11 @@ func (c Container) StdioCommand(engine EngineStatus) (command string, args []str
 	if err := engine.Err(); err != nil {
 		return "", nil, err
 	}
-	command, hostFlag := thisMachine().program("podman"), "--url"
-	if command == "" || engine.Name != podmanName {
+	hostFlag := "--url"
+	if engine.Name == podmanName {
+		command = thisMachine().program("podman")
+	}
+	if command == "" {
 		command, hostFlag = thisMachine().program("docker"), "--host"
 	}
 	if command == "" {
@@ -156,7 +159,7 @@ func (c Container) StdioCommand(engine EngineStatus) (command string, args []str
 	}
 	return command, []string{
 		hostFlag, engine.Host, "run", "-i", "--rm", "--pull=never", "--no-healthcheck", "--read-only", "--cap-drop=ALL", "--security-opt=" + noNewPrivileges,
-		"--volume=" + c.Volume() + ":" + dataFolder, c.Image, "serve", "--stdio", "--own-key",
+		"--volume=" + c.volume() + ":" + dataFolder, c.Image, "serve", "--stdio", "--own-key",
 	}, nil
 }
 

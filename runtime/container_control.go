@@ -131,7 +131,7 @@ func (c Container) create(ctx context.Context, e *engine, origin string, launch 
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), startTimeout)
 	defer cancel()
 	made, err := e.ContainerCreate(limited, config, &container.HostConfig{
-		Binds:          []string{c.Volume() + ":" + dataFolder},
+		Binds:          []string{c.volume() + ":" + dataFolder},
 		PortBindings:   nat.PortMap{innerPort: {{HostIP: Loopback, HostPort: strconv.Itoa(launch.Port)}}},
 		ReadonlyRootfs: true, CapDrop: []string{"ALL"}, SecurityOpt: []string{noNewPrivileges},
 	}, nil, nil, c.Name)

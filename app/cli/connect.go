@@ -2,13 +2,12 @@ package cli
 
 import (
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"mcpdesk/app"
 	"mcpdesk/app/relay"
-	"mcpdesk/diagnose"
 )
 
 func (run *invocation) connectCommand() *cobra.Command {
@@ -23,8 +22,7 @@ func (run *invocation) connectCommand() *cobra.Command {
 			if upstream.URL, upstream.Headers, err = run.app.ConnectionTo(args[0], headers); err != nil {
 				return err
 			}
-			header, _ := upstream.Headers() // the first call reports a fault
-			if warning := diagnose.InClearWarning(upstream.URL); warning != "" && (header.Get("Authorization") != "" || header.Get("X-Api-Key") != "" || strings.Contains(upstream.URL, "@")) {
+			if warning := app.ConnectionWarning(upstream.URL, upstream.Headers); warning != "" {
 				upstream.Remark("%s", warning)
 			}
 			return relay.Connect(command.Context(), upstream, os.Stdin, run.out)

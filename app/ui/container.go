@@ -64,10 +64,7 @@ func newContainerRow(u *ui) *containerRow {
 	r := &containerRow{ui: u, state: text()}
 	r.main = widget.NewButton("", func() { u.containerChoices()[0].act() })
 	r.more = widget.NewButtonWithIcon("More", theme.MenuDropDownIcon(), func() {
-		var items []*fyne.MenuItem
-		for _, c := range u.containerChoices()[1:] {
-			items = append(items, fyne.NewMenuItem(c.label, c.act))
-		}
+		items := menuItems(u.containerChoices()[1:])
 		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), u.window.Canvas(), fyne.NewPos(0, r.more.Size().Height), r.more)
 	})
 	r.more.IconPlacement = widget.ButtonIconTrailingText
