@@ -38,6 +38,8 @@ linters:
           deny: [{ pkg: fyne.io, desc: only app/ui draws }]
         server-only-over-the-wire:
           files: ["!${base-path}/server/**", "!**/app/cli/{serve,store}.go", "!$test"]
+          list-mode: lax
+          allow: [mcpdesk/server/demo]
           deny: [{ pkg: mcpdesk/server, desc: only the serve and store commands import the server }]
         views-are-leaves:
           files: ["${base-path}/app/**"]
@@ -53,10 +55,11 @@ linters:
             - { pkg: mcpdesk/diagnose, desc: imports point down }
             - { pkg: mcpdesk/runtime, desc: imports point down }
         apart-from-ideconfig:
-          files: ["${base-path}/{runtime,server}/**"]
+          # The page of set-ups shows entries as register spells them.
+          files: ["${base-path}/{runtime,server}/**", "!**/server/web/clients.go"]
           deny: [{ pkg: mcpdesk/ideconfig$, desc: only the table of editors is for everyone }]
         leaves:
-          files: ["${base-path}/{assets,ideconfig/editors}/**"]
+          files: ["${base-path}/{assets,ideconfig/editors,server/demo}/**"]
           deny: [{ pkg: mcpdesk/, desc: a leaf imports nothing of ours }]
         rules-know-no-plumbing:
           files: ["${base-path}/server/{desk,auth,events}/**", "!$test"]

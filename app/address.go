@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -76,7 +77,9 @@ func tidyOrigins(list string) (string, error) {
 		if err != nil || strings.Count(origin, "/") != 2 {
 			return "", errors.New("cors-origins lists origins such as https://app.example.com, with no path, and commas between")
 		}
-		origins = append(origins, origin)
+		if !slices.Contains(origins, origin) {
+			origins = append(origins, origin)
+		}
 	}
 	return strings.Join(origins, ","), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"mcpdesk/app/operate"
 	"mcpdesk/diagnose"
 )
 
@@ -31,7 +32,7 @@ func (a *App) ConnectionTo(typed string, typedHeaders []string) (string, func() 
 		given.Set("Authorization", "Bearer "+key)
 	}
 	if user := strings.TrimSpace(os.Getenv("MCP_USERNAME")); user != "" && !hasCredential(address, given) {
-		given.Set("Authorization", basicAuth(user, strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")))
+		given.Set("Authorization", operate.Credential{User: user, Password: strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")}.Authorization())
 	}
 	return address.String(), func() (http.Header, error) {
 		header := given.Clone()

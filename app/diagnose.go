@@ -95,8 +95,10 @@ func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, e
 		// A key made since the diagnosis is not replaced. The next one mends an entry that has the spare.
 		if settings, err := a.Settings(); err != nil {
 			return EditReport{}, err
-		} else if _, err := a.Set(ctx, apiKeyKey, cmp.Or(settings.APIKey, repairs[i].Key)); err != nil {
-			return EditReport{}, err
+		} else if settings.APIKey == "" || settings.APIKey == repairs[i].RefusedKey {
+			if _, err := a.Set(ctx, apiKeyKey, repairs[i].Key); err != nil {
+				return EditReport{}, err
+			}
 		}
 	}
 	for _, repair := range repairs {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"encoding/base64"
 	"errors"
 	"io/fs"
 	"os"
@@ -97,8 +96,4 @@ func checkPassword(password string) error {
 		return errors.New("a password must be at most 1,000 characters on one line")
 	}
 	return nil
-}
-
-func basicAuth(user, password string) string {
-	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }

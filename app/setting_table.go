@@ -7,6 +7,8 @@ const (
 	WarnSplitStoreKey    = "warn-split-store"
 	AuthModeKey          = "auth-mode"
 	ContainerPasswordKey = "container-password"
+	CORSOriginsKey       = "cors-origins"
+	AdvancedPagesKey     = "advanced-pages"
 	containerPortKey     = "container-port"
 	containerNameKey     = "container-name"
 	portKey              = "port"
@@ -39,7 +41,7 @@ var SettingTable = []Setting{{
 	Key: "log-level", Title: "Log level", Help: "How much the server logs, from its next start.",
 	Choices: []string{"debug", "info", "warn", "error"}, forContainer: true, field: func(s *Settings) any { return &s.LogLevel },
 }, {
-	Key: "cors-origins", Title: "CORS origins", Help: "Web pages that may call the server, from its next start.",
+	Key: CORSOriginsKey, Title: "CORS origins", Help: "Web pages that may call the server, from its next start.",
 	tidy: tidyOrigins, forContainer: true, field: func(s *Settings) any { return &s.CORSOrigins },
 }, {
 	Key: "image", Title: "Image", Help: "The name under which the image is built.", Group: "Container",
@@ -71,6 +73,9 @@ var SettingTable = []Setting{{
 }, {
 	Key: "theme", Title: "Theme", Help: "The window's colours.", Group: "This app",
 	Choices: []string{"system", "light", "dark"}, field: func(s *Settings) any { return &s.Theme },
+}, {
+	Key: AdvancedPagesKey, Title: "Advanced pages", Help: "Show Remote config, Events and Browser.",
+	field: func(s *Settings) any { return &s.AdvancedPages },
 }, {
 	Key: AutoConnectKey, Title: "Auto-connect", Help: "Add a missing stdio entry to the project's files.",
 	field: func(s *Settings) any { return &s.AutoConnect },

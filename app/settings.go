@@ -27,6 +27,7 @@ type Settings struct {
 	AdminUser      string `json:"admin-user"`
 	AdminPassword  string `json:"admin-password"`
 	CORSOrigins    string `json:"cors-origins"`
+	AdvancedPages  bool   `json:"advanced-pages"`
 
 	Image             string `json:"image"`
 	ContainerName     string `json:"container-name"`

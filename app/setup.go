@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"mcpdesk/app/operate"
 	"mcpdesk/assets"
 	"mcpdesk/diagnose"
 	"mcpdesk/diagnose/probe"
@@ -102,15 +103,16 @@ func (s setup) at(place diagnose.Place) diagnose.Ours {
 	return places[slices.IndexFunc(places, func(ours diagnose.Ours) bool { return ours.Place == place })]
 }
 
+func asAdmin(baseURL, user, password string) probe.Target {
+	return operate.Credential{User: user, Password: password}.On(probe.Target{URL: baseURL + "/mcp", Polling: true})
+}
+
 // chooseTargets sends an admin login only to a process or container of our own: anybody may be listening on a free port.
 func (s *setup) chooseTargets(child probe.Target) {
-	asAdmin := func(baseURL, user, password string) probe.Target {
-		return probe.Target{URL: baseURL + "/mcp", Headers: map[string]string{"Authorization": basicAuth(user, password)}, Polling: true}
-	}
 	user, password := s.settings.AdminUser, s.settings.AdminPassword
 	if s.admin = asAdmin(s.serverURL(), user, password); !s.server.Alive() {
-		s.admin = child
-		s.admin.Env, s.admin.Polling = slices.Concat(child.Env, []string{"MCP_USERNAME=" + user, "MCP_PASSWORD=" + password}), true
+		s.admin = operate.Credential{User: user, Password: password}.On(child)
+		s.admin.Polling = true
 	}
 
 	auto := s.settings.ProbeTarget == probeAuto
@@ -129,10 +131,7 @@ func (s *setup) chooseTargets(child probe.Target) {
 	default:
 		s.probeURL = cmp.Or(s.settings.LocalURL, s.serverURL())
 	}
-	s.probe = probe.Target{URL: s.probeURL + "/mcp"}
-	if key := s.at(s.probed).Key; key != "" {
-		s.probe.Headers = map[string]string{"Authorization": "Bearer " + key}
-	}
+	s.probe = operate.Credential{Key: s.at(s.probed).Key}.On(probe.Target{URL: s.probeURL + "/mcp"})
 
 	switch user, password := ContainerLogin(s.container); {
 	case s.probed == diagnose.Container && s.container.Alive() && password != "":

@@ -11,6 +11,7 @@ import (
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	runner "mcpdesk/runtime"
 )
 
 const authorization = "Authorization"
@@ -32,7 +33,7 @@ func (o Ours) holdsOurKey(entry ideconfig.Entry) bool {
 }
 
 // checkCredential judges an entry by what the server says of the credential that it sent.
-func (r *run) checkCredential(entry ideconfig.Entry, identity probe.Identity) *Check {
+func (r *run) checkCredential(ctx context.Context, entry ideconfig.Entry, identity probe.Identity) *Check {
 	var check Check
 	switch {
 	case identity.Problem != "":
@@ -50,7 +51,11 @@ func (r *run) checkCredential(entry ideconfig.Entry, identity probe.Identity) *C
 	if !ours.Owns(entry) || ours.URLOf(entry) != "" && (ours.URLOf(entry) != ours.HTTP.URL || !r.knowsKey(ours)) {
 		return &check
 	}
-	if ours.Key == "" && identity.NeedsCredential() {
+	if ours.Place == Local && ours.Key != "" && r.refusesOurKey(ctx) {
+		repair.Label, repair.RefusedKey = "Give the app a new key", ours.Key
+		ours.FormerKeys = slices.Concat(ours.FormerKeys, []string{KeyDigest(ours.Key)})
+		ours.Key, repair.Key = r.spareKey, r.spareKey
+	} else if ours.Key == "" && identity.NeedsCredential() {
 		ours.Key, repair.Key = r.spareKey, r.spareKey
 	} else if ours.Key == "" {
 		repair.Label = "Remove the credential"
@@ -61,6 +66,17 @@ func (r *run) checkCredential(entry ideconfig.Entry, identity probe.Identity) *C
 	wanted.Headers = headers
 	repair.Entries = []Rewrite{{entry.File, wanted}}
 	return new(check.mendedBy(repair))
+}
+
+// refusesOurKey reports whether the app's key is a stored one that has ended, as the demo's does when that is removed.
+func (r *run) refusesOurKey(ctx context.Context) bool {
+	session, err := probe.Connect(ctx, probe.Target{Command: r.Ours.Stdio.Command, Args: []string{"serve", "--stdio", "--home", r.Ours.Home}, Env: runner.PlainEnvironment()})
+	if err != nil {
+		return false
+	}
+	defer session.Close()
+	identity, _ := session.Describe(ctx) // with an error there is no problem
+	return identity.Problem != ""
 }
 
 // sendsKey reports whether an entry presents the place's key as it is now.

@@ -89,8 +89,8 @@ type Repair struct {
 	// Entries are to be written, without the variables that DropEnv names.
 	Entries []Rewrite
 	DropEnv []string
-	// Key, if set, is to become the app's API key first.
-	Key string
+	// Key, if set, is to become the app's API key first, where it has none or has RefusedKey.
+	Key, RefusedKey string
 	// Restart asks for the background server to be started, after stopping it if it is alive.
 	Restart bool
 	// Container asks the same for the container, and Image only for its image to be built.

@@ -94,7 +94,7 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 			return new(failed(err))
 		}
 		onStore(identity.StoreID)
-		return r.checkCredential(entry, identity)
+		return r.checkCredential(ctx, entry, identity)
 	})
 	if check.Cause == probe.Refused && !overStdio && strings.Contains(check.Detail, "Nothing is listening") {
 		check.Cause = probe.PortClosed // connect passed the finding on as an error

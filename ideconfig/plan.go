@@ -145,6 +145,11 @@ func PlanReplace(file File, server Server) *Change {
 	})
 }
 
+// Snippet is the whole of a new file that holds only the server's entry, for somebody to copy.
+func Snippet(dialect editors.Dialect, server Server) string {
+	return jsonc.Format(jsonc.Object{{Name: dialect.Root, Value: jsonc.Object{{Name: server.Name, Value: newEntry(server, dialect)}}}})
+}
+
 func removeEntry(document *jsonc.Document, path []string) (*jsonc.Document, error) {
 	return document.Delete(path...)
 }

@@ -111,7 +111,7 @@ func everyWay() []way {
 		{"/health", "open", func(c caller) int { return c.do(http.MethodGet, "/health", "").status }},
 	}
 	for needs, schemas := range map[string]string{
-		"read": "tickets customers assets timers system settings events", "admin": "users api_keys audit trace errors counters clients",
+		"read": "tickets customers assets timers system settings events", "admin": "users api_keys audit trace errors counters clients demo",
 	} {
 		for schema := range strings.FieldsSeq(schemas) {
 			ways = append(ways, toolWay("run_query "+schema, needs, fixed(fmt.Sprintf(`{"schema":%q}`, schema))))

@@ -29,7 +29,7 @@ func TestHealthAndSmokeTest(t *testing.T) {
 	s := open(t, "http")
 	c, _ := listen(t, s, "127.0.0.1:0")
 	contains(t, c.do(http.MethodGet, "/health", "").body, `"ok":true`, `"service":"mcp-ticket-demo"`, `"store_id":"`+s.store.ID(), `"cwd":`)
-	contains(t, c.with("Accept", "text/html").do(http.MethodGet, "/health", "").body, "<h1>Health")
+	contains(t, c.with("Accept", "text/html").do(http.MethodGet, "/health", "").body, "<h1>Health</h1>")
 	contains(t, c.with("Accept", "text/html").do(http.MethodGet, "/test?format=json", "").body, `{"ok":true,"steps":[{`)
 	if proxied := c.with("X-Forwarded-For", "192.0.2.1").do(http.MethodGet, "/health", "").body; strings.Contains(proxied, "cwd") {
 		t.Errorf("a caller behind a proxy sees the folder: %s", proxied)

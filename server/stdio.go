@@ -45,7 +45,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 // stdioVisit presents the app's key, unless the entry has a credential of its own.
 func (s *Server) stdioVisit() auth.Visit {
 	visit := s.config.presented
-	if visit.Key == "" && visit.Username == "" {
+	if visit.Key == "" && visit.Username == "" && !s.config.anonymous {
 		_, visit.Key = s.own.current()
 	}
 	return visit

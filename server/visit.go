@@ -9,6 +9,7 @@ import (
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/tools"
+	"mcpdesk/server/web"
 )
 
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
@@ -25,6 +26,7 @@ func (s *Server) noteVisit(loopbackBind bool, next http.Handler) http.Handler {
 		if r.URL.Path == ssePath || r.URL.Path == messagesPath {
 			visit.Transport = "sse"
 		}
+		visit.SignIn = web.SignInOf(r)
 		next.ServeHTTP(w, r.WithContext(tools.WithVisit(r.Context(), func() auth.Visit { return visit })))
 	})
 }

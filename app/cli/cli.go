@@ -26,6 +26,9 @@ type invocation struct {
 	app     *app.App
 	home    string
 	started bool // the command line was understood, so an error is no longer about usage
+
+	access          app.Access
+	passwordOnStdin bool
 }
 
 // Main runs the command line and returns the exit status: 0 for success, 1 for a failed check or
@@ -99,7 +102,8 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 	}
 	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
 	group("Connect editors", run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
-	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand())
+	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand())
+	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())
 	root.AddCommand(run.configCommand())
 	return root
 }

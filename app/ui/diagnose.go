@@ -50,7 +50,7 @@ func (p *diagnosePage) run() {
 	show(p.stage, container.NewVScroll(arriving))
 	u.job(diagnosing, func(ctx context.Context) (func(), error) {
 		report, err := u.desk.Diagnose(ctx, app.Diagnosis{
-			Consent: func(question string) bool { return u.agrees(ctx, "Do you trust this entry?", question, "Yes") },
+			Consent: u.trusts(ctx),
 			OnWait:  u.progressOf(diagnosing),
 			OnCheck: func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) },
 		})
@@ -62,6 +62,10 @@ func (p *diagnosePage) run() {
 			p.drawReport()
 		}, err
 	})
+}
+
+func (u *ui) trusts(ctx context.Context) func(question string) bool {
+	return func(question string) bool { return u.agrees(ctx, "Do you trust this entry?", question, "Yes") }
 }
 
 func (p *diagnosePage) drawReport() {

@@ -114,6 +114,16 @@ func (t *tray) menu() *fyne.Menu {
 		item("Register with all IDEs", onPage(u.setup, func() { u.setup.register() })),
 		item("Diagnose", onPage(u.diagnosis, u.diagnosis.run)),
 		item("Run CRUD test", onPage(u.test, u.test.run)),
+		item("Get ready for a talk", u.getReady),
+		submenu("Advanced", []*fyne.MenuItem{
+			item("Test admin access", onPage(u.remote, u.remote.selfTest)),
+			item("Apply the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.apply))),
+			item("Check the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.check))),
+			item("Remove the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.remove))),
+			item("Test the subscription", onPage(u.events, u.events.testSubscription)),
+			item("Run the events demo", onPage(u.events, u.events.runDemo)),
+			item("Open the browser client", onPage(u.browser, u.browser.openClient)),
+		}),
 		line(), submenu("Prompts", t.promptItems()), submenu("Open", t.openItems()),
 		line(), item("Show window", u.showWindow), quit)...)
 }
@@ -147,6 +157,9 @@ func (t *tray) openItems() []*fyne.MenuItem {
 	items := []*fyne.MenuItem{
 		open("Health page", base+"/health", answers),
 		open("Test page", base+"/test", answers),
+		open("Admin page", base+"/admin", answers),
+		open("Tools page", base+"/tools", answers),
+		open("Help page", base+"/help", answers),
 		item("Server log", u.showServerLog),
 	}
 	for _, editor := range u.snapshot.Editors {

@@ -45,7 +45,7 @@ type ui struct {
 
 	snapshot   app.Snapshot
 	splitStore *diagnose.Check
-	jobs       map[string]context.CancelFunc // by what they are doing
+	jobs       map[string]*runningJob // by what they are doing
 	lastResult string
 
 	window    fyne.Window
@@ -61,26 +61,35 @@ type ui struct {
 	setup     *setupPage
 	diagnosis *diagnosePage
 	test      *testPage
+	operator  *operator
+	remote    *remotePage
+	events    *eventsPage
+	browser   *browserPage
 }
 
 func newUI(ctx context.Context, desk *app.App, toolkit fyne.App) *ui {
-	u := &ui{ctx: ctx, desk: desk, fyne: toolkit, jobs: map[string]context.CancelFunc{}}
+	u := &ui{ctx: ctx, desk: desk, fyne: toolkit, jobs: map[string]*runningJob{}}
+	u.operator = &operator{ui: u}
 	u.snapshot.Settings, _ = desk.Settings() // the first snapshot reports any fault
 	toolkit.Settings().SetTheme(newTheme(u.snapshot.Settings.Theme))
 	u.window = toolkit.NewWindow(assets.AppName)
 	u.header, u.banner, u.statusBar, u.stage = newHeader(u), container.NewVBox(), newStatusBar(u), container.NewStack()
 	u.setup, u.diagnosis, u.test = newSetupPage(u), newDiagnosePage(u), newTestPage(u)
+	u.remote, u.events, u.browser = newRemotePage(u), newEventsPage(u), newBrowserPage(u)
 	u.tabs = []tab{
 		{title: "Setup", icon: theme.ComputerIcon(), page: u.setup},
 		{title: "Diagnose", icon: theme.SearchIcon(), page: u.diagnosis},
 		{title: "Test", icon: theme.ListIcon(), page: u.test},
 		{title: "Prompts", icon: theme.MailComposeIcon(), page: newPromptsPage(u)},
 		{title: "Settings", icon: theme.SettingsIcon(), page: newSettingsPage(u)},
+		{title: "Remote config", icon: theme.AccountIcon(), page: u.remote},
+		{title: "Events", icon: theme.HistoryIcon(), page: u.events},
+		{title: "Browser", icon: theme.DesktopIcon(), page: u.browser},
 	}
 
 	// Tab visits things in this order: the sidebar, the page, then the rest.
 	sidebar, main := u.sidebar(), container.NewBorder(u.banner, u.statusBar.content, nil, nil, u.stage)
-	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{140, 0}.row(sidebar, main)))
+	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{152, 0}.row(sidebar, main)))
 	u.window.Resize(windowSize)
 	u.window.SetMaster()
 	u.window.SetCloseIntercept(u.closeWindow)
@@ -109,15 +118,28 @@ func (u *ui) onShortcut(key fyne.KeyName, act func()) {
 func (u *ui) open(wanted page) {
 	u.closeReport()
 	u.current = wanted
-	for _, t := range u.tabs {
-		if t.button.Importance = widget.LowImportance; t.page == wanted {
-			t.button.Importance = widget.MediumImportance
-		}
-		t.button.Refresh()
+	if _, isAdvanced := wanted.(operatorPage); isAdvanced && !u.snapshot.Settings.AdvancedPages {
+		u.background(func() func() {
+			_, _ = u.desk.Set(u.ctx, app.AdvancedPagesKey, "true") // the banner tells of a file that cannot be read
+			return nil
+		})
 	}
+	u.drawSidebar()
 	show(u.stage, wanted.content())
 	if wanted == u.test {
 		u.test.tickets.reload()
+	}
+	u.operator.reload()
+}
+
+func (u *ui) drawSidebar() {
+	for _, t := range u.tabs {
+		_, isAdvanced := t.page.(operatorPage)
+		reveal(t.button, !isAdvanced || u.snapshot.Settings.AdvancedPages || t.page == u.current)
+		if t.button.Importance = widget.LowImportance; t.page == u.current {
+			t.button.Importance = widget.MediumImportance
+		}
+		t.button.Refresh()
 	}
 }
 
@@ -161,6 +183,8 @@ func (u *ui) draw(snapshot app.Snapshot) {
 	for _, t := range u.tabs {
 		t.page.draw(snapshot)
 	}
+	u.operator.follow(snapshot)
+	u.drawSidebar()
 	u.drawState()
 }
 

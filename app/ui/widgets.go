@@ -85,7 +85,11 @@ func middle(controls ...fyne.CanvasObject) *fyne.Container {
 
 // pageFrame gives every page the same top: a title, a line on what the page is for, and its actions.
 func pageFrame(title, purpose string, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
-	top := container.NewBorder(nil, nil, nil, middle(actions...), text(heading(title), caption(purpose)))
+	return frameUnder(text(heading(title), caption(purpose)), body, actions...)
+}
+
+func frameUnder(title, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
+	top := container.NewBorder(nil, nil, nil, middle(actions...), title)
 	return padded(gap/6, gap, container.NewBorder(top, nil, nil, nil, body))
 }
 
@@ -168,9 +172,12 @@ func setText(rich *widget.RichText, lines ...*widget.TextSegment) {
 }
 
 // oneLine is text that ends in an ellipsis rather than wrap.
-func oneLine(line *widget.TextSegment) *widget.RichText {
-	rich := widget.NewRichText(line)
+func oneLine(lines ...*widget.TextSegment) *widget.RichText {
+	rich := widget.NewRichText()
 	rich.Truncation = fyne.TextTruncateEllipsis
+	for _, line := range lines {
+		rich.Segments = append(rich.Segments, line)
+	}
 	return rich
 }
 

@@ -4,13 +4,17 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"mcpdesk/app"
 	"mcpdesk/diagnose"
 )
 
@@ -30,6 +34,12 @@ func (u *ui) background(work func() (then func())) {
 	})
 }
 
+type runningJob struct {
+	cancel context.CancelFunc
+	step   string
+	began  time.Time
+}
+
 // job is background for what the user asked for: the status bar shows it, with Cancel, and its error
 // is put in front of them. Asking again while it runs changes nothing.
 func (u *ui) job(doing string, work func(context.Context) (then func(), err error)) {
@@ -37,12 +47,12 @@ func (u *ui) job(doing string, work func(context.Context) (then func(), err erro
 		return
 	}
 	ctx, cancel := context.WithCancel(u.ctx)
-	u.jobs[doing] = cancel
+	u.jobs[doing] = &runningJob{cancel: cancel, step: doing, began: time.Now()}
 	u.statusBar.drawJobs()
 	u.background(func() func() {
 		defer cancel()
 		then, err := work(ctx)
-		cancelled := err != nil && ctx.Err() != nil
+		cancelled := err != nil && ctx.Err() != nil || errors.Is(err, app.ErrDeclined)
 		return func() {
 			delete(u.jobs, doing)
 			u.statusBar.drawJobs()
@@ -63,8 +73,9 @@ func (u *ui) job(doing string, work func(context.Context) (then func(), err erro
 func (u *ui) progressOf(doing string) func(string) {
 	return func(step string) {
 		u.onUI(func() {
-			if u.jobs[doing] != nil {
-				setText(u.statusBar.doing, plain(step+"…"))
+			if job := u.jobs[doing]; job != nil {
+				job.step = step
+				u.statusBar.drawJobs()
 			}
 		})
 	}
@@ -111,8 +122,8 @@ func newStatusBar(u *ui) *statusBar {
 	b := &statusBar{ui: u, icon: widget.NewIcon(nil), activity: widget.NewActivity(), doing: oneLine(plain(""))}
 	b.outcome = oneLine(plain("Three steps to a proven connection: Start server, Register with all IDEs, Diagnose."))
 	cancel := widget.NewButton("Cancel", func() {
-		for _, cancel := range u.jobs {
-			cancel()
+		for _, job := range u.jobs {
+			job.cancel()
 		}
 	})
 	b.icon.SetResource(statusIcon(diagnose.Skip))
@@ -124,14 +135,17 @@ func newStatusBar(u *ui) *statusBar {
 }
 
 func (b *statusBar) drawJobs() {
-	running := slices.Sorted(maps.Keys(b.ui.jobs))
+	var running []string
+	for _, job := range slices.SortedFunc(maps.Values(b.ui.jobs), func(a, b *runningJob) int { return a.began.Compare(b.began) }) {
+		running = append(running, job.step+"…")
+	}
 	reveal(b.busy, len(running) > 0)
 	reveal(b.result, len(running) == 0)
 	if len(running) == 0 {
 		b.activity.Stop()
 	} else {
 		b.activity.Start()
-		setText(b.doing, plain(running[0]+"…"))
+		setText(b.doing, plain(strings.Join(running, " ")))
 	}
 	b.content.Refresh()
 }

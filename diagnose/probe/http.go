@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -25,10 +27,13 @@ type connection struct {
 	refusal atomic.Pointer[Failure]
 	aborted context.Context //nolint:containedctx // ends every request of the connection
 	cancel  context.CancelFunc
+	dropped func() // told when the stream of notifications ends; nil if none is wanted
 }
 
-func dial(target Target) (wire transport.Interface, _ link, err error) {
-	c := &connection{url: target.URL, inner: http.DefaultTransport.(*http.Transport).Clone()}
+func dial(target Target) (transport.Interface, link, error) { return dialListening(target, nil) }
+
+func dialListening(target Target, dropped func()) (wire transport.Interface, _ link, err error) {
+	c := &connection{url: target.URL, dropped: dropped, inner: http.DefaultTransport.(*http.Transport).Clone()}
 	c.aborted, c.cancel = context.WithCancel(context.Background())
 	// An entry's headers are meant for its own URL, so a redirect is reported and not followed.
 	client := &http.Client{Transport: c, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -36,7 +41,11 @@ func dial(target Target) (wire transport.Interface, _ link, err error) {
 	if target.SSE {
 		wire, err = transport.NewSSE(target.URL, transport.WithHTTPClient(client), transport.WithHeaders(target.Headers), transport.WithSSELogger(quiet))
 	} else {
-		wire, err = transport.NewStreamableHTTP(target.URL, transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(target.Headers), transport.WithHTTPLogger(quiet))
+		options := []transport.StreamableHTTPCOption{transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(target.Headers), transport.WithHTTPLogger(quiet)}
+		if dropped != nil {
+			options = append(options, transport.WithContinuousListening())
+		}
+		wire, err = transport.NewStreamableHTTP(target.URL, options...)
 	}
 	if err != nil {
 		return nil, nil, &Failure{Cause: NotMCP, Detail: "The URL is malformed.", Next: "Correct it, as in https://example.com/mcp."}
@@ -52,6 +61,13 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := c.inner.RoundTrip(request.WithContext(ctx))
 	c.refusal.Store(nil)
+	if c.dropped != nil && request.Method == http.MethodGet {
+		if err != nil || response.StatusCode != http.StatusOK {
+			defer c.dropped()
+		} else {
+			response.Body = watchedStream{response.Body, time.AfterFunc(silenceLimit, c.dropped)}
+		}
+	}
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
@@ -65,6 +81,12 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func statusFailure(response *http.Response, body []byte) *Failure {
 	detail := fmt.Sprintf("The server answered HTTP %s: %s", response.Status, excerpt(body))
+	var reply struct{ Error struct{ Message string } }
+	if strings.HasPrefix(http.DetectContentType(body), "text/html") {
+		detail = fmt.Sprintf("The server answered HTTP %s, with a web page.", response.Status)
+	} else if json.Unmarshal(body, &reply) == nil && reply.Error.Message != "" {
+		detail = fmt.Sprintf("The server answered HTTP %s: %s", response.Status, excerpt([]byte(reply.Error.Message)))
+	}
 	switch status := response.StatusCode; {
 	case status == http.StatusUnauthorized:
 		return &Failure{Cause: Unauthorized, Detail: detail, Next: "Give the entry a valid key, or sign in from the editor."}

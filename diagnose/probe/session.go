@@ -2,10 +2,12 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -60,10 +62,23 @@ func Connect(ctx context.Context, target Target) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s := newSession(target, wire, under)
+	if err := s.shakeHands(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func newSession(target Target, wire transport.Interface, under link) *Session {
 	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under} //nolint:staticcheck // editors still shake hands
 	if target.Polling {
 		s.meta = &mcp.Meta{AdditionalFields: map[string]any{assets.PollingKey: true}}
 	}
+	return s
+}
+
+// shakeHands closes the session if it fails.
+func (s *Session) shakeHands(ctx context.Context) error {
 	hello, err := request(ctx, s, func() (*mcp.InitializeResult, error) {
 		if err := s.client.Start(context.WithoutCancel(ctx)); err != nil { // the stream outlives this call
 			return nil, err
@@ -74,10 +89,10 @@ func Connect(ctx context.Context, target Target) (*Session, error) {
 	})
 	if err != nil {
 		s.Close()
-		return nil, err
+		return err
 	}
 	s.Version = hello.ServerInfo.Version
-	return s, nil
+	return nil
 }
 
 // Close ends the session, and any process that it started.
@@ -110,6 +125,9 @@ func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T,
 type Tool struct {
 	Name            string
 	HasOutputSchema bool
+	Description     string
+	InputSchema     string // JSON
+	ReadOnly        bool
 }
 
 // Tools lists the server's tools.
@@ -125,7 +143,11 @@ func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
 			return nil, err
 		}
 		for _, tool := range page.Tools {
-			tools = append(tools, Tool{Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0})
+			schema, _ := json.Marshal(tool.InputSchema) // it was JSON a moment ago
+			tools = append(tools, Tool{
+				Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0,
+				Description: tool.Description, InputSchema: string(schema), ReadOnly: *cmp.Or(tool.Annotations.ReadOnlyHint, new(false)),
+			})
 		}
 		if ask.Params.Cursor = page.NextCursor; page.NextCursor == "" {
 			return tools, nil
@@ -140,9 +162,15 @@ type ToolError struct {
 	Reason string `json:"error"`
 	Next   string `json:"next"`
 	Status int    `json:"status"` // of a denial, as in HTTP
+	Result string `json:"-"`      // all of it
 }
 
-func (e *ToolError) Error() string { return fmt.Sprintf("%s failed: %s %s", e.Tool, e.Reason, e.Next) }
+// DenialStatus is Status.
+func (e *ToolError) DenialStatus() int { return e.Status }
+
+func (e *ToolError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("%s failed: %s %s", e.Tool, e.Reason, e.Next))
+}
 
 // Call runs a tool of the ticket server, and decodes its result. It goes by the result's own "ok".
 func (s *Session) Call(ctx context.Context, tool string, arguments, into any) error {
@@ -159,7 +187,7 @@ func (s *Session) Call(ctx context.Context, tool string, arguments, into any) er
 	verdict := struct {
 		ToolError
 		OK bool `json:"ok"`
-	}{ToolError: ToolError{Tool: tool}}
+	}{ToolError: ToolError{Tool: tool, Result: string(body)}}
 	if err := json.Unmarshal(body, &verdict); err != nil || result.IsError || !verdict.OK {
 		if verdict.Reason == "" {
 			verdict.Reason = "Its result was " + excerpt(body) + "."

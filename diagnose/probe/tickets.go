@@ -69,6 +69,7 @@ type Identity struct {
 	ToolCount     int    `json:"tool_count"`
 	StoreID       string `json:"store_id"`
 	AuthMode      string `json:"mode"`
+	Principal     string `json:"principal"`
 	Authenticated bool   `json:"authenticated"`
 	Problem       string `json:"problem"` // with the caller's credential
 }

@@ -14,7 +14,8 @@ import (
 type Visit struct {
 	Key                string
 	Username, Password string
-	Unreadable         bool // something came that is neither a key nor a login
+	Unreadable         bool   // something came that is neither a key nor a login
+	SignIn             string // a browser's token, which counts only where nothing else came
 
 	Transport   string // stdio, http or sse
 	Address     string
@@ -30,7 +31,7 @@ func (v Visit) hasLogin() bool { return v.Username != "" || v.Password != "" }
 
 // Fingerprint is equal for two visits exactly when they bring the same credential.
 func (v Visit) Fingerprint() string {
-	return Digest(fmt.Sprintf("%q %q %q", v.Key, UserName(v.Username), v.Password))
+	return Digest(fmt.Sprintf("%q %q %q%s", v.Key, UserName(v.Username), v.Password, v.SignIn))
 }
 
 // Caller is who a Visit turned out to be.
@@ -40,6 +41,17 @@ type Caller struct {
 	ID        string // unique, which a key's label is not
 	Scopes    []Scope
 	Problem   *Denial // set if the credential is no good
+	SignedIn  bool    // on this server's own pages
+}
+
+func (c Caller) asUser(user User) Caller {
+	c.Principal, c.ID, c.Scopes = "user:"+user.Name, "user:"+user.Name, user.Scopes
+	return c
+}
+
+func (c Caller) asKey(key Key) Caller {
+	c.Principal, c.ID, c.Scopes = "key:"+key.Label, "key:"+key.ID, key.Scopes
+	return c
 }
 
 // Authenticated reports whether the caller brought a good credential.

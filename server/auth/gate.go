@@ -9,15 +9,22 @@ import (
 
 // Gate is the one judge of every way into the server.
 type Gate struct {
-	meter  Meter
-	tenant string
+	meter   Meter
+	tenant  string
+	signIns signIns
 
 	hashing sync.Mutex
 	proven  sync.Map // a user's name → proof of the password that last fitted, so that it is hashed once
 }
 
 // NewGate returns a Gate that counts on meter. If tenant is set, writes over HTTP must name it.
-func NewGate(meter Meter, tenant string) *Gate { return &Gate{meter: meter, tenant: tenant} }
+func NewGate(meter Meter, tenant string) *Gate {
+	shared, isShared := meter.(signIns)
+	if !isShared {
+		shared = &ownSignIns{ends: map[string]time.Time{}}
+	}
+	return &Gate{meter: meter, tenant: tenant, signIns: shared}
+}
 
 // Rule is what one operation asks of its caller, under the present settings.
 type Rule struct {
@@ -40,7 +47,7 @@ func (g *Gate) Check(caller Caller, rule Rule) error {
 	case rule.Credential && !caller.Holds(rule.Scope):
 		return caller.deny(Forbidden, "Do not retry. Ask an admin for a key or a login with that scope.",
 			"%s needs the %s scope, and %s has %v.", rule.Name, rule.Scope, caller.Principal, caller.Scopes)
-	case rule.Writes && g.tenant != "" && caller.Transport != Stdio && !equal(caller.Tenant, g.tenant):
+	case rule.Writes && g.tenant != "" && caller.Transport != Stdio && (!caller.SignedIn || !caller.Holds(Admin)) && !equal(caller.Tenant, g.tenant):
 		return caller.deny(Forbidden, "Ask the user to add the right x-tenant-id header to this server's entry.",
 			"%s needs an x-tenant-id header that names this server's tenant.", rule.Name)
 	}

@@ -18,8 +18,12 @@ const (
 // published are the passwords that the manual prints.
 var published = []string{assets.DefaultAdmin, "demo-pass"}
 
-// Identify finds who a visit is from. The first account that fits counts.
+// Identify finds who a visit is from. The first user that fits counts, and the last key: a stored key
+// keeps its scopes, and can be revoked, even where it was also given to a process as its own.
 func (g *Gate) Identify(ctx context.Context, visit Visit, accounts ...Accounts) (Caller, error) {
+	if visit.SignIn != "" && visit.Key == "" && !visit.hasLogin() && !visit.Unreadable {
+		return g.resume(ctx, visit, accounts)
+	}
 	caller := g.Recognise(visit, accounts...)
 	if !visit.hasLogin() || visit.isExposed() {
 		return caller, nil
@@ -66,7 +70,7 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 		if state := key.State(time.Now()); state != "active" {
 			return problem("The API key is " + state + ".")
 		}
-		caller.Principal, caller.ID, caller.Scopes = "key:"+key.Label, "key:"+key.ID, key.Scopes
+		return caller.asKey(key)
 	case visit.isExposed():
 		caller.Problem = caller.deny(Unauthorized, "Set ADMIN_PASSWORD on the server, or use a key or a user with a password of its own.",
 			"That password is published in the manual, so it works only on the server's own machine.")
@@ -76,7 +80,7 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 		if !equal(user.Hash, Digest(composed(visit.Password))) && proof != Digest(user.Hash+visit.Password) {
 			return problem("The user name or password is wrong.")
 		}
-		caller.Principal, caller.ID, caller.Scopes = "user:"+user.Name, "user:"+user.Name, user.Scopes
+		return caller.asUser(user)
 	}
 	return caller
 }
@@ -116,7 +120,7 @@ func findUser(name string, accounts []Accounts) User {
 
 func findKey(secret string, accounts []Accounts) (Key, bool) {
 	hash := Digest(secret)
-	for _, set := range accounts {
+	for _, set := range slices.Backward(accounts) {
 		if i := slices.IndexFunc(set.Keys, func(k Key) bool { return k.Hash == hash }); i >= 0 {
 			return set.Keys[i], true
 		}

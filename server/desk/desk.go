@@ -24,7 +24,7 @@ var ErrNoTicket = errors.New("no such ticket")
 // Store keeps the desk's data. Each method is one transaction.
 type Store interface {
 	InsertTicket(ctx context.Context, ticket Ticket) (Ticket, error)
-	// ChangeTicket saves the status and the new comments that change gives the ticket.
+	// ChangeTicket saves what change does to the ticket. Comments can only be added.
 	ChangeTicket(ctx context.Context, number int64, change func(*Ticket) error) (Ticket, error)
 	Ticket(ctx context.Context, number int64) (Ticket, error)
 	Tickets(ctx context.Context, search Search) ([]Summary, error)
@@ -45,15 +45,18 @@ func (d *Desk) Create(ctx context.Context, subject, body, requester string) (Tic
 	if err := cmp.Or(RequiredText("subject", subject, maxSubject), RequiredText("body", body, maxBody), err); err != nil {
 		return Ticket{}, err
 	}
-	attribution := ByCustomer
-	if owner == ServiceAccount {
-		attribution = ByServiceAccount
-	}
 	return d.store.InsertTicket(ctx, Ticket{
-		Summary:  Summary{Subject: subject, Status: Open, Requester: owner, Attribution: attribution, CreatedAt: Now()},
+		Summary:  Summary{Subject: subject, Status: Open, Requester: owner, Attribution: attributionOf(owner), CreatedAt: Now()},
 		Body:     body,
 		Comments: []Comment{},
 	})
+}
+
+func attributionOf(owner string) Attribution {
+	if owner == ServiceAccount {
+		return ByServiceAccount
+	}
+	return ByCustomer
 }
 
 func ownerOf(requester string) (string, error) {

@@ -80,6 +80,12 @@ func OfTicket(action string, ticket desk.Summary) Event {
 	return New(Tickets, Info, ticket.ID, ticket.ID+" "+action+": "+ticket.Subject, ticketChange{action, ticket.ID, ticket.Status})
 }
 
+// ManyTickets is the topic of a change to any number of tickets at once.
+const ManyTickets = "many"
+
+// OfManyTickets reports such a change.
+func OfManyTickets(message string) Event { return New(Tickets, Notice, ManyTickets, message, nil) }
+
 // OfLine checks a caller's log line.
 func OfLine(message string, level Level, topic string) (Event, error) {
 	topic = cmp.Or(strings.TrimSpace(topic), "general")

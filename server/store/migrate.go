@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"embed"
+	"fmt"
 	"io/fs"
 	"strings"
 
@@ -32,8 +33,8 @@ func (s *Store) upgrade(ctx context.Context, version int64) error {
 		return nil
 	}
 	if version > 0 && s.dialect == sqliteDialect {
-		if err := s.backUp(ctx, version); err != nil {
-			return err
+		if _, err := s.backUp(ctx, fmt.Sprint("v", version)); err != nil {
+			return fmt.Errorf("backing it up before the upgrade: %w", err)
 		}
 	}
 	files, err := fs.Sub(migrations, "migrations/"+s.dialect.name)
@@ -48,16 +49,28 @@ func (s *Store) upgrade(ctx context.Context, version int64) error {
 	return err
 }
 
+func seedTickets(ctx context.Context, tx *sql.Tx) error {
+	for _, ticket := range desk.NewSeed(desk.Now()).Tickets {
+		number, _ := desk.TicketNumber(ticket.ID)
+		err := exec(ctx, tx, "INSERT INTO tickets ("+ticketColumns+", number) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", append(ticketCells(&ticket), number)...)
+		if err == nil {
+			err = insertComments(ctx, tx, number, ticket.Comments, 0)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Store) seed(ctx context.Context, tx *sql.Tx) error {
 	seed := desk.NewSeed(desk.Now())
-	for _, ticket := range seed.Tickets {
-		number, _ := desk.TicketNumber(ticket.ID)
-		if err := exec(ctx, tx, s.dialect.raiseNumber, "tickets", number-1); err != nil {
-			return err
-		}
-		if err := insertTicket(ctx, tx, &ticket); err != nil {
-			return err
-		}
+	if err := seedTickets(ctx, tx); err != nil {
+		return err
+	}
+	last, _ := desk.TicketNumber(seed.Tickets[len(seed.Tickets)-1].ID)
+	if err := exec(ctx, tx, s.dialect.raiseNumber, "tickets", last); err != nil {
+		return err
 	}
 	for _, c := range seed.Customers {
 		if err := exec(ctx, tx, "INSERT INTO customers VALUES ($1, $2, $3, $4, $5)", c.Email, c.Name, c.Plan, c.Region, c.Phone); err != nil {

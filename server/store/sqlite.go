@@ -104,15 +104,15 @@ func (s *Store) claimFile(ctx context.Context) (int64, error) {
 	return 0, err
 }
 
-func (s *Store) backUp(ctx context.Context, version int64) error {
-	backup := fmt.Sprintf("%s.v%d-%s.bak", s.name, version, time.Now().UTC().Format("20060102-150405.000"))
+func (s *Store) backUp(ctx context.Context, occasion string) (path string, _ error) {
+	backup := fmt.Sprintf("%s.%s-%s.bak", s.name, occasion, time.Now().UTC().Format("20060102-150405.000"))
 	if err := createPrivately(backup); err != nil {
-		return err
+		return "", err
 	}
 	if _, err := s.pool.ExecContext(ctx, "VACUUM INTO $1", backup); err != nil {
-		return errors.Join(fmt.Errorf("backing it up before the upgrade: %w", err), os.Remove(backup))
+		return "", errors.Join(err, os.Remove(backup))
 	}
-	return nil
+	return backup, nil
 }
 
 var errDiskFull = desk.Refuse("Free some space and try again.", "The store's disk is full; nothing was changed.")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strconv"
@@ -28,11 +29,15 @@ func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Tick
 	return ticket, err
 }
 
+const ticketColumns = "subject, status, requester, attribution, created_at, resolved_at, body, folded"
+
+func ticketCells(t *desk.Ticket) []any {
+	return []any{t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(), optionalMillis(t.ResolvedAt), t.Body, desk.Fold(t.Subject + "\n" + t.Body)}
+}
+
 // insertTicket gives the ticket the next id.
 func insertTicket(ctx context.Context, tx *sql.Tx, t *desk.Ticket) error {
-	number, err := scalar[int64](ctx, tx, `INSERT INTO tickets (subject, status, requester, attribution, created_at, resolved_at, body, folded)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number`, t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(),
-		optionalMillis(t.ResolvedAt), t.Body, desk.Fold(t.Subject+"\n"+t.Body))
+	number, err := scalar[int64](ctx, tx, "INSERT INTO tickets ("+ticketColumns+") VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number", ticketCells(t)...)
 	if err != nil {
 		return err
 	}
@@ -51,7 +56,7 @@ func insertComments(ctx context.Context, tx *sql.Tx, number int64, thread []desk
 	return nil
 }
 
-// ChangeTicket reads a ticket, lets change alter it, and saves its status and new comments.
+// ChangeTicket reads a ticket, lets change alter it, and saves it with its new comments.
 func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*desk.Ticket) error) (ticket desk.Ticket, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if ticket, err = readTicket(ctx, tx, number); err != nil {
@@ -62,9 +67,11 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 			return err
 		}
 		action := "commented"
-		if ticket.Status != before.Status {
-			action = string(ticket.Status)
-			err := exec(ctx, tx, "UPDATE tickets SET status = $1, resolved_at = $2 WHERE number = $3", ticket.Status, optionalMillis(ticket.ResolvedAt), number)
+		if ticket.Summary != before.Summary || ticket.Body != before.Body {
+			if action = "edited"; ticket.Status != before.Status {
+				action = string(ticket.Status)
+			}
+			err := exec(ctx, tx, "UPDATE tickets SET ("+ticketColumns+") = ($1, $2, $3, $4, $5, $6, $7, $8) WHERE number = $9", append(ticketCells(&ticket), number)...)
 			if err != nil {
 				return err
 			}
@@ -77,6 +84,17 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 		return s.addEvent(ctx, tx, new(events.OfTicket(action, ticket.Summary)))
 	})
 	return ticket, err
+}
+
+// DeleteTicket removes a ticket with its thread, or returns desk.ErrNoTicket.
+func (s *Store) DeleteTicket(ctx context.Context, number int64) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		deleted, err := collect(ctx, tx, scanSummary, "DELETE FROM tickets WHERE number = $1 RETURNING "+summaryColumns, number)
+		if err != nil || len(deleted) == 0 {
+			return cmp.Or(err, desk.ErrNoTicket)
+		}
+		return s.addEvent(ctx, tx, new(events.OfTicket("deleted", deleted[0])))
+	})
 }
 
 // Ticket returns one ticket with its thread.

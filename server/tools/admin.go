@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -43,12 +44,35 @@ type settingsResult struct {
 	Settings settingsRow `json:"settings" jsonschema:"as they now stand"`
 }
 
-func (s *Service) updateSettings(ctx context.Context, patch settings.Patch) (settingsResult, error) {
-	return s.changeSettings(ctx, patch, (*settings.Document).Apply)
+type updateArgs struct {
+	settings.Patch
+	DemoRecord *string `json:"demoRecord,omitempty" jsonschema:"kept by MCP Desk's demo set-up, so that it can be taken back; leave it out"`
 }
 
-func (s *Service) changeSettings(ctx context.Context, patch settings.Patch, apply func(*settings.Document, settings.Patch, []settings.Tool) error) (settingsResult, error) {
-	change := settingsChange{patch.Names()}
+func (s *Service) updateSettings(ctx context.Context, args updateArgs) (settingsResult, error) {
+	changed := args.Names()
+	if args.DemoRecord != nil {
+		changed = append(changed, "demoRecord")
+	}
+	return s.changeSettings(ctx, changed, func(document *settings.Document, tools []settings.Tool) error {
+		document.DemoRecord = *cmp.Or(args.DemoRecord, &document.DemoRecord)
+		return cmp.Or(document.Apply(args.Patch, tools), desk.OptionalText("demoRecord", document.DemoRecord, 10_000))
+	})
+}
+
+type demoRow struct {
+	Record string `json:"record"`
+}
+
+func listDemo(ctx context.Context, _ struct{}) ([]demoRow, error) {
+	if record := accessOf(ctx).state.DemoRecord; record != "" {
+		return []demoRow{{record}}, nil
+	}
+	return nil, nil
+}
+
+func (s *Service) changeSettings(ctx context.Context, changed []string, apply func(*settings.Document, []settings.Tool) error) (settingsResult, error) {
+	change := settingsChange{changed}
 	if len(change.Changed) == 0 {
 		return settingsResult{}, desk.Refuse("Pass at least one. To read them, call run_query with schema settings.", "No setting was given, and nothing changed.")
 	}
@@ -57,7 +81,7 @@ func (s *Service) changeSettings(ctx context.Context, patch settings.Patch, appl
 		tools[i] = t.guarded()
 	}
 	err := s.store.ChangeSettings(ctx, func(document *settings.Document) (events.Event, error) {
-		err := apply(document, patch, tools)
+		err := apply(document, tools)
 		event := events.New(events.Settings, events.Notice, "settings", "Changed: "+strings.Join(change.Changed, ", ")+".", change)
 		event.Announced = document.Announces(events.Settings)
 		return event, err
@@ -95,7 +119,9 @@ func (s *Service) importSettings(ctx context.Context, args importArgs) (settings
 			return settingsResult{}, err
 		}
 	}
-	return s.changeSettings(ctx, args.Patch, (*settings.Document).Import)
+	return s.changeSettings(ctx, args.Names(), func(document *settings.Document, tools []settings.Tool) error {
+		return document.Import(args.Patch, tools)
+	})
 }
 
 type setMQTTArgs struct {
@@ -108,6 +134,10 @@ type mqttView struct {
 	URL         string `json:"url"`
 	Username    string `json:"username"`
 	HasPassword bool   `json:"hasPassword"`
+}
+
+func viewOf(m settings.MQTT) mqttView {
+	return mqttView{summarise(m), m.URL, m.Username, m.Password != ""}
 }
 
 type mqttTest struct {
@@ -159,6 +189,6 @@ func (s *Service) setMQTT(ctx context.Context, args setMQTTArgs) (result setMQTT
 			next = "The settings are saved, but the test failed. Check the broker's address and login; events wait for it meanwhile."
 		}
 	}
-	result.outcome, result.MQTT = succeeded(next), mqttView{summarise(config), config.URL, config.Username, config.Password != ""}
+	result.outcome, result.MQTT = succeeded(next), viewOf(config)
 	return result, nil
 }

@@ -141,13 +141,9 @@ func (s *Service) record(ctx context.Context, a access, op operation, began time
 	}
 	if err != nil {
 		books = append(books, journal.Errors)
-		entry.Outcome, entry.Status, entry.Detail = journal.Failed, http.StatusBadRequest, failureOf(err).Error
-		if denial, ok := errors.AsType[*auth.Denial](err); ok {
-			entry.Outcome, entry.Status = journal.Denied, denial.Status
-		} else if errors.Is(err, errInternal) {
-			entry.Status = http.StatusInternalServerError
-		} else if isOutage(err) {
-			entry.Status = http.StatusServiceUnavailable
+		entry.Outcome, entry.Status, entry.Detail = journal.Failed, statusOf(err), failureOf(err).Error
+		if failureOf(err).Denied {
+			entry.Outcome = journal.Denied
 		}
 	} else if done, ok := result.(interface{ nextStep() string }); ok {
 		entry.Detail = done.nextStep()

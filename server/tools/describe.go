@@ -6,6 +6,7 @@ import (
 
 	"mcpdesk/assets"
 	"mcpdesk/server/auth"
+	"mcpdesk/server/internal/settings"
 )
 
 type serverInfo struct {
@@ -20,6 +21,7 @@ type callerInfo struct {
 	Authenticated bool         `json:"authenticated"`
 	Scopes        []auth.Scope `json:"scopes"`
 	Problem       *string      `json:"problem" jsonschema:"what is wrong with the credential that was sent; null if nothing is"`
+	Local         bool         `json:"local" jsonschema:"you are on the server's own machine, where published passwords work"`
 }
 
 type authInfo struct {
@@ -40,6 +42,11 @@ type toolInfo struct {
 	Purpose            string `json:"purpose"`
 }
 
+func (t *tool) info(current *settings.Settings) toolInfo {
+	rule := t.rule(current)
+	return toolInfo{Name: t.name, RequiredScope: cmp.Or(string(rule.Scope), "open"), CredentialRequired: rule.Credential, Available: !rule.Off, Purpose: t.purpose}
+}
+
 type describeResult struct {
 	outcome
 	Server    serverInfo `json:"server"`
@@ -57,7 +64,7 @@ func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResul
 	result := describeResult{
 		outcome:   succeeded("Call get_schema to see what can be queried, or run_query with schema tickets."),
 		Server:    serverInfo{Name: assets.ServerName, Version: assets.Version, ToolCount: len(s.tools), StoreID: s.store.ID()},
-		You:       callerInfo{Principal: caller.Principal, Authenticated: caller.Authenticated(), Scopes: caller.Scopes},
+		You:       callerInfo{Principal: caller.Principal, Authenticated: caller.Authenticated(), Scopes: caller.Scopes, Local: caller.Local},
 		Auth:      authInfo{Mode: state.AuthMode},
 		RateLimit: rateInfo{state.RateLimit, remaining, state.RateLimit.Exempts(caller)},
 	}
@@ -68,10 +75,7 @@ func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResul
 		result.You.Problem = &caller.Problem.Reason
 	}
 	for _, t := range s.tools {
-		rule := t.rule(&state.Settings)
-		result.Tools = append(result.Tools, toolInfo{
-			Name: t.name, RequiredScope: cmp.Or(string(rule.Scope), "open"), CredentialRequired: rule.Credential, Available: !rule.Off, Purpose: t.purpose,
-		})
+		result.Tools = append(result.Tools, t.info(&state.Settings))
 	}
 	result.Prompts, result.Resources = promptNames(), s.resourceURIs()
 	return result, err

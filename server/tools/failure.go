@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -43,6 +44,17 @@ func failureOf(err error) Failure {
 		failure.Status, failure.RetryAfter = http.StatusServiceUnavailable, int(outage.RetryAfter.Seconds())
 	}
 	return failure
+}
+
+// statusOf is a readable error as HTTP would put it.
+func statusOf(err error) int {
+	switch {
+	case errors.Is(err, errInternal):
+		return http.StatusInternalServerError
+	case errors.As(err, new(notFound)):
+		return http.StatusNotFound
+	}
+	return cmp.Or(failureOf(err).Status, http.StatusBadRequest)
 }
 
 // Explain gives the Failure that a caller may read for any error, or nil for none.

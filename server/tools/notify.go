@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -185,7 +186,11 @@ func (o *outbox) deliver(batch events.Batch, state *settings.State) {
 	}
 	for _, event := range batch.Events {
 		var uris []string
-		for _, uri := range []string{ticketScheme + event.Topic, openTickets} {
+		touched := []string{ticketScheme + event.Topic, openTickets}
+		if event.Topic == events.ManyTickets {
+			touched = slices.DeleteFunc(slices.Sorted(maps.Keys(o.wishes.uris)), func(uri string) bool { return !strings.HasPrefix(uri, "ticket") })
+		}
+		for _, uri := range touched {
 			if spelt, subscribed := o.wishes.uris[uri]; subscribed && event.Kind == events.Tickets {
 				uris = append(uris, spelt)
 			}

@@ -38,6 +38,7 @@ func (s *Service) queryTable() []*query {
 		s.bookQuery(journal.Errors, "Calls that failed or were denied, newest first."),
 		listQuery(query{name: "counters", description: "Calls, failures and denials for each tool.", adminOnly: true}, s.listCounters),
 		listQuery(query{name: "clients", description: "The MCP clients that have listed or called tools.", adminOnly: true}, s.listClients),
+		listQuery(query{name: "demo", description: "One row while MCP Desk's demo set-up is applied: what it found and made.", adminOnly: true}, listDemo),
 	}
 }
 

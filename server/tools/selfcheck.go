@@ -68,7 +68,7 @@ func (s *Service) SmokeTest(ctx context.Context, write bool) (SmokeTest, *Failur
 		if write {
 			return needsAdmin("/test?write=1")
 		}
-		return auth.Rule{Name: "This page", Scope: auth.Read, Credential: current.UIAuth}
+		return asPage(current)
 	}}
 	test, err := attend(ctx, s, op, func(ctx context.Context) (SmokeTest, error) { return s.smokeTest(ctx, write), nil })
 	if err == nil {

@@ -33,6 +33,7 @@ type Service struct {
 	store       *store.Store
 	desk        *desk.Desk
 	gate        *auth.Gate
+	tenant      string
 	settings    *settings.Live
 	ownAccounts func() auth.Accounts
 	feed        *events.Feed
@@ -55,7 +56,7 @@ func New(ctx context.Context, data *store.Store, options Options, log *slog.Logg
 		meter = cluster
 	}
 	s := &Service{
-		store: data, desk: desk.New(data), gate: auth.NewGate(meter, options.Tenant), ownAccounts: options.Accounts,
+		store: data, desk: desk.New(data), gate: auth.NewGate(meter, options.Tenant), tenant: options.Tenant, ownAccounts: options.Accounts,
 		feed: events.NewFeed(data), journal: journal.New(data, log), log: log, started: time.Now(),
 	}
 	s.tools, s.queries = s.toolTable(), s.queryTable()

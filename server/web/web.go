@@ -1,104 +1,91 @@
-// Package web serves the ticket server's pages.
+// Package web serves the ticket server's pages. They only read: their forms call /mcp, as any client
+// does, or /admin/api for what has no tool.
 package web
 
 import (
-	"cmp"
 	"embed"
-	"encoding/json"
-	"html/template"
 	"net/http"
-	"os"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"mcpdesk/assets"
 	"mcpdesk/server/tools"
 )
 
-//go:embed templates
+//go:embed templates static
 var files embed.FS
 
-var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.ParseFS(files, "templates/*.html"))
-})
+type site struct{ service *tools.Service }
 
 // Mount adds the pages to mux.
 func Mount(mux *http.ServeMux, service *tools.Service) {
+	s := site{service}
 	mux.Handle("GET /{$}", http.RedirectHandler("/health", http.StatusFound))
-	mux.HandleFunc("GET /style.css", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFileFS(w, r, files, "templates/style.css")
+	mux.Handle("GET /admin/{$}", http.RedirectHandler("/admin", http.StatusFound))
+	mux.HandleFunc("GET /style.css", serveStatic)
+	mux.HandleFunc("GET /static/{file}", serveStatic)
+	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "image/png")
+		_, _ = w.Write(assets.AppIcon) // fails only if the client left
 	})
-	mux.HandleFunc("GET /health", func(w http.ResponseWriter, r *http.Request) {
-		page := healthPage{Health: service.Health(r.Context())}
-		if tools.VisitOf(r.Context()).SameMachine {
-			page.Folder, _ = os.Getwd() // a deleted folder is shown as none
+
+	mux.HandleFunc("GET /health", s.health)
+	mux.HandleFunc("GET /test", s.smokeTest)
+	mux.HandleFunc("GET /sign-in", s.signInForm)
+	mux.Handle("POST /sign-in", fromOwnPage(s.signIn))
+	mux.Handle("POST /sign-out", fromOwnPage(s.signOut))
+	mux.Handle("POST /admin/api/{chore...}", fromOwnPage(s.chore))
+	for _, p := range pages {
+		mux.HandleFunc("GET "+p.path, s.serve(p))
+	}
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	name := r.PathValue("file")
+	if name == "" {
+		name = "style.css"
+	} else if strings.HasSuffix(name, ".js") { // Windows may have another type on record, which browsers refuse for a module
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	}
+	http.ServeFileFS(w, r, files, "static/"+name)
+}
+
+// page is a row of the table of pages.
+type page struct {
+	path, template, title string
+	forAdmins             bool
+	// read gives what the template shows, and what a program gets as JSON.
+	read func(*http.Request, tools.Viewer) (any, *tools.Failure)
+}
+
+var pages = []page{
+	{"/admin", "tickets.html", "Tickets", true, readTickets},
+	{"/admin/tickets/{id}", "ticket.html", "Tickets", true, readTicket},
+	{"/admin/settings", "settings.html", "Settings", true, readOverview},
+	{"/admin/accounts", "accounts.html", "Users and keys", true, readOverview},
+	{"/admin/events", "events.html", "Events", true, readOverview},
+	{"/admin/lab", "lab.html", "Lab and demo", true, readOverview},
+	{"/log", "log.html", "Log", true, readLog},
+	{"/tools", "tools.html", "Tools", false, readTools},
+	{"/help", "help.html", "Help", false, readAddress},
+	{"/clients/{$}", "clients.html", "Clients", false, readEditors},
+	{"/clients/{editor}", "editor.html", "Clients", false, readEditor},
+	{"/clients/browser.html", "browser.html", "Clients", false, readAddress},
+	{"/clients/cli.html", "cli.html", "Clients", false, readAddress},
+}
+
+func (s site) serve(p page) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		viewer, failure := s.service.View(r.Context(), p.forAdmins)
+		var body any
+		if failure == nil {
+			body, failure = p.read(r, viewer)
 		}
-		respond(w, r, "health.html", page, statusOf(page.OK, http.StatusServiceUnavailable))
-	})
-	mux.HandleFunc("GET /test", func(w http.ResponseWriter, r *http.Request) { smokeTest(w, r, service) })
-}
-
-type healthPage struct {
-	tools.Health
-	Folder string `json:"cwd,omitempty"`
-}
-
-func statusOf(ok bool, otherwise int) int {
-	if ok {
-		return http.StatusOK
+		if failure != nil {
+			refuse(w, r, viewer, failure)
+			return
+		}
+		respond(w, r, p.template, view{Title: p.title, Viewer: viewer, Body: body}, http.StatusOK)
 	}
-	return otherwise
-}
-
-// StatusOf gives the HTTP status of a failure, and sets the header that says how long to wait.
-func StatusOf(w http.ResponseWriter, failure *tools.Failure) int {
-	if failure.RetryAfter > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfter))
-	}
-	return cmp.Or(failure.Status, http.StatusInternalServerError)
-}
-
-// isPlanted spots a GET that another site made the browser send, with the login that it remembers.
-func isPlanted(r *http.Request) bool {
-	site := r.Header.Get("Sec-Fetch-Site")
-	return site != "" && site != "none" && site != "same-origin"
-}
-
-func smokeTest(w http.ResponseWriter, r *http.Request, service *tools.Service) {
-	write := slices.Contains([]string{"1", "true"}, r.URL.Query().Get("write")) && r.Method == http.MethodGet
-	if write && isPlanted(r) {
-		failure := tools.Failure{Error: "Another site may not start a test that writes.", Status: http.StatusForbidden}
-		failure.Next = "Type the address yourself."
-		respond(w, r, "refused.html", failure, failure.Status)
-		return
-	}
-	test, failure := service.SmokeTest(r.Context(), write)
-	if failure == nil {
-		respond(w, r, "test.html", test, statusOf(test.OK, http.StatusInternalServerError))
-		return
-	}
-	if failure.Status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", `Basic realm="`+assets.ServerName+`", charset="UTF-8"`)
-	}
-	respond(w, r, "refused.html", failure, StatusOf(w, failure))
-}
-
-// respond answers in JSON to a program that asks for it, and with a page otherwise.
-// A write error means that the client left, and there is nobody to tell.
-func respond(w http.ResponseWriter, r *http.Request, page string, body any, status int) {
-	header := w.Header()
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
-	if r.URL.Query().Get("format") == "json" || strings.Contains(r.Header.Get("Accept"), "application/json") {
-		header.Set("Content-Type", "application/json")
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(body)
-		return
-	}
-	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; frame-ancestors 'none'")
-	w.WriteHeader(status)
-	_ = templates().ExecuteTemplate(w, page, body)
 }

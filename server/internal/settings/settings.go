@@ -33,6 +33,8 @@ type Document struct {
 	// Updates counts how often each setting that has a variable was set. A process drops its
 	// variable's value once the count has moved.
 	Updates Updates `json:"updates"`
+	// DemoRecord is the demo set-up's own. It is no setting, and is never exported.
+	DemoRecord string `json:"demoRecord,omitempty"`
 }
 
 // Updates has a count for each setting that a variable can start.

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"mcpdesk/app"
+	"mcpdesk/app/operate"
+	"mcpdesk/ideconfig/jsonc"
+)
+
+func (run *invocation) settingsCommand() *cobra.Command {
+	set := run.operates("set NAME=VALUE...", "Change settings, all or none", cobra.MinimumNArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
+		typed, err := assignments(args)
+		if err != nil {
+			return err
+		}
+		return run.settingsResult(server.Set(ctx, typed))
+	})
+	set.Example = "  mcpdesk settings set authMode=write rateLimit.limit=30 audit=on\n" +
+		"  mcpdesk settings set toolGates.close_ticket=off toolAuthOverrides.run_query=on toolScopeOverrides.add_comment=pii"
+	return run.operateGroup(
+		run.operates("settings", "Show or change a server's auth mode, limits and tool gates", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
+			return run.settingsResult(server.Settings(ctx))
+		}), set,
+		run.operates("export", "Print the settings as JSON, without users, keys or the broker", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
+			exported, err := server.Export(ctx)
+			if err != nil {
+				return err
+			}
+			run.json = true
+			return run.result(exported, true, nil)
+		}),
+		run.operates("import FILE", "Restore exported settings; - reads stdin", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
+			exported, err := run.readExport(args[0])
+			if err != nil {
+				return err
+			}
+			return run.settingsResult(server.Import(ctx, exported))
+		}),
+		run.operates("test", "Prove admin access, by adding and deleting a temporary user and key", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
+			return run.trialResult(server.SelfTest(ctx))
+		}))
+}
+
+func (run *invocation) readExport(path string) (exported json.RawMessage, _ error) {
+	const most = 1 << 20
+	var from io.Reader = run.in
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		from = file
+	}
+	// Windows PowerShell writes a command's output in UTF-16.
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), most+1))
+	if err == nil && len(data) > most {
+		err = fmt.Errorf("it exceeds the limit of %d MiB", most>>20)
+	}
+	var document *jsonc.Document
+	if err == nil {
+		document, err = jsonc.Parse(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w. Give what `mcpdesk settings export` printed", path, err)
+	}
+	err = document.Get().Decode(&exported)
+	return exported, err
+}
+
+func (run *invocation) settingsResult(settings operate.Settings, err error) error {
+	if err != nil {
+		return err
+	}
+	return run.result(settings, true, func() {
+		rows := [][]string{{"SETTING", "VALUE"}}
+		add := func(name string, value any) { rows = append(rows, []string{name, fmt.Sprint(value)}) }
+		add("authMode", settings.AuthMode)
+		add("rateLimit.enabled", settings.RateLimit.Enabled)
+		add("rateLimit.limit", settings.RateLimit.Limit)
+		add("rateLimit.windowMs", settings.RateLimit.WindowMs)
+		add("audit", settings.Audit)
+		add("uiAuth", settings.UIAuth)
+		add("protocols.sse", settings.Protocols.SSE)
+		add("events", cmp.Or(strings.Join(settings.Events, ","), "-"))
+		addByTool(add, "toolGates", settings.ToolGates)
+		addByTool(add, "toolAuthOverrides", settings.ToolAuthOverrides)
+		addByTool(add, "toolScopeOverrides", settings.ToolScopeOverrides)
+		run.table(rows)
+	})
+}
+
+func addByTool[Value any](add func(string, any), name string, table map[string]Value) {
+	for _, tool := range slices.Sorted(maps.Keys(table)) {
+		add(name+"."+tool, table[tool])
+	}
+}

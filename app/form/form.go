@@ -1,0 +1,164 @@
+// Package form turns a tool's input schema into fields, and what was typed into them into arguments.
+package form
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpdesk/ideconfig/jsonc"
+)
+
+// Field is one argument. An object with known members has a field for each, named as in rateLimit.limit.
+type Field struct {
+	Name, Help string
+	Required   bool
+	// Choices is all that may be typed, if that is a short list.
+	Choices []string
+	// Hint says in a few words what may be typed.
+	Hint   string
+	Secret bool
+
+	path   []string
+	schema jsonc.Value
+}
+
+// Form is a tool's fields, in the order of its schema.
+type Form []Field
+
+// Of reads a JSON Schema. One that cannot be read has no fields.
+func Of(schema string) Form {
+	document, err := jsonc.Parse([]byte(schema))
+	if err != nil {
+		return nil
+	}
+	return fieldsOf(document.Get(), nil)
+}
+
+func read[T any](value jsonc.Value) (result T) {
+	_ = value.Decode(&result) // a keyword of another shape is as good as absent
+	return result
+}
+
+func fieldsOf(object jsonc.Value, above []string) (fields Form) {
+	required := read[[]string](object.Get("required"))
+	for name, schema := range object.Get("properties").Members() {
+		path := slices.Concat(above, []string{name})
+		if inner := fieldsOf(schema, path); len(inner) > 0 {
+			fields = append(fields, inner...)
+			continue
+		}
+		field := newField(path, schema)
+		field.Required = above == nil && slices.Contains(required, name)
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func newField(path []string, schema jsonc.Value) Field {
+	field := Field{
+		Name: strings.Join(path, "."), Help: read[string](schema.Get("description")), Choices: read[[]string](schema.Get("enum")),
+		Secret: strings.EqualFold(path[len(path)-1], "password"), path: path, schema: schema,
+	}
+	switch field.kind() {
+	case "boolean":
+		field.Choices = []string{"true", "false"}
+	case "integer":
+		field.Hint = "a whole number"
+	case "number":
+		field.Hint = "a number"
+	case "array":
+		field.Hint = cmp.Or(strings.Join(read[[]string](schema.Get("items", "enum")), ", "), "a list, with commas between")
+	case "object":
+		field.Hint = "a JSON object"
+	}
+	return field
+}
+
+func (f Field) kind() string { return read[string](f.schema.Get("type")) }
+
+// Arguments reads what was typed, by field name. A field that is empty is left out; "" is an empty text.
+// A name may also reach into a table, as toolGates.close_ticket does.
+func (f Form) Arguments(typed map[string]string) (json.RawMessage, error) {
+	document, err := jsonc.Parse([]byte("{}"))
+	for name, text := range typed {
+		field, fault := f.find(name)
+		var value any
+		if fault == nil && text != "" {
+			value, fault = field.parse(text)
+		}
+		if fault == nil && value != nil {
+			document, fault = document.Set(value, field.path...)
+		}
+		if err = cmp.Or(err, fault); err != nil {
+			return nil, err
+		}
+	}
+	return document.Bytes(), err
+}
+
+func (f Form) find(name string) (Field, error) {
+	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace
+	table, key, _ := strings.Cut(strings.TrimSpace(name), ".")
+	names := make([]string, len(f))
+	for i, field := range f {
+		if names[i] = field.Name; strings.EqualFold(plain(name), plain(field.Name)) {
+			return field, nil
+		}
+		if cells := field.schema.Get("additionalProperties"); cells.IsObject() && key != "" && strings.EqualFold(plain(table), plain(field.Name)) {
+			return newField(slices.Concat(field.path, []string{key}), cells), nil
+		}
+	}
+	return Field{}, fmt.Errorf("there is no %q: choose from %s", name, strings.Join(names, ", "))
+}
+
+var switches = map[string]bool{"true": true, "on": true, "yes": true, "1": true, "false": false, "off": false, "no": false, "0": false}
+
+func (f Field) parse(text string) (any, error) {
+	trimmed := strings.TrimSpace(text)
+	switch kind := f.kind(); {
+	case kind == "string" && text == `""`:
+		return "", nil
+	case kind == "string":
+		return text, nil
+	case trimmed == "":
+		return nil, nil
+	case kind == "boolean":
+		if on, known := switches[strings.ToLower(trimmed)]; known {
+			return on, nil
+		}
+		return nil, fmt.Errorf("%s must be true or false, not %q", f.Name, trimmed)
+	case kind == "integer":
+		if number, err := strconv.ParseInt(trimmed, 10, 64); err == nil {
+			return number, nil
+		}
+	case kind == "number":
+		if number, err := strconv.ParseFloat(trimmed, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+			return number, nil
+		}
+	case kind == "array" && !strings.HasPrefix(trimmed, "["):
+		return Words(strings.Trim(trimmed, `"`)), nil
+	default:
+		var value json.RawMessage
+		if err := json.Unmarshal([]byte(trimmed), &value); err != nil {
+			return nil, fmt.Errorf("%s is not valid JSON: %w", f.Name, err)
+		}
+		return value, nil
+	}
+	return nil, fmt.Errorf("%s must be %s, not %q", f.Name, f.Hint, trimmed)
+}
+
+// Words splits a list that has commas between its items.
+func Words(list string) []string {
+	words := []string{}
+	for word := range strings.SplitSeq(list, ",") {
+		if word = strings.TrimSpace(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}

@@ -1,0 +1,106 @@
+//go:build cgo
+
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app"
+	"mcpdesk/app/form"
+	"mcpdesk/app/operate"
+)
+
+// remotePage manages a server's limits, accounts and demo set-up, and runs its tools.
+type remotePage struct {
+	ui   *ui
+	root fyne.CanvasObject
+	tabs *container.AppTabs
+
+	limits      *formView
+	limitsStage *fyne.Container
+	limitsView  fyne.CanvasObject
+	rules       *widget.RichText
+	accounts    *accountsView
+	runner      *toolRunner
+	demo        *demoView
+}
+
+func newRemotePage(u *ui) *remotePage {
+	p := &remotePage{ui: u, accounts: newAccountsView(u), runner: newToolRunner(u), demo: newDemoView(u), rules: text(), limitsStage: container.NewStack()}
+	field := func(name, title, help string, isSwitch bool, choices ...string) formField {
+		return formField{Field: form.Field{Name: name, Help: help, Choices: choices}, title: title, isSwitch: isSwitch}
+	}
+	p.limits = newFormView(describedRow,
+		field("authMode", "Auth mode", "What needs a credential: admin tools (off), writes too, or all.", false, "off", "write", "all"),
+		field("rateLimit.enabled", "Rate limit", "Admins are exempt.", true),
+		field("rateLimit.limit", "Calls", "For each caller, in one window.", false),
+		field("rateLimit.windowMs", "Window", "In milliseconds, from 100 to a day.", false),
+		field("audit", "Trace", "Record every call, with its secrets masked.", true))
+	p.limitsView = container.NewVScroll(container.NewVBox(p.limits.content, leading(primaryButton("Save", nil, p.saveLimits)), p.rules))
+	p.tabs = container.NewAppTabs(
+		container.NewTabItem("Limits", p.limitsStage), container.NewTabItem("Users", p.accounts.usersView), container.NewTabItem("Keys", p.accounts.keysView),
+		container.NewTabItem("Tools", p.runner.content), container.NewTabItem("Demo set-up", p.demo.content))
+	p.root = u.operator.frame("Remote config", card(p.tabs),
+		widget.NewButtonWithIcon("Refresh", theme.ViewRefreshIcon(), u.operator.reload), primaryButton("Self-test", theme.ConfirmIcon(), p.selfTest))
+	return p
+}
+
+func (p *remotePage) content() fyne.CanvasObject { return p.root }
+
+func (*remotePage) draw(app.Snapshot) {}
+
+func (p *remotePage) read(ctx context.Context, server *app.Operator) func() {
+	settings, settingsErr := server.Settings(ctx)
+	tools, _ := server.Tools(ctx) // the caption says why a server cannot be reached
+	drawAccounts := p.accounts.read(ctx, server)
+	return func() {
+		drawAccounts()
+		p.runner.offer(tools)
+		if settingsErr != nil {
+			show(p.limitsStage, emptyState("The settings cannot be read", sentence(settingsErr.Error())))
+			return
+		}
+		p.drawLimits(settings)
+	}
+}
+
+func (p *remotePage) drawLimits(settings operate.Settings) {
+	rate := settings.RateLimit
+	p.limits.showSaved(map[string]string{
+		"authMode": settings.AuthMode, "audit": fmt.Sprint(settings.Audit),
+		"rateLimit.enabled": fmt.Sprint(rate.Enabled), "rateLimit.limit": fmt.Sprint(rate.Limit), "rateLimit.windowMs": fmt.Sprint(rate.WindowMs),
+	})
+	setText(p.rules, tinted(theme.ColorNameWarning, caption(strings.Join(settings.ToolRules(), " "))))
+	show(p.limitsStage, p.limitsView)
+}
+
+func (p *remotePage) saveLimits() {
+	changes := p.limits.changes()
+	if len(changes) == 0 {
+		p.ui.say("Nothing was changed.", true)
+		return
+	}
+	p.ui.operator.does("Saving the limits", func(ctx context.Context, server *app.Operator) (string, bool, error) {
+		_, err := server.Set(ctx, changes)
+		return "The limits are saved.", true, err
+	})
+}
+
+// onDemo brings the demo's tab to the front before it acts.
+func (p *remotePage) onDemo(act func()) func() {
+	return func() {
+		p.tabs.SelectIndex(len(p.tabs.Items) - 1)
+		act()
+	}
+}
+
+func (p *remotePage) selfTest() {
+	p.ui.operator.tries("Testing admin access", func(ctx context.Context, server *app.Operator) (operate.Trial, error) { return server.SelfTest(ctx) })
+}

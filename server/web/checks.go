@@ -1,0 +1,49 @@
+package web
+
+import (
+	"net/http"
+	"os"
+	"slices"
+
+	"mcpdesk/server/tools"
+)
+
+type healthPage struct {
+	tools.Health
+	Folder string `json:"cwd,omitempty"`
+}
+
+func (s site) health(w http.ResponseWriter, r *http.Request) {
+	page := healthPage{Health: s.service.Health(r.Context())}
+	if tools.VisitOf(r.Context()).SameMachine {
+		page.Folder, _ = os.Getwd() // a deleted folder is shown as none
+	}
+	respond(w, r, "health.html", view{Title: "Health", Viewer: s.anyViewer(r), Body: page}, statusOf(page.OK, http.StatusServiceUnavailable))
+}
+
+func statusOf(ok bool, otherwise int) int {
+	if ok {
+		return http.StatusOK
+	}
+	return otherwise
+}
+
+// isPlanted spots a GET that another site made the browser send, with the login that it remembers.
+func isPlanted(r *http.Request) bool {
+	site := r.Header.Get("Sec-Fetch-Site")
+	return site != "" && site != "none" && site != "same-origin"
+}
+
+func (s site) smokeTest(w http.ResponseWriter, r *http.Request) {
+	write := slices.Contains([]string{"1", "true"}, r.URL.Query().Get("write")) && r.Method == http.MethodGet
+	if write && isPlanted(r) {
+		refuse(w, r, tools.Viewer{}, failed(http.StatusForbidden, "Another site may not start a test that writes.", "Type the address yourself."))
+		return
+	}
+	test, failure := s.service.SmokeTest(r.Context(), write)
+	if failure != nil {
+		refuse(w, r, s.anyViewer(r), failure)
+		return
+	}
+	respond(w, r, "test.html", view{Title: "Smoke test", Viewer: s.anyViewer(r), Body: test}, statusOf(test.OK, http.StatusInternalServerError))
+}

@@ -1,0 +1,109 @@
+package web
+
+import (
+	"crypto/subtle"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"mcpdesk/server/auth"
+	"mcpdesk/server/tools"
+)
+
+const (
+	tokenHeader  = "X-Csrf-Token"
+	maxFormBytes = 16 << 10
+)
+
+// cookieName holds the port, since browsers share cookies among all the ports of a host.
+func cookieName(r *http.Request) string { return "mcpdesk" + (&url.URL{Host: r.Host}).Port() }
+
+// formToken is what a page of ours knows and no other site can.
+func formToken(signIn string) string { return auth.Digest("form " + signIn) }
+
+// SignInOf returns the sign-in that a request may use. The cookie alone opens pages; all else needs the page's token too.
+func SignInOf(r *http.Request) string {
+	cookie, err := r.Cookie(cookieName(r))
+	if err != nil {
+		return ""
+	}
+	isStream := strings.HasPrefix(r.URL.Path, "/mcp") || r.URL.Path == "/sse"
+	opensPage := r.Method == http.MethodGet && !isStream || r.URL.Path == "/sign-out" // which fromOwnPage guards
+	if opensPage || subtle.ConstantTimeCompare([]byte(r.Header.Get(tokenHeader)), []byte(formToken(cookie.Value))) == 1 {
+		return cookie.Value
+	}
+	return ""
+}
+
+// fromOwnPage turns away what another origin made a browser send, even one that may call /mcp.
+func fromOwnPage(next http.HandlerFunc) http.Handler {
+	guard := http.NewCrossOriginProtection()
+	guard.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, r, tools.Viewer{}, failed(http.StatusForbidden, "Another site may not send this form.", "Open this server's own page."))
+	}))
+	return guard.Handler(next)
+}
+
+// isHTTPS may believe anybody: a lie spoils only the liar's own cookie and examples.
+func isHTTPS(r *http.Request) bool {
+	said := strings.ToLower(r.Header.Get("X-Forwarded-Proto") + " " + r.Header.Get("Origin"))
+	return r.TLS != nil || strings.HasPrefix(strings.TrimSpace(said), "https") || strings.Contains(strings.ToLower(r.Header.Get("Forwarded")), "proto=https")
+}
+
+func setCookie(w http.ResponseWriter, r *http.Request, value string, seconds int) {
+	http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: isHTTPS(r)})
+}
+
+var ownPath = regexp.MustCompile(`^/[a-z][\w./-]*$`)
+
+type signInPage struct {
+	Next, Username string
+	Local          bool
+	Failure        *tools.Failure
+}
+
+func signInPageOf(r *http.Request) signInPage {
+	page := signInPage{Next: r.FormValue("next"), Username: r.PostFormValue("username"), Local: tools.VisitOf(r.Context()).Local}
+	if !ownPath.MatchString(page.Next) {
+		page.Next = "/admin"
+	}
+	return page
+}
+
+func (s site) signInForm(w http.ResponseWriter, r *http.Request) {
+	respond(w, r, "signin.html", view{Title: "Sign in", Viewer: s.anyViewer(r), Body: signInPageOf(r)}, http.StatusOK)
+}
+
+func (s site) signIn(w http.ResponseWriter, r *http.Request) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	page, visit := signInPageOf(r), tools.VisitOf(r.Context())
+	visit.Key, visit.SignIn, visit.Unreadable = "", "", false
+	if visit.Username, visit.Password = strings.TrimSpace(page.Username), r.PostFormValue("password"); visit.Username == "" {
+		visit.Key, visit.Password = strings.TrimSpace(visit.Password), ""
+	}
+	token, failure := s.service.SignIn(tools.WithVisit(r.Context(), func() auth.Visit { return visit }))
+	if page.Failure = failure; failure != nil {
+		respond(w, r, "signin.html", view{Title: "Sign in", Body: page}, StatusOf(w, failure))
+		return
+	}
+	setCookie(w, r, token, int(auth.SignInLife.Seconds()))
+	http.Redirect(w, r, page.Next, http.StatusSeeOther)
+}
+
+func (s site) signOut(w http.ResponseWriter, r *http.Request) {
+	if failure := s.service.SignOut(r.Context()); failure != nil {
+		refuse(w, r, tools.Viewer{}, failure)
+		return
+	}
+	setCookie(w, r, "", -1)
+	http.Redirect(w, r, "/sign-in", http.StatusSeeOther)
+}
+
+// anyViewer names the viewer of a page that answers everybody. Only a sign-in is looked at.
+func (s site) anyViewer(r *http.Request) (viewer tools.Viewer) {
+	if token := tools.VisitOf(r.Context()).SignIn; token != "" {
+		viewer, _ = s.service.View(tools.WithVisit(r.Context(), func() auth.Visit { return auth.Visit{SignIn: token} }), false)
+	}
+	return viewer
+}
