@@ -4,9 +4,13 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // eachBuild runs a benchmark on both builds of the executable.
@@ -60,4 +64,38 @@ func BenchmarkHealthyDiagnose(b *testing.B) {
 			s.run("diagnose")
 		}
 	})
+}
+
+// BenchmarkPages times each page with 100,000 tickets. Its peer is the same page with the three of a new store.
+func BenchmarkPages(b *testing.B) {
+	send := func(b *testing.B, method, address, body string) {
+		request := must[*http.Request](b)(http.NewRequest(method, address, strings.NewReader(body)))
+		request.SetBasicAuth("demo", "demo")
+		response, err := http.DefaultClient.Do(request)
+		check(b, err)
+		defer response.Body.Close()
+		if text := must[[]byte](b)(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK {
+			b.Fatalf("%s: %s", response.Status, text)
+		}
+	}
+	few, many := newSandbox(b, staticBuild(b)), newSandbox(b, staticBuild(b))
+	few.run("start")
+	many.run("start")
+	for range 10 {
+		send(b, http.MethodPost, many.url()+"/admin/api/generate", `{"count":10000}`)
+	}
+	for _, path := range slices.Concat(everyPage, []string{"/admin?before=2000", "/admin?status=open&attribution=service_account", "/admin?query=printer", "/admin?query=nowhere", "/admin?query=nowhere&status=open"}) {
+		b.Run(strings.ReplaceAll(path[1:], "/", "_"), func(b *testing.B) {
+			var peer time.Duration
+			for b.Loop() {
+				send(b, http.MethodGet, many.url()+path, "")
+				b.StopTimer()
+				began := time.Now()
+				send(b, http.MethodGet, few.url()+path, "")
+				peer += time.Since(began)
+				b.StartTimer()
+			}
+			b.ReportMetric(float64(peer.Nanoseconds())/float64(b.N), "peer-ns/op")
+		})
+	}
 }

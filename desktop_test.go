@@ -179,3 +179,38 @@ func TestTheToolkitKeepsOutOfSubcommands(t *testing.T) {
 		t.Errorf("exit %d, %q", status, stderr)
 	}
 }
+
+func TestTheWindowOperatesTheServer(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.run("start")
+	d.run("register")
+	d.launch()
+	agree := func(doing string) {
+		d.click(doing)
+		d.tool("xdotool", "sleep", "1.5")
+		d.press("shift+Tab", "space") // No has the focus
+	}
+	if d.run("config", "advanced-pages") != "false\n" {
+		t.Error("the advanced pages are on from the start")
+	}
+	d.click("Test admin access")
+	d.awaitMenu("The self-test passed")
+	eventually(t, "the advanced pages", func() bool { return d.run("config", "advanced-pages") == "true\n" })
+
+	agree("Apply the demo set-up")
+	d.awaitMenu("The demo is set up")
+	d.pressUntil("space", "the app to take the key", func() bool { return d.run("config", "api-key") != "\n" })
+	d.run("demo", "check")
+	d.run("users", "delete", "demo-pii")
+	d.click("Check the demo set-up")
+	d.awaitMenu("Not as applied: demo-pii on read")
+
+	d.click("Test the subscription")
+	d.awaitMenu("The subscription works")
+	d.click("Run the events demo")
+	d.awaitMenu("The demo is running")
+	d.run("tickets", "TCK-1004")
+	agree("Get ready for a talk")
+	d.awaitMenu("The seed tickets are back. No problems found.")
+	d.wantFailure("there is no ticket", "tickets", "TCK-1004")
+}

@@ -32,10 +32,10 @@ type deployment struct {
 	credentials sync.Map
 }
 
-func deploy(t *testing.T, authMode string) *deployment {
+func deploy(t *testing.T, authMode string, variables ...string) *deployment {
 	host := newSandbox(t, olderBuild(t))
 	server := host.command(host.program, "serve", "--http", "--store", "memory", "--port", host.port)
-	server.Env = append(server.Env, "AUTH_MODE="+authMode, "API_KEY="+remoteKey)
+	server.Env = slices.Concat(server.Env, []string{"AUTH_MODE=" + authMode, "API_KEY=" + remoteKey}, variables)
 	check(t, server.Start())
 	t.Cleanup(func() {
 		check(t, server.Process.Kill())

@@ -9,7 +9,7 @@ import (
 
 // ApplyDemo asks, and sets the demo up. offer is set if the app has no key that works there, and could have the writer's.
 func (o *Operator) ApplyDemo(ctx context.Context) (applied demo.Applied, offer *KeyOffer, err error) {
-	if err = o.ask("On " + o.Name + ": " + demo.ApplyQuestion); err == nil {
+	if err = o.ask("The server is " + o.Name + ". " + demo.ApplyQuestion); err == nil {
 		applied, err = operate.Demo(ctx, o.Server, demo.Apply)
 	}
 	if err == nil && applied.WriterKey() != "" && o.keySetting != "" && !o.asEditors(ctx).Authenticated {
@@ -40,7 +40,7 @@ func (o *Operator) CheckDemo(ctx context.Context) (demo.Grid, error) {
 
 // RemoveDemo asks, and takes the demo back. If the app had one of its keys, it gets another or none.
 func (o *Operator) RemoveDemo(ctx context.Context) (demo.Removed, error) {
-	if err := o.ask("On " + o.Name + ": " + demo.RemoveQuestion); err != nil {
+	if err := o.ask("The server is " + o.Name + ". " + demo.RemoveQuestion); err != nil {
 		return demo.Removed{}, err
 	}
 	before := o.asEditors(ctx)

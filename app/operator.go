@@ -70,7 +70,7 @@ func (a *App) Operate(ctx context.Context, access Access, consent func(question 
 	}
 	target.Polling = true
 	base = strings.TrimSuffix(target.URL, "/mcp")
-	o.Server = &operate.Server{Name: cmp.Or(base, "this machine's store"), URL: base, Target: target}
+	o.Server = &operate.Server{Name: cmp.Or(base, "a stdio child"), URL: base, Target: target}
 	if len(target.Headers) > 0 {
 		o.Warning = diagnose.InClearWarning(base)
 	}

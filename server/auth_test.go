@@ -154,7 +154,7 @@ func TestGatesAndOverrides(t *testing.T) {
 	reader.denied("run_query", tickets, 403, "pii")
 	contains(t, reader.rpc("resources/read", `{"uri":"tickets://open"}`).Error.Message, "pii")
 	contains(t, string(c.rpc("tools/list", "{}").Result), `"name":"add_comment"`, "switched it off")
-	for path, want := range map[string]int{"/test": 401, "/health": 200, "/sse": 503} {
+	for path, want := range map[string]int{"/test": 401, "/tools": 401, "/help": 401, "/clients/browser.html": 401, "/sign-in": 200, "/health": 200, "/sse": 503} {
 		if got := c.do(http.MethodGet, path, ""); got.status != want {
 			t.Errorf("%s: %+v", path, got)
 		}

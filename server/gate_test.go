@@ -110,6 +110,17 @@ func everyWay() []way {
 		{"/test?write=1", "admin", func(c caller) int { return c.do(http.MethodGet, "/test?write=1", "").status }},
 		{"/health", "open", func(c caller) int { return c.do(http.MethodGet, "/health", "").status }},
 	}
+	for needs, paths := range map[string]string{
+		"none":  "/tools /help /clients/ /clients/bob.html /clients/browser.html /clients/cli.html",
+		"admin": "/admin /admin/tickets/TCK-1001 /admin/settings /admin/accounts /admin/events /admin/lab /log",
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			ways = append(ways, way{path, needs, func(c caller) int { return c.with("Accept", "*/*").do(http.MethodGet, path, "").status }})
+		}
+	}
+	for chore, body := range map[string]string{"tickets/edit": `{"ticket_id":"TCK-1001"}`, "generate": `{"count":1}`, "reset": "", "demo/remove": ""} {
+		ways = append(ways, way{chore, "admin", func(c caller) int { return c.do(http.MethodPost, "/admin/api/"+chore, body).status }})
+	}
 	for needs, schemas := range map[string]string{
 		"read": "tickets customers assets timers system settings events", "admin": "users api_keys audit trace errors counters clients demo",
 	} {

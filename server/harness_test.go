@@ -78,7 +78,7 @@ func listen(t testing.TB, s *Server, address string) (_ caller, stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", address)
 	check(t, err)
-	client := &http.Client{Transport: &http.Transport{}}
+	client := &http.Client{Transport: &http.Transport{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	ctx, cancel := context.WithCancel(t.Context())
 	served := make(chan error)
 	go func() { served <- s.Serve(ctx, listener) }()

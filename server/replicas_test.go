@@ -198,3 +198,19 @@ func TestThreeReplicasOutliveAKillAndADatabaseCrash(t *testing.T) {
 		}
 	}
 }
+
+func TestReplicasShareSignInsAndChores(t *testing.T) {
+	t.Parallel()
+	database := "DATABASE_URL=" + pgtest.Start(t).NewDatabase()
+	a, b := serve(t, database).with("Host", "localhost"), serve(t, database)
+	_, onPage := a.signIn("demo", "demo")
+	for _, chore := range [][2]string{
+		{"generate", `{"count":201}`}, {"tickets/edit", `{"ticket_id":"TCK-1002","status":"solved"}`}, {"tickets/delete", `{"ticket_id":"TCK-1003"}`}, {"reset", ""},
+	} {
+		onPage.at(b).wants(200, http.MethodPost, "/admin/api/"+chore[0], chore[1])
+	}
+	onPage.must("run_query", `{"schema":"tickets"}`, `"count":3`, "TCK-1003", "pending")
+	onPage.must("create_ticket", `{"subject":"s","body":"b"}`, "TCK-1205")
+	onPage.at(b).wants(303, http.MethodPost, "/sign-out", "")
+	onPage.wants(401, http.MethodGet, "/admin", "")
+}

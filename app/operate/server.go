@@ -132,9 +132,9 @@ func (s *Server) Describe(ctx context.Context) (identity probe.Identity, err err
 }
 
 // Tools lists the server's tools.
-func (s *Server) Tools(ctx context.Context) (tools []probe.Tool, err error) {
+func (s *Server) Tools(ctx context.Context) (tools []probe.Listing, err error) {
 	err = talk(ctx, s.Target, func(ctx context.Context, session *probe.Session) error {
-		tools, err = session.Tools(ctx)
+		tools, err = session.Listings(ctx)
 		return err
 	})
 	return tools, err

@@ -104,14 +104,14 @@ func (s *Server) arguments(ctx context.Context, name string, typed map[string]st
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(tools, func(tool probe.Tool) bool { return tool.Name == name })
+	i := slices.IndexFunc(tools, func(tool probe.Listing) bool { return tool.Name == name })
 	if i < 0 {
 		return nil, fmt.Errorf("%s has no tool %s: check that it is a ticket server", s.Name, name)
 	}
 	return typedFor(tools[i], typed)
 }
 
-func typedFor(tool probe.Tool, typed map[string]string) (json.RawMessage, error) {
+func typedFor(tool probe.Listing, typed map[string]string) (json.RawMessage, error) {
 	arguments, err := form.Of(tool.InputSchema).Arguments(typed)
 	if err != nil {
 		return nil, TypingError{err}
@@ -126,7 +126,7 @@ type Answer struct {
 }
 
 // Run calls any tool with what was typed into its form.
-func (s *Server) Run(ctx context.Context, tool probe.Tool, typed map[string]string) (Answer, error) {
+func (s *Server) Run(ctx context.Context, tool probe.Listing, typed map[string]string) (Answer, error) {
 	arguments, err := typedFor(tool, typed)
 	if err != nil {
 		return Answer{}, err

@@ -94,10 +94,10 @@ func newAccountsView(u *ui) *accountsView {
 	label.PlaceHolder, days.PlaceHolder = "Label: who or what it is for", "Days until it expires; none for never"
 	v.usersView = v.users.under(accountForm(name, password, "Add user", func(scopes []string, empty func()) {
 		v.addUser(name.Text, password.Text, scopes, empty)
-	}), "Name", "Scopes", "From")
+	}), "Name", "Scopes", "From", "")
 	v.keysView = v.keys.under(accountForm(label, days, "Issue key", func(scopes []string, empty func()) {
 		v.issueKey(label.Text, strings.TrimSpace(days.Text), scopes, empty)
-	}), "Label", "Scopes", "State")
+	}), "Label", "Scopes", "State", "")
 	return v
 }
 

@@ -23,14 +23,22 @@ type demoView struct {
 	ui      *ui
 	content fyne.CanvasObject
 	stage   *fyne.Container
+	// secrets stay below a later grid, since they cannot be shown again.
+	secrets []fyne.CanvasObject
 }
 
 func newDemoView(u *ui) *demoView {
-	v := &demoView{ui: u, stage: container.NewStack(emptyState("A user and a key for each scope",
-		"Apply also turns on the trace, auth for writes, and a limit of 30 calls a minute. Check tries every role against every scope."))}
+	v := &demoView{ui: u, stage: container.NewStack()}
+	v.forget()
 	v.content = container.NewBorder(leading(primaryButton("Apply", nil, v.apply), widget.NewButton("Check", v.check), widget.NewButton("Remove", v.remove),
 		widget.NewSeparator(), widget.NewButton("Get ready for a talk", u.getReady)), nil, nil, nil, v.stage)
 	return v
+}
+
+func (v *demoView) forget() {
+	v.secrets = nil
+	show(v.stage, emptyState("A user and a key for each scope",
+		"Apply also turns on the trace, auth for writes, and a limit of 30 calls a minute. Check tries every role against every scope."))
 }
 
 func (v *demoView) apply() {
@@ -57,17 +65,22 @@ func (v *demoView) apply() {
 
 func (v *demoView) drawAccounts(applied demo.Applied) {
 	layout := columns{120, 0, 140, 100}
-	items := []fyne.CanvasObject{verdict(applied.Summary, true), layout.header("User", "Password and key, shown once")}
+	v.secrets = []fyne.CanvasObject{layout.header("User", "Password and key, shown once", "", "")}
 	for _, account := range applied.Accounts {
 		copies := func(what, secret string) fyne.CanvasObject {
 			button := widget.NewButton("Copy "+what, func() { v.ui.copy(secret, fmt.Sprintf("the %s of %s", what, account.Name)) })
 			enable(button, secret != "")
 			return middle(button)
 		}
-		items = append(items, layout.row(oneLine(strong(account.Name)), text(code(cmp.Or(account.Password, "as before")), code(cmp.Or(account.Key, "as before"))),
+		v.secrets = append(v.secrets, layout.row(oneLine(strong(account.Name)), text(code(cmp.Or(account.Password, "as before")), code(cmp.Or(account.Key, "as before"))),
 			copies("password", account.Password), copies("key", account.Key)))
 	}
-	show(v.stage, container.NewVScroll(rows(items)))
+	v.draw(verdict(applied.Summary, true))
+}
+
+func (v *demoView) draw(items ...fyne.CanvasObject) {
+	show(v.stage, container.NewVScroll(rows(append(items, v.secrets...))))
+	v.stage.Refresh()
 }
 
 func (v *demoView) check() {
@@ -94,7 +107,7 @@ func (v *demoView) drawGrid(grid demo.Grid) {
 		}
 		items = append(items, layout.row(cells...))
 	}
-	show(v.stage, container.NewVScroll(rows(items)))
+	v.draw(items...)
 }
 
 func (v *demoView) remove() {
@@ -102,7 +115,8 @@ func (v *demoView) remove() {
 		removed, err := server.RemoveDemo(ctx)
 		return func() {
 			v.ui.say(removed.Summary, true)
-			show(v.stage, emptyState("The demo is not set up", removed.Summary))
+			v.secrets = nil
+			v.draw(verdict(removed.Summary, true))
 		}, err
 	})
 }

@@ -122,7 +122,7 @@ func (u *ui) showEdit(title string, report app.EditReport, choices ...choice) {
 }
 
 func code(content string) *widget.TextSegment {
-	line := caption(content)
-	line.Style.ColorName, line.Style.TextStyle.Monospace = plain("").Style.ColorName, true
+	line := plain(content)
+	line.Style.SizeName, line.Style.TextStyle.Monospace = sizeCode, true
 	return line
 }

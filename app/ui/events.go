@@ -38,11 +38,15 @@ func compactField(name, title, hint string, choices ...string) formField {
 
 func newEventsPage(u *ui) *eventsPage {
 	p := &eventsPage{ui: u, streams: newStreams(u), kinds: map[string]*widget.Check{}, verdict: text()}
-	tab := func(title string, parts ...fyne.CanvasObject) *container.TabItem {
-		return container.NewTabItem(title, container.NewVScroll(padded(gap/3, 0, container.NewVBox(parts...))))
+	tabs := newTabStrip()
+	tab := func(title string, parts ...fyne.CanvasObject) {
+		tabs.add(title, container.NewVScroll(container.NewVBox(parts...)))
 	}
-	tabs := container.NewAppTabs(tab("Listen", p.streams.controls), tab("Kinds", p.kindSwitches()...), tab("Send", p.senders()...), tab("MQTT", p.brokerForm()...))
-	p.root = u.operator.frame("Events", columns{310, gap, 0}.row(card(tabs), layout.NewSpacer(), card(p.streams.heardView)),
+	tab("Listen", p.streams.controls)
+	tab("Kinds", p.kindSwitches()...)
+	tab("Send", p.senders()...)
+	tab("MQTT", p.brokerForm()...)
+	p.root = u.operator.frame("Events", columns{310, gap, 0}.row(card(tabs.content), layout.NewSpacer(), card(p.streams.heardView)),
 		widget.NewButton("Test the subscription", p.testSubscription), primaryButton("Run the demo", theme.MediaPlayIcon(), p.runDemo))
 	return p
 }

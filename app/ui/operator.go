@@ -70,6 +70,7 @@ func (o *operator) choose(access app.Access, problem string) {
 				return func() {
 					o.access = access
 					u.events.streams.stopAll()
+					u.remote.demo.forget()
 					o.reload()
 				}
 			})

@@ -19,9 +19,9 @@ import (
 
 // remotePage manages a server's limits, accounts and demo set-up, and runs its tools.
 type remotePage struct {
-	ui   *ui
-	root fyne.CanvasObject
-	tabs *container.AppTabs
+	ui       *ui
+	root     fyne.CanvasObject
+	openDemo func()
 
 	limits      *formView
 	limitsStage *fyne.Container
@@ -44,10 +44,13 @@ func newRemotePage(u *ui) *remotePage {
 		field("rateLimit.windowMs", "Window", "In milliseconds, from 100 to a day.", false),
 		field("audit", "Trace", "Record every call, with its secrets masked.", true))
 	p.limitsView = container.NewVScroll(container.NewVBox(p.limits.content, leading(primaryButton("Save", nil, p.saveLimits)), p.rules))
-	p.tabs = container.NewAppTabs(
-		container.NewTabItem("Limits", p.limitsStage), container.NewTabItem("Users", p.accounts.usersView), container.NewTabItem("Keys", p.accounts.keysView),
-		container.NewTabItem("Tools", p.runner.content), container.NewTabItem("Demo set-up", p.demo.content))
-	p.root = u.operator.frame("Remote config", card(p.tabs),
+	tabs := newTabStrip()
+	tabs.add("Limits", p.limitsStage)
+	tabs.add("Users", p.accounts.usersView)
+	tabs.add("Keys", p.accounts.keysView)
+	tabs.add("Tools", p.runner.content)
+	p.openDemo = tabs.add("Demo set-up", p.demo.content)
+	p.root = u.operator.frame("Remote config", card(tabs.content),
 		widget.NewButtonWithIcon("Refresh", theme.ViewRefreshIcon(), u.operator.reload), primaryButton("Self-test", theme.ConfirmIcon(), p.selfTest))
 	return p
 }
@@ -96,7 +99,7 @@ func (p *remotePage) saveLimits() {
 // onDemo brings the demo's tab to the front before it acts.
 func (p *remotePage) onDemo(act func()) func() {
 	return func() {
-		p.tabs.SelectIndex(len(p.tabs.Items) - 1)
+		p.openDemo()
 		act()
 	}
 }

@@ -27,8 +27,8 @@ type toolRunner struct {
 
 	choice *widget.Select
 	stage  *fyne.Container
-	tools  []probe.Tool
-	tool   probe.Tool
+	tools  []probe.Listing
+	tool   probe.Listing
 	fields *formView
 }
 
@@ -40,7 +40,7 @@ func newToolRunner(u *ui) *toolRunner {
 	return r
 }
 
-func (r *toolRunner) offer(tools []probe.Tool) {
+func (r *toolRunner) offer(tools []probe.Listing) {
 	if len(tools) == 0 {
 		return
 	}

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -264,7 +265,7 @@ func sentence(message string) string {
 	if last, _ := utf8.DecodeLastRuneInString(message); unicode.IsLetter(last) || unicode.IsDigit(last) {
 		message += "."
 	}
-	if size == 0 {
+	if word, _, _ := strings.Cut(message, " "); size == 0 || strings.ContainsAny(word, "_-/") { // a name keeps its case
 		return message
 	}
 	return string(unicode.ToUpper(first)) + message[size:]

@@ -125,17 +125,31 @@ func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T,
 type Tool struct {
 	Name            string
 	HasOutputSchema bool
-	Description     string
-	InputSchema     string // JSON
-	ReadOnly        bool
+}
+
+// Listing is a Tool with all that is needed to call it.
+type Listing struct {
+	Tool
+	Description string
+	InputSchema string // JSON
+	ReadOnly    bool
 }
 
 // Tools lists the server's tools.
-func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
+func (s *Session) Tools(ctx context.Context) (tools []Tool, _ error) {
+	listings, err := s.Listings(ctx)
+	for _, listing := range listings {
+		tools = append(tools, listing.Tool)
+	}
+	return tools, err
+}
+
+// Listings is Tools in full.
+func (s *Session) Listings(ctx context.Context) ([]Listing, error) {
 	if s.client.GetServerCapabilities().Tools == nil {
 		return nil, nil // an editor would not ask
 	}
-	var tools []Tool
+	var tools []Listing
 	var ask mcp.ListToolsRequest
 	for range maxPages {
 		page, err := request(ctx, s, func() (*mcp.ListToolsResult, error) { return s.client.ListToolsByPage(ctx, ask) })
@@ -144,8 +158,8 @@ func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
 		}
 		for _, tool := range page.Tools {
 			schema, _ := json.Marshal(tool.InputSchema) // it was JSON a moment ago
-			tools = append(tools, Tool{
-				Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0,
+			tools = append(tools, Listing{
+				Tool:        Tool{Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0},
 				Description: tool.Description, InputSchema: string(schema), ReadOnly: *cmp.Or(tool.Annotations.ReadOnlyHint, new(false)),
 			})
 		}

@@ -129,6 +129,9 @@ func (s *Service) revokeKey(ctx context.Context, args revokeKeyArgs) (revokeKeyR
 
 func (s *Service) allAccounts(ctx context.Context) auth.Accounts {
 	own, stored := s.ownAccounts(), accessOf(ctx).state.Accounts
+	own.Keys = slices.DeleteFunc(slices.Clone(own.Keys), func(key auth.Key) bool { // the stored one is what counts
+		return slices.ContainsFunc(stored.Keys, func(other auth.Key) bool { return other.Hash == key.Hash })
+	})
 	return auth.Accounts{Users: slices.Concat(own.Users, stored.Users), Keys: slices.Concat(own.Keys, stored.Keys)}
 }
 

@@ -1,0 +1,40 @@
+//go:build cgo
+
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+)
+
+// tabStrip shows one of several parts. Unlike Fyne's own tabs, its buttons can be reached by keyboard.
+type tabStrip struct {
+	content    fyne.CanvasObject
+	bar, stage *fyne.Container
+}
+
+func newTabStrip() *tabStrip {
+	t := &tabStrip{bar: container.NewHBox(), stage: container.NewStack()}
+	top := container.NewVBox(t.bar, widget.NewSeparator())
+	t.content = container.New(layout.NewBorderLayout(top, nil, nil, nil), top, t.stage) // the bar comes first in the tab order
+	return t
+}
+
+// add returns what brings the part to the front. The first part starts there.
+func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
+	button := &widget.Button{Text: title, Importance: widget.LowImportance}
+	button.OnTapped = func() {
+		for _, other := range t.bar.Objects {
+			other.(*widget.Button).Importance = widget.LowImportance
+		}
+		button.Importance = widget.MediumImportance
+		t.bar.Refresh()
+		show(t.stage, part)
+	}
+	if t.bar.Add(button); len(t.bar.Objects) == 1 {
+		button.OnTapped()
+	}
+	return button.OnTapped
+}

@@ -1,0 +1,34 @@
+package auth
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestASignInExpiresHoweverMuchItIsUsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		user, _ := ProcessUser("ann", "secret", []Scope{Admin}, Environment)
+		gate, accounts := NewGate(&MemoryMeter{}, ""), Accounts{Users: []User{user}}
+		token, err := gate.SignIn(t.Context(), gate.Recognise(Visit{Username: "ann", Password: "secret"}, accounts), accounts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		holds := func(token string) bool {
+			caller, _ := gate.Identify(t.Context(), Visit{SignIn: token}, accounts)
+			return caller.Holds(Admin)
+		}
+		_, rest, _ := strings.Cut(token, ".")
+		if prolonged := fmt.Sprint(time.Now().Add(100*time.Hour).Unix(), ".", rest); holds(prolonged) {
+			t.Error("a token with a later end works")
+		}
+		for hour := range 10 {
+			if got := holds(token); got != (hour < 8) {
+				t.Errorf("after %d hours it holds: %v", hour, got)
+			}
+			time.Sleep(time.Hour)
+		}
+	})
+}
