@@ -45,12 +45,27 @@ func TestContainer(t *testing.T) {
 				{"what is not ours is left alone", othersThings},
 				{"diagnose mends it", containerRepairs},
 				{"a newer app keeps the tickets", containerUpgrade},
+				{"it is operated with its own login", containerOperated},
 				{"the tray follows it", containerTray},
 			} {
 				t.Run(story.name, func(t *testing.T) { story.tell(t, e, e.admit(newSandbox(t, staticBuild(t)))) })
 			}
 		})
 	}
+}
+
+func containerOperated(t *testing.T, _ *engine, s *sandbox) {
+	s.run("start", "--container")
+	if applied := s.run("demo", "apply", "--yes"); strings.Contains(applied, "demo-pass") {
+		t.Errorf("a container is beyond loopback:\n%s", applied)
+	}
+	s.run("demo", "check")
+	s.run("crud")
+	ready, _, _ := s.try("ready", "--yes") // no editor is registered, which fails it
+	wantIn(t, ready, "The auth mode is write.")
+	s.wantFailure("there is no ticket", "tickets", "TCK-1004")
+	s.run("demo", "remove", "--yes")
+	s.run("crud")
 }
 
 func containerLife(t *testing.T, e *engine, s *sandbox) {

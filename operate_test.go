@@ -73,7 +73,10 @@ func TestADroppedStreamReconnectsAndMissesNothing(t *testing.T) {
 			defer time.AfterFunc(time.Minute, func() { _ = listener.Process.Kill() }).Stop()
 			next := func(want string) {
 				t.Helper()
-				for lines.Scan() && strings.HasPrefix(lines.Text(), "Reconnecting") {
+				for lines.Scan() {
+					if !strings.HasPrefix(lines.Text(), "Reconnecting") {
+						break
+					}
 				}
 				wantIn(t, lines.Text(), want)
 			}

@@ -51,13 +51,14 @@ func (r *run) checkCredential(ctx context.Context, entry ideconfig.Entry, identi
 	if !ours.Owns(entry) || ours.URLOf(entry) != "" && (ours.URLOf(entry) != ours.HTTP.URL || !r.knowsKey(ours)) {
 		return &check
 	}
-	if ours.Place == Local && ours.Key != "" && r.refusesOurKey(ctx) {
+	switch {
+	case ours.Place == Local && ours.Key != "" && r.refusesOurKey(ctx):
 		repair.Label, repair.RefusedKey = "Give the app a new key", ours.Key
 		ours.FormerKeys = slices.Concat(ours.FormerKeys, []string{KeyDigest(ours.Key)})
 		ours.Key, repair.Key = r.spareKey, r.spareKey
-	} else if ours.Key == "" && identity.NeedsCredential() {
+	case ours.Key == "" && identity.NeedsCredential():
 		ours.Key, repair.Key = r.spareKey, r.spareKey
-	} else if ours.Key == "" {
+	case ours.Key == "":
 		repair.Label = "Remove the credential"
 	}
 	wanted := ours.Like(entry)

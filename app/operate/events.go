@@ -90,8 +90,8 @@ func (s *Server) OpenTestTicket(ctx context.Context) (Sent, error) {
 	if err != nil {
 		return Sent{}, err
 	}
-	settings, err := s.Settings(ctx)
-	return sent(result.Ticket.ID, result.Ticket.ID+" is open.", "tickets", err != nil || slices.Contains(settings.Events, "tickets")), nil
+	settings, _ := s.Settings(ctx) // the ticket is open, whether or not they can be read
+	return sent(result.Ticket.ID, result.Ticket.ID+" is open.", "tickets", settings.Events == nil || slices.Contains(settings.Events, "tickets")), nil
 }
 
 // Timer is how long a timer runs, and how often it announces itself, in seconds.

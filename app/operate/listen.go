@@ -60,7 +60,7 @@ func (s *Server) Listen(ctx context.Context, stream Stream, to Listener) error {
 		refusal, _ := errors.AsType[*probe.ToolError](err)
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // that is how listening ends
 		case l.retry == 0, refusal != nil && (refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden):
 			return err
 		}

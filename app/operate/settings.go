@@ -131,11 +131,14 @@ func (s *Server) Run(ctx context.Context, tool probe.Listing, typed map[string]s
 	if err != nil {
 		return Answer{}, err
 	}
-	run := change[json.RawMessage]
-	if tool.ReadOnly {
-		run = call[json.RawMessage]
+	if !tool.ReadOnly {
+		if err := s.agreeToWrite(); err != nil {
+			return Answer{}, err
+		}
 	}
-	result, err := run(ctx, s, tool.Name, arguments)
+	onRecord := &Server{Target: s.Target}
+	onRecord.Target.Polling = false // whoever tries a tool expects it in the trace
+	result, err := call[json.RawMessage](ctx, onRecord, tool.Name, arguments)
 	if refusal, ok := errors.AsType[*probe.ToolError](err); ok {
 		return Answer{JSON: json.RawMessage(refusal.Result)}, nil
 	}

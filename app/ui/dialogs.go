@@ -122,7 +122,7 @@ func (u *ui) showEdit(title string, report app.EditReport, choices ...choice) {
 }
 
 func code(content string) *widget.TextSegment {
-	line := plain(content)
-	line.Style.SizeName, line.Style.TextStyle.Monospace = sizeCode, true
+	line := plain(content) // any smaller, and the font's underscore falls outside its line
+	line.Style.TextStyle.Monospace = true
 	return line
 }

@@ -22,8 +22,6 @@ const (
 	colorCard  fyne.ThemeColorName = "card"
 	colorMuted                     = theme.ColorNamePlaceHolder
 
-	sizeCode fyne.ThemeSizeName = "code"
-
 	gap float32 = 12 // between cards, and around a page
 )
 
@@ -86,8 +84,6 @@ func (t deskTheme) Size(name fyne.ThemeSizeName) float32 {
 		return 6
 	case theme.SizeNameCaptionText:
 		return 12.5
-	case sizeCode:
-		return 12 // at the caption's size, the font's underscore falls outside its line
 	case theme.SizeNameLineSpacing:
 		return 2
 	case theme.SizeNameInnerPadding:

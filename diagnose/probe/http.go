@@ -43,7 +43,7 @@ func dialListening(target Target, dropped func()) (wire transport.Interface, _ l
 	} else {
 		options := []transport.StreamableHTTPCOption{transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(target.Headers), transport.WithHTTPLogger(quiet)}
 		if dropped != nil {
-			options = append(options, transport.WithContinuousListening())
+			options = append(options, transport.WithContinuousListening()) //nolint:staticcheck // only the older revisions have a stream of events
 		}
 		wire, err = transport.NewStreamableHTTP(target.URL, options...)
 	}

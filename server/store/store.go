@@ -30,7 +30,6 @@ type dialect struct {
 	name string // of its folder of migrations, and as goose knows it
 	// takeTurn makes writers go one at a time, so that events are numbered in order and without gaps.
 	takeTurn string
-	find     string // the function that finds a text within a text
 	now      string // Unix milliseconds by the database's clock, on which replicas agree
 	// lastNumber reads, and raiseNumber moves to $2, the last number that the table $1 gave out.
 	lastNumber, raiseNumber string

@@ -104,7 +104,7 @@ func testSearch(t *testing.T, location string) {
 	tickets := desk.New(openAt(t, location))
 	must[desk.Ticket](t)(tickets.Create(t.Context(), "ÉCRAN at 100%", "ПРИВЕТ", "zoe@example.com"))
 	for filter, want := range map[desk.TicketFilter]string{
-		{}: "4321", {Query: "écran"}: "4", {Query: "привет"}: "4", {Query: "%"}: "4", {Query: "1_0"}: "", {Status: "open"}: "41", {ID: "tck-1002"}: "2",
+		{}: "4321", {Query: "écran"}: "4", {Query: "привет"}: "4", {Query: "%"}: "4", {Query: "1_0"}: "", {Query: `\`}: "", {Query: `100\%`}: "", {Status: "open"}: "41", {ID: "tck-1002"}: "2",
 		{Requester: "ADA@example.com"}: "1", {Requester: "a\x00\xff"}: "", {Attribution: "service_account"}: "2", {ID: "TCK-99999999999"}: "",
 	} {
 		var got strings.Builder

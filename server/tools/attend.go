@@ -82,7 +82,7 @@ func attend[T any](ctx context.Context, s *Service, op operation, work func(cont
 	if op.writes && err == nil {
 		s.catchUp(ctx)
 	}
-	if unrecorded := op.polled && !op.writes && err == nil && a.caller.Holds(auth.Admin); !unrecorded {
+	if unrecorded := op.polled && !op.writes && a.caller.Holds(auth.Admin); !unrecorded {
 		s.record(ctx, a, op, began, result, err)
 	}
 	return result, err

@@ -16,6 +16,9 @@ import (
 
 func (t *tool) operation(arguments json.RawMessage) operation {
 	op := operation{name: t.name, arguments: arguments, writes: t.effect != reads, audited: t.audited}
+	if t.showsWhenBare && decodeStrictly("argument", arguments, &struct{}{}) == nil {
+		op.writes, op.audited = false, false
+	}
 	if t.scope != "" {
 		op.rule = t.rule
 	}

@@ -46,7 +46,7 @@ func (s *Service) toolTable() []*tool {
 			when:    "Use it to copy a set-up from another server, or to go back to a saved one. Users, keys and the broker stay as they are.",
 		}),
 		define(s.setMQTT, about{
-			name: "set_mqtt", title: "Set the MQTT broker", scope: auth.Admin, effect: removes, audited: true, reachesOut: true,
+			name: "set_mqtt", title: "Set the MQTT broker", scope: auth.Admin, effect: removes, audited: true, reachesOut: true, showsWhenBare: true,
 			purpose: "Publishes announced events to an MQTT broker.",
 			when:    "Use it to set, test or remove the broker. With no arguments it shows the present one.",
 		}),

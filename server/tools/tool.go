@@ -29,6 +29,7 @@ type about struct {
 	locked        bool       // it needs a credential in every mode
 	effect        effect
 	audited       bool // its changes go in the audit trail
+	showsWhenBare bool // with no arguments it only reads
 	reachesOut    bool // it talks to another system
 }
 
