@@ -187,6 +187,44 @@ func TestTheBrowserClientAndTheSettingsForms(t *testing.T) {
 	b.await("#latest", "<b>a line</b>")
 }
 
+func TestTheDesksOtherFormsDoWhatTheySay(t *testing.T) {
+	s, b := browseServer(t)
+	s.run("keys", "issue", "doomed")
+	b.signIn("/admin", "demo", "demo")
+	b.click("summary")
+	b.fill("#new-ticket [name=body]", "From the desk")
+	b.fill("#new-ticket [name=subject]", "New\r")
+	b.await("output", "TCK-1004 is open. No requester_email was given")
+
+	b.open("/admin/accounts")
+	b.fill("#add-user [name=username]", "Zoë <b>")
+	b.fill("#add-user [name=password]", "secret\r")
+	b.await("#users", "zoë <b>")
+	b.click("#users button")
+	b.await("output", "zoë <b> is deleted.")
+	b.click("#keys button")
+	b.await("#keys", "revoked")
+
+	port := freePort(t)
+	s.startBroker(port)
+	b.open("/admin/events")
+	b.fill("#mqtt [name=url]", "mqtt://127.0.0.1:"+port)
+	b.fill("#mqtt [name=username]", "desk")
+	b.fill("#mqtt [name=password]", "broker-secret")
+	b.click("#mqtt [name=test]")
+	b.click("#save-mqtt")
+	b.await("output", "The broker took a test message")
+
+	b.open("/admin/lab")
+	b.click("#generate button")
+	b.await("output", "Sample tickets made: 25.")
+	b.click("#traffic button")
+	b.await("output", "5 good, 5 bad, 5 denied")
+	b.click("#reset button")
+	b.await("output", "tickets.db.reset-")
+	s.wantFailure("there is no ticket", "tickets", "TCK-1004")
+}
+
 var everyPage = strings.Fields(`/admin /admin/tickets/TCK-1002 /admin/settings /admin/accounts /admin/events /admin/lab /log /log?book=trace /log?book=errors
 	/health /test /help /tools /clients/ /clients/vscode.html /clients/windsurf.html /clients/browser.html /clients/cli.html`)
 

@@ -30,9 +30,10 @@ type Operator struct {
 	// Own is set for the app's own server or container, which follow the app's settings.
 	Own bool
 
-	app     *App
-	consent func(question string) bool
-	given   operate.Credential
+	app      *App
+	settings Settings
+	consent  func(question string) bool
+	given    operate.Credential
 	// keySetting holds key, which editors present to this server. It is empty for a server that the app does not know.
 	keySetting, key string
 }
@@ -48,7 +49,7 @@ func (a *App) Operate(ctx context.Context, access Access, consent func(question 
 		return nil, Usagef("a login needs both a user name and a password")
 	}
 	s, err := a.observe(ctx)
-	o := &Operator{app: a, consent: consent, given: access.Credential}
+	o := &Operator{app: a, settings: s.settings, consent: consent, given: access.Credential}
 	if base == "" {
 		err = cmp.Or(err, s.noProbe)
 	}
@@ -124,13 +125,10 @@ func (o *Operator) TestPage(ctx context.Context, typed string) (operate.Trial, e
 	}
 	address, _ := url.Parse(origin) // it was just tidied
 	page := operate.Page{Origin: address.Scheme + "://" + address.Host, Headers: cmp.Or(o.given, operate.Credential{Key: o.key}).On(probe.Target{}).Headers}
-	settings, err := o.app.Settings()
 	switch {
-	case err != nil:
-		return operate.Trial{}, err
 	case !o.Own:
 		page.HowToAllow = fmt.Sprintf("Add %s to CORS_ORIGINS on the server's host, and restart the server.", page.Origin)
-	case slices.Contains(strings.Split(settings.CORSOrigins, ","), page.Origin):
+	case slices.Contains(strings.Split(o.settings.CORSOrigins, ","), page.Origin):
 		page.HowToAllow = "It is among the allowed origins, which the server reads when it starts: restart it."
 	default:
 		page.HowToAllow = fmt.Sprintf("Add it to the allowed origins, as `mcpdesk cors add %s` does, and restart the server.", page.Origin)
@@ -140,8 +138,7 @@ func (o *Operator) TestPage(ctx context.Context, typed string) (operate.Trial, e
 
 // Address is where the server's pages are, or will be once it is started.
 func (o *Operator) Address() string {
-	settings, _ := o.app.Settings() // Operate has read them
-	return cmp.Or(o.URL, runner.LocalURL(settings.Port))
+	return cmp.Or(o.URL, runner.LocalURL(o.settings.Port))
 }
 
 // OpenBrowserClient opens the server's in-browser MCP client, and returns its address.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"reflect"
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
@@ -26,24 +27,19 @@ type Viewer struct {
 
 // View asks the gate about a page: one for admins, or one that follows the uiAuth setting.
 func (s *Service) View(ctx context.Context, forAdmins bool) (Viewer, *Failure) {
-	viewer, err := s.viewer(ctx)
-	if err == nil {
-		rule := asPage(&viewer.access.state.Settings)
-		if forAdmins {
-			rule = needsAdmin("This page")
-		}
-		err = s.gate.Check(viewer.access.caller, rule)
-	}
-	return viewer, s.Explain(ctx, "page", err)
-}
-
-func (s *Service) viewer(ctx context.Context) (Viewer, error) {
 	a, err := s.identify(ctx)
 	viewer := Viewer{SignedIn: a.caller.SignedIn, service: s, access: a}
 	if a.caller.Authenticated() {
 		viewer.Principal = a.caller.Principal
 	}
-	return viewer, err
+	if err == nil {
+		rule := asPage(&a.state.Settings)
+		if forAdmins {
+			rule = needsAdmin("This page")
+		}
+		err = s.gate.Check(a.caller, rule)
+	}
+	return viewer, s.Explain(ctx, "page", err)
 }
 
 func asPage(current *settings.Settings) auth.Rule {
@@ -73,19 +69,26 @@ func (s *Service) SignOut(ctx context.Context) *Failure {
 // ToolRule is a tool, and what the settings ask of its callers.
 type ToolRule struct {
 	toolInfo
-	Description string `json:"description"`
-	InputSchema object `json:"inputSchema"`
+	Description string     `json:"description"`
+	InputSchema lazySchema `json:"inputSchema"`
 
 	OwnScope auth.Scope `json:"-"` // none if it is open to all
 	Locked   bool       `json:"-"` // by an admin
 }
+
+// lazySchema is derived only where it is shown, which the pages that follow the server never do.
+type lazySchema struct{ of reflect.Type }
+
+func (l lazySchema) String() string               { return string(mustJSON(inputSchema(l.of))) }
+func (l lazySchema) MarshalJSON() ([]byte, error) { return []byte(l.String()), nil }
 
 // Tools lists the tools, as anybody may.
 func (v Viewer) Tools() []ToolRule {
 	rules := make([]ToolRule, len(v.service.tools))
 	for i, t := range v.service.tools {
 		rules[i] = ToolRule{
-			t.info(&v.access.state.Settings), t.purpose + " " + t.when, mustJSON(inputSchema(t.input)),
+			t.info(&v.access.state.Settings), t.purpose + " " + t.when,
+			lazySchema{t.input},
 			t.scope, v.access.state.ToolAuthOverrides[t.name],
 		}
 	}
