@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 	runner "mcpdesk/runtime"
 )
@@ -27,6 +28,8 @@ type App struct {
 	program func() (program, error)
 
 	configs  configCache
+	verdicts sync.Map      // a keyQuestion → whether the server refuses the key
+	spareKey func() string // the same each time, so that two looks at one drift are equal
 	lookSoon chan struct{}
 }
 
@@ -54,7 +57,7 @@ func New(home string) (*App, error) {
 	a := &App{
 		home: home, host: host, native: runner.Native{Home: home},
 		history:  ideconfig.History{Dir: filepath.Join(home, "backups")},
-		lookSoon: make(chan struct{}, 1),
+		lookSoon: make(chan struct{}, 1), spareKey: sync.OnceValue(assets.NewKey),
 	}
 	a.program = sync.OnceValues(a.findProgram)
 	return a, nil

@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"mcpdesk/assets"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 )
@@ -17,7 +17,11 @@ import (
 // Diagnosis is what to diagnose. The zero value is the ticket server, in every editor and the chosen project.
 type Diagnosis struct {
 	Scope
-	Names   []string
+	Names []string
+	All   bool
+	// Given, if it has a command or a URL, is diagnosed in place of any entry. Wait lets its URL start listening.
+	Given   Typed
+	Wait    time.Duration
 	Timeout time.Duration
 	// Consent is asked before an entry is launched that we did not write. nil refuses.
 	Consent func(question string) bool
@@ -30,6 +34,9 @@ type Diagnosis struct {
 
 // Diagnose runs the checks. Its error is about the request; what it finds is in the report.
 func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, error) {
+	if !wanted.Given.IsZero() {
+		return a.diagnoseGiven(ctx, wanted)
+	}
 	named, editorErr := editorsByID(wanted.Editors)
 	project, projectErr := a.projectFolder(wanted.Project)
 	s, container, setupErr := a.observeForDiagnosis(ctx, project, wanted.unattended)
@@ -39,14 +46,29 @@ func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, 
 	}
 	report := diagnose.Run(ctx, diagnose.Request{
 		Host: a.host, Editors: named, Project: s.settings.Project,
-		Names: wanted.Names, Timeout: cmp.Or(wanted.Timeout, DefaultTimeout), Unattended: wanted.unattended,
+		Names: wanted.Names, All: wanted.All, Timeout: cmp.Or(wanted.Timeout, DefaultTimeout), Unattended: wanted.unattended,
 		Ours: s.ours, Elsewhere: s.elsewhere, Probe: s.quiet, Probed: s.probed, BaseURL: s.probeURL, Native: s.server, Container: container,
 		History: a.history, DefaultPassword: s.probed == diagnose.Local && s.settings.AdminPassword == defaultSettings.AdminPassword,
 		Consent: func(entry ideconfig.Entry) bool {
-			return wanted.Consent != nil && wanted.Consent(launchQuestion(entry))
+			return wanted.Consent != nil && wanted.Consent(s.launchQuestion(entry))
 		},
 		OnCheck: wanted.OnCheck, OnWait: wanted.OnWait,
 	})
+	return report, ctx.Err()
+}
+
+func (a *App) diagnoseGiven(ctx context.Context, wanted Diagnosis) (diagnose.Report, error) {
+	entry, err := wanted.Given.entry()
+	if err != nil {
+		return diagnose.Report{}, err
+	}
+	return diagnoseApart(ctx, diagnose.Request{Host: a.host, Given: &entry, Wait: wanted.Wait, Timeout: wanted.Timeout, OnCheck: wanted.OnCheck})
+}
+
+// diagnoseApart is for a server that has nothing to do with the app's own set-up.
+func diagnoseApart(ctx context.Context, request diagnose.Request) (diagnose.Report, error) {
+	request.Ours.Stdio.Name, request.Timeout = assets.ServerName, cmp.Or(request.Timeout, DefaultTimeout)
+	report := diagnose.Run(ctx, request)
 	return report, ctx.Err()
 }
 
@@ -72,10 +94,23 @@ func (a *App) observeForDiagnosis(ctx context.Context, project string, unattende
 	return s, container, nil
 }
 
-func launchQuestion(entry ideconfig.Entry) string {
-	question := fmt.Sprintf("%s's entry in %s is not what MCP Desk writes:\n  %s\n", entry.File.Editor.Name, entry.File.Path, entry.Summary())
+// launchQuestion is the same for the same server in several editors, so that one answer can serve for all.
+func (s setup) launchQuestion(entry ideconfig.Entry) string {
+	question := fmt.Sprintf("The server %q is:\n", entry.Name)
+	if slices.Contains(s.ourNames(), entry.Name) {
+		question = fmt.Sprintf("%s's entry in %s is not what MCP Desk writes:\n", entry.File.Editor.Name, entry.File.Path)
+	} else if entry.File.Project != "" {
+		question = fmt.Sprintf("The server %q, which comes with the project, is:\n", entry.Name)
+	}
+	question += "  " + entry.Summary() + "\n"
 	if len(entry.Env) > 0 {
 		question += "  with the variables " + strings.Join(slices.Sorted(maps.Keys(entry.Env)), ", ") + "\n"
+	}
+	if len(entry.Headers) > 0 {
+		question += "  with the headers " + strings.Join(slices.Sorted(maps.Keys(entry.Headers)), ", ") + "\n"
+	}
+	if entry.EnvFile != "" {
+		question += "  with the variables in " + entry.EnvFile + "\n"
 	}
 	if entry.Command == "" {
 		return question + "Call it?"
@@ -83,49 +118,20 @@ func launchQuestion(entry ideconfig.Entry) string {
 	return question + "Launch it?"
 }
 
-// Fix carries repairs out. All that they write is one edit, which Undo takes back.
-func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, error) {
-	edit := &Edit{label: "repair", needsProgram: true}
-	var all diagnose.Repair
-	for _, repair := range repairs {
-		all.DropEnv, all.Restart = append(all.DropEnv, repair.DropEnv...), all.Restart || repair.Restart
-		all.Container, all.Image = all.Container || repair.Container, all.Image || repair.Image
-	}
-	if i := slices.IndexFunc(repairs, func(repair diagnose.Repair) bool { return repair.Key != "" }); i >= 0 {
-		// A key made since the diagnosis is not replaced. The next one mends an entry that has the spare.
-		if settings, err := a.Settings(); err != nil {
-			return EditReport{}, err
-		} else if settings.APIKey == "" || settings.APIKey == repairs[i].RefusedKey {
-			if _, err := a.Set(ctx, apiKeyKey, repairs[i].Key); err != nil {
-				return EditReport{}, err
+// BugReport is a diagnosis as Markdown, without the name of the user's folder.
+func (a *App) BugReport(report diagnose.Report) string {
+	return ideconfig.MaskText(a.ShortPath(report.Markdown()))
+}
+
+// LaunchQuestions lists what diagnosing all servers would ask, for one dialog to show together.
+func (a *App) LaunchQuestions(ctx context.Context) (questions []string) {
+	s, _ := a.observe(ctx) // the diagnosis reports it
+	for _, config := range a.readConfigs(s.settings.Project) {
+		for _, entry := range config.Entries {
+			if question := s.launchQuestion(entry); !slices.Contains(s.ourNames(), entry.Name) && entry.Summary() != "" && !entry.Disabled && !slices.Contains(questions, question) {
+				questions = append(questions, question)
 			}
 		}
 	}
-	for _, repair := range repairs {
-		for _, entry := range repair.Entries {
-			if !slices.ContainsFunc(edit.changes, func(c *ideconfig.Change) bool { return c.File == entry.File && c.Name == entry.Server.Name }) {
-				edit.changes = append(edit.changes, ideconfig.PlanPut(entry.File, entry.Server, all.DropEnv...))
-			}
-		}
-	}
-	report, err := a.Apply(edit, false)
-	switch {
-	case all.Container:
-		status, startErr := a.StartContainer(ctx, ContainerStart{Restart: true})
-		if err = errors.Join(err, startErr); startErr == nil {
-			report.Remark = "The container is running at " + status.URL + "."
-		}
-	case all.Image:
-		buildErr := a.buildImage(ctx, nil)
-		if err = errors.Join(err, buildErr); buildErr == nil {
-			report.Remark = "The image is built."
-		}
-	}
-	if all.Restart && !all.Container { // they may want one port; the next diagnosis tells whether both are needed
-		status, restartErr := a.Restart(ctx, a.native.Status(ctx).Port) // on the port that entries were checked against
-		if err = errors.Join(err, restartErr); restartErr == nil {
-			report.Remark = "The server is running at " + status.URL + "."
-		}
-	}
-	return report, err
+	return questions
 }

@@ -17,9 +17,31 @@ type Edit struct {
 	remark       string
 	changes      []*ideconfig.Change
 	anothers     []*ideconfig.Change // those of changes that would cost another server its entry
+	notes        map[*ideconfig.Change][]string
 	needsProgram bool
 	needsImage   bool
 	saveSetting  func() error // one that the entries were planned with
+}
+
+func (e *Edit) add(change *ideconfig.Change, isAnother func(*ideconfig.Entry) bool) {
+	if e.changes = append(e.changes, change); change.Previous != nil && isAnother(change.Previous) {
+		e.anothers = append(e.anothers, change)
+	}
+}
+
+func (e *Edit) note(change *ideconfig.Change, notes ...string) {
+	if e.notes == nil {
+		e.notes = map[*ideconfig.Change][]string{}
+	}
+	e.notes[change] = append(e.notes[change], notes...)
+}
+
+// Names lists the servers that the edit is about.
+func (e *Edit) Names() (names []string) {
+	for _, change := range e.changes {
+		names = append(names, change.Name)
+	}
+	return slices.Compact(names)
 }
 
 // ConsentQuestion asks leave to touch another server's entries, or is empty if the edit touches none.
@@ -28,11 +50,13 @@ func (e *Edit) ConsentQuestion() string {
 		return ""
 	}
 	var question strings.Builder
-	fmt.Fprintf(&question, "Another server is registered as %s:\n", e.anothers[0].Name)
-	for _, change := range e.anothers {
+	for i, change := range e.anothers {
+		if i == 0 || change.Name != e.anothers[i-1].Name {
+			fmt.Fprintf(&question, "Another server is registered as %s:\n", change.Name)
+		}
 		fmt.Fprintf(&question, "  %s: %s\n", change.File.Editor.Name, change.Previous.Summary())
 	}
-	if e.anothers[0].Action() == "remove" {
+	if e.anothers[0].Action() == "remove" && e.anothers[0].Needs == nil {
 		return question.String() + "Remove it?"
 	}
 	return question.String() + "Replace it?"
@@ -57,8 +81,10 @@ type FileResult struct {
 	Action  string `json:"action"`
 	Error   string `json:"error,omitempty"`
 	Warning string `json:"warning,omitempty"`
-	Next    string `json:"next,omitempty"`
-	Diff    string `json:"diff,omitempty"`
+	// Notes say, a line each, what could not be written as it was given.
+	Notes string `json:"notes,omitempty"`
+	Next  string `json:"next,omitempty"`
+	Diff  string `json:"diff,omitempty"`
 }
 
 // Changed reports whether the file was, or would be, written.
@@ -71,8 +97,8 @@ func (r EditReport) Outcome(file FileResult) string {
 	if r.DryRun && file.Changed() {
 		outcome = "would be " + outcome
 	}
-	if file.Changed() && strings.HasPrefix(file.Server, assets.ServerName+"-") {
-		return file.Server + " " + outcome // a file may have several of ours
+	if file.Changed() && file.Server != "" && file.Server != assets.ServerName {
+		return file.Server + " " + outcome
 	}
 	return outcome
 }
@@ -116,6 +142,9 @@ func (e *Edit) report() EditReport {
 	for _, change := range e.changes {
 		editor := change.File.Editor
 		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Server: change.Name, Action: change.Action(), Diff: change.Diff()}
+		if change.Err == nil {
+			file.Notes = strings.Join(e.notes[change], "\n")
+		}
 		switch {
 		case change.Err != nil:
 			report.OK, file.Action, file.Error = false, "failed", change.Err.Error()
@@ -156,6 +185,11 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 				Path: change.File.Path, Err: errors.New("another server has the name " + change.Name),
 				Next: "Rename that entry, or agree when asked (--yes).",
 			}
+			for _, other := range edit.changes { // or the editor would have both
+				if change.Needs != nil && other.Name == change.Name && other.File.Path == change.Needs.File.Path {
+					other.Err = change.Err
+				}
+			}
 		}
 	}
 	a.history.Apply(edit.label, edit.changes)
@@ -178,7 +212,9 @@ func (a *App) Undo() (EditReport, error) {
 		} else if !undone.Exact {
 			file.Warning = "It was edited since, so only our entry was taken back."
 		}
-		report.Files = append(report.Files, file)
+		if !slices.Contains(report.Files, file) { // a file may have had several steps
+			report.Files = append(report.Files, file)
+		}
 	}
 	return report, err
 }

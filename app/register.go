@@ -32,10 +32,29 @@ func editorsByID(ids []string) ([]*editors.Editor, error) {
 	return found, nil
 }
 
-func (a *App) targets(scope Scope) ([]ideconfig.File, error) {
+// targets also gives the scope's project as an absolute path.
+func (a *App) targets(scope Scope) (_ []ideconfig.File, project string, _ error) {
 	named, editorErr := editorsByID(scope.Editors)
 	project, projectErr := a.projectFolder(scope.Project)
-	return a.host.Targets(named, project), cmp.Or(editorErr, projectErr)
+	return a.host.Targets(named, project), project, cmp.Or(editorErr, projectErr)
+}
+
+// place adds a server to the edit, once for each editor. write plans it for a file, and isAnother tells
+// whether the entry that a file has under its name is some other server's.
+func (a *App) place(edit *Edit, targets []ideconfig.File, name, project string, write func(ideconfig.File) *ideconfig.Change, isAnother func(*ideconfig.Entry) bool) {
+	files, doubles := a.host.Place(targets, name, project)
+	first := len(edit.changes)
+	for _, file := range files {
+		edit.add(write(file), isAnother)
+	}
+	for _, double := range doubles {
+		change := a.history.PlanRemove(double.Own, name)
+		if i := slices.IndexFunc(files, func(file ideconfig.File) bool { return file.Path == double.Kept.Path }); i >= 0 {
+			change.Needs = edit.changes[first+i]
+		}
+		edit.add(change, isAnother)
+		edit.note(change, double.Own.Editor.Name+" also reads "+double.Kept.Path+", and would have had the server twice.")
+	}
 }
 
 // PlanRegister plans the ticket server's entry in each file of the scope.
@@ -74,7 +93,7 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 	}
 	edit.needsImage = mode.place == diagnose.Container && !mode.overHTTP
 
-	files, err := a.targets(scope)
+	files, project, err := a.targets(scope)
 	if err == nil && len(files) == 0 {
 		err = errNoEditor
 	}
@@ -82,16 +101,14 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 		return nil, err
 	}
 	ours := s.at(mode.place)
-	for _, file := range files {
+	a.place(edit, files, ours.Stdio.Name, project, func(file ideconfig.File) *ideconfig.Change {
 		server := ours.In(file, mode.overHTTP)
 		edit.needsProgram = edit.needsProgram || server.Command == s.ours.Stdio.Command
-		change := ideconfig.PlanPut(file, server)
-		if isAnothers(change.Previous, s) {
-			change = ideconfig.PlanReplace(file, server) // its variables and headers are not for us
-			edit.anothers = append(edit.anothers, change)
+		if change := ideconfig.PlanPut(file, server); !s.isAnothers(change.Previous) {
+			return change
 		}
-		edit.changes = append(edit.changes, change)
-	}
+		return ideconfig.PlanReplace(file, server) // its variables and headers are not for us
+	}, s.isAnothers)
 	return edit, nil
 }
 
@@ -113,7 +130,7 @@ func (s setup) readiness(mode Mode) (remark string, err error) {
 }
 
 // isAnothers reports whether an entry under our name leads to some other server.
-func isAnothers(entry *ideconfig.Entry, s setup) bool {
+func (s setup) isAnothers(entry *ideconfig.Entry) bool {
 	if entry == nil || entry.Command == "" && entry.URL == "" {
 		return false
 	}
@@ -124,33 +141,52 @@ func isAnothers(entry *ideconfig.Entry, s setup) bool {
 // PlanUnregister plans to remove an entry from each file of the scope: all of the ticket server's, if name is empty.
 func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Edit, error) {
 	s, _ := a.observe(ctx) // damaged settings must not keep anybody from leaving
-	files, err := a.targets(scope)
+	files, project, err := a.targets(scope)
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{label: "unregister"}
+	edit, names := &Edit{label: "unregister"}, []string{name}
+	if name == "" {
+		names = s.ourNames()
+	}
+	files = a.host.Holders(files, project, names...)
 	for _, file := range files {
-		names := []string{name}
 		if name == "" {
 			names = s.ourNamesIn(file)
 		}
 		for _, each := range names {
-			change := a.history.PlanRemove(file, each)
-			if name == "" && isAnothers(change.Previous, s) {
-				edit.anothers = append(edit.anothers, change)
-			}
-			edit.changes = append(edit.changes, change)
+			a.remove(edit, file, each, func(entry *ideconfig.Entry) bool { return name == "" && s.isAnothers(entry) })
 		}
 	}
 	return edit, nil
 }
 
-// ourNamesIn keeps the file's order, which is newest first, so that each removal can restore the bytes from before its entry came.
+func (a *App) remove(edit *Edit, file ideconfig.File, name string, isAnother func(*ideconfig.Entry) bool) {
+	change := a.history.PlanRemove(file, name)
+	if edit.add(change, isAnother); change.Previous == nil {
+		return
+	}
+	if other := a.host.AlsoReading(file); other != "" {
+		edit.note(change, other+" reads this file too.")
+	}
+}
+
+func (s setup) ourNames() (names []string) {
+	for _, ours := range s.places() {
+		names = append(names, ours.Stdio.Name)
+	}
+	return names
+}
+
+// ourNamesIn puts the newest first, so that each removal can restore the bytes from before its entry came.
 func (s setup) ourNamesIn(file ideconfig.File) (names []string) {
 	for _, entry := range ideconfig.Read(file).Entries {
-		if slices.ContainsFunc(s.places(), func(ours diagnose.Ours) bool { return ours.Stdio.Name == entry.Name }) {
+		if slices.Contains(s.ourNames(), entry.Name) {
 			names = append(names, entry.Name)
 		}
+	}
+	if file.Dialect().TOML { // there a new entry goes last
+		slices.Reverse(names)
 	}
 	if names == nil {
 		return []string{assets.ServerName} // so that the report says what became of the file
@@ -164,10 +200,14 @@ func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 	if err != nil || !s.settings.AutoConnect || s.settings.Project == "" {
 		return EditReport{OK: true}, err
 	}
-	files, err := a.targets(Scope{Project: s.settings.Project})
+	files, project, err := a.targets(Scope{Project: s.settings.Project})
 	if err != nil {
 		return EditReport{}, err
 	}
+	files, doubles := a.host.Place(files, assets.ServerName, project)
+	files = slices.DeleteFunc(files, func(file ideconfig.File) bool { // it only ever adds
+		return slices.ContainsFunc(doubles, func(double ideconfig.Double) bool { return double.Kept.Path == file.Path })
+	})
 	edit := &Edit{label: "auto-connect", needsProgram: true}
 	for _, file := range files {
 		// A project's entry would override an HTTP entry at user level, which is as good as replacing it.
@@ -194,13 +234,10 @@ func (a *App) repairStalePaths(s setup) (EditReport, error) {
 }
 
 func (a *App) ourEntries(s setup) (entries []ideconfig.Entry) {
-	for _, editor := range editors.All {
-		for _, file := range a.host.Files(editor, s.settings.Project) {
-			config := a.configs.read(file)
-			for _, ours := range s.places() {
-				if entry, found := config.Entry(ours.Stdio.Name); found && ours.Owns(entry) {
-					entries = append(entries, entry)
-				}
+	for _, config := range a.readConfigs(s.settings.Project) {
+		for _, ours := range s.places() {
+			if entry, found := config.Entry(ours.Stdio.Name); found && ours.Owns(entry) {
+				entries = append(entries, entry)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	"mcpdesk/diagnose"
@@ -11,8 +12,9 @@ import (
 
 // served is what only the server knows of the set-up.
 type served struct {
-	authMode string
-	clients  []probe.Client
+	authMode  string
+	clients   []probe.Client
+	endedKeys string // the ids of those that are revoked or have expired
 }
 
 // askServer asks the background server, or else a stdio child. Before there is a store it asks nobody, so as to make none.
@@ -26,6 +28,8 @@ func (a *App) askServer(ctx context.Context, s setup) (known served, err error) 
 		identity, err := session.Describe(ctx)
 		if known.authMode = identity.AuthMode; err == nil {
 			known.clients, _ = session.Clients(ctx) // an admin may have switched run_query off
+			ended, _ := session.EndedKeys(ctx)
+			known.endedKeys = strings.Join(ended, " ")
 		}
 		return err
 	})
@@ -45,6 +49,7 @@ func (a *App) Status(ctx context.Context) Snapshot {
 	snapshot, s := a.look(ctx, a.lookAtContainer)
 	known, _ := a.askServer(ctx, s) // Diagnose says why a server does not answer
 	known.addTo(&snapshot)
+	snapshot.Drift = a.drift(ctx, snapshot, s, known)
 	return snapshot
 }
 

@@ -26,6 +26,7 @@ type setup struct {
 	elsewhere []diagnose.Ours
 	// noContainerStdio says why that mode's entry cannot be written.
 	noContainerStdio error
+	configs          []ideconfig.Config // only once look has read them
 
 	probed   diagnose.Place
 	probeURL string       // where the probed HTTP server answers, or would

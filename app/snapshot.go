@@ -32,6 +32,10 @@ type Snapshot struct {
 	// Problem says why the app's own files cannot be read.
 	Problem string `json:"problem,omitempty"`
 
+	// Drift is our entries that have stopped being right, each with its repair where there is one.
+	Drift []diagnose.Check `json:"drift,omitempty"`
+
+	Servers  ServerList      `json:"-"`
 	Settings Settings        `json:"-"`
 	Prompts  []assets.Prompt `json:"-"`
 	// StoreWritten changes whenever any process writes to the shared store.
@@ -80,7 +84,7 @@ func shortTime(at time.Time) string {
 
 // NeedsAttention reports whether anything is amiss that can be seen without a diagnosis.
 func (s Snapshot) NeedsAttention() bool {
-	return s.Problem != "" || s.Server.Problem != "" || s.Container.State == runner.Unhealthy || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
+	return s.Problem != "" || len(s.Drift) > 0 || s.Server.Problem != "" || s.Container.State == runner.Unhealthy || slices.ContainsFunc(s.Editors, func(e EditorStatus) bool { return e.Problem != "" })
 }
 
 // look launches nothing and writes nothing.
@@ -100,9 +104,11 @@ func (a *App) look(ctx context.Context, container containerLook) (Snapshot, setu
 	if err := cmp.Or(setupErr, promptsErr); err != nil {
 		snapshot.Problem = err.Error()
 	}
+	s.configs = a.readConfigs(s.settings.Project)
 	for _, editor := range editors.All {
 		snapshot.Editors = append(snapshot.Editors, a.editorStatus(editor, s))
 	}
+	snapshot.Servers = a.serversIn(s.configs, s.settings.Project)
 	return snapshot, s
 }
 
@@ -119,9 +125,12 @@ func (a *App) storeWritten() (latest time.Time) {
 func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
 	status := EditorStatus{ID: editor.ID, Name: editor.Name, Installed: a.host.Installed(editor), Files: []string{}, HasProjectFile: editor.ProjectFile != nil}
 	inForce := map[diagnose.Place]ideconfig.Entry{}
-	for _, file := range a.host.Files(editor, s.settings.Project) {
-		config := a.configs.read(file)
-		if config.Exists {
+	for _, config := range s.configs {
+		file := config.File
+		if file.Editor != editor {
+			continue
+		}
+		if config.Exists && !slices.Contains(status.Files, file.Path) {
 			status.Files = append(status.Files, file.Path)
 		}
 		for _, ours := range s.places() {
@@ -131,21 +140,27 @@ func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
 				}
 			}
 		}
-		if config.Err != nil {
-			status.Problem = config.Err.Error()
-		} else if config.Rejected != nil {
-			status.Problem = editor.Name + " rejects " + file.Path + ": " + config.Rejected.Error() + "."
-		}
+		status.Problem = cmp.Or(fileProblem(config), status.Problem)
 	}
 	for _, ours := range slices.Backward(s.places()) {
 		if entry, found := inForce[ours.Place]; found {
 			status.Registered, status.Mode, status.Level = true, modeOf(ours, entry), "user"
-			if status.Modes = slices.Insert(status.Modes, 0, status.Mode); entry.File.Project != "" {
+			if status.Modes = slices.Insert(status.Modes, 0, status.Mode); entry.File.Level() != ideconfig.UserLevel {
 				status.Level = "project"
 			}
 		}
 	}
 	return status
+}
+
+// readConfigs reads every file of every editor.
+func (a *App) readConfigs(project string) (configs []ideconfig.Config) {
+	for _, editor := range editors.All {
+		for _, file := range a.host.Files(editor, project) {
+			configs = append(configs, a.configs.read(file))
+		}
+	}
+	return configs
 }
 
 // configCache spares a watcher from parsing files that have not changed.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 
@@ -16,11 +17,17 @@ import (
 // editorOf tells an editor by the name that it gives a server. The last row that fits wins, as forks name VS Code too.
 func editorOf(client probe.Client) (id string) {
 	for _, editor := range editors.All {
-		if slices.ContainsFunc(editor.ClientNames, func(part string) bool { return strings.Contains(strings.ToLower(client.Name), part) }) {
+		if slices.ContainsFunc(editor.ClientNames, func(part string) bool { return startsAWord(part, strings.ToLower(client.Name)) }) {
 			id = editor.ID
 		}
 	}
 	return id
+}
+
+// startsAWord keeps "customized" from being taken for Zed.
+func startsAWord(part, name string) bool {
+	before, _, found := strings.Cut(name, part)
+	return found && strings.TrimRightFunc(before, unicode.IsLetter) == before
 }
 
 // LastHeardOf says when an editor last listed or called tools, and when it last called one. Never is the zero time.

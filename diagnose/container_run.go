@@ -1,12 +1,17 @@
 package diagnose
 
 import (
+	"context"
+	"crypto/rand"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 )
 
@@ -28,13 +33,9 @@ var (
 	driveLetter   = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
 )
 
-func programName(command string) string {
-	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
-}
-
 func readContainerRun(entry ideconfig.Entry) (run containerRun, ok bool) {
 	run.at = slices.Index(entry.Args, "run")
-	if !slices.Contains([]string{"docker", "podman"}, programName(entry.Command)) || run.at < 0 ||
+	if !slices.Contains([]string{"docker", "podman"}, ideconfig.ProgramName(entry.Command)) || run.at < 0 ||
 		slices.ContainsFunc(entry.Args[:run.at], func(arg string) bool { return slices.Contains([]string{"compose", "exec", "mcp"}, arg) }) {
 		return run, false
 	}
@@ -109,6 +110,29 @@ func (r *run) isHostPath(path string, entry ideconfig.Entry) bool {
 	return err == nil && slices.ContainsFunc([]string{r.Host.Home, r.Project, entry.File.Project}, func(folder string) bool {
 		return len(folder) > 1 && folder != "/root" && isWithin(path, folder)
 	})
+}
+
+// labelled marks the container that a launch runs. Killing the engine's client would leave it running; sweep ends it.
+func labelled(target probe.Target) (_ probe.Target, sweep func()) {
+	run, isRun := readContainerRun(ideconfig.Entry{Server: ideconfig.Server{Command: target.Command, Args: target.Args}})
+	if !isRun || !target.Foreign {
+		return target, func() {}
+	}
+	label, options := "mcpdesk.probe="+rand.Text(), target.Args[:run.at:run.at]
+	target.Args = slices.Insert(slices.Clone(target.Args), run.at+1, "--label", label)
+	return target, func() {
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		engine := func(args ...string) []string {
+			command := exec.CommandContext(ctx, target.Command, append(options, args...)...)
+			command.Env, command.Dir, command.WaitDelay = target.Env, target.Dir, time.Second
+			output, _ := command.Output() // an engine that does not answer has started nothing
+			return strings.Fields(string(output))
+		}
+		for _, id := range engine("ps", "--quiet", "--filter", "label="+label) {
+			engine("kill", id)
+		}
+	}
 }
 
 func isWithin(path, folder string) bool {

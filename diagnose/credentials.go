@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
-	"strings"
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
@@ -24,12 +23,8 @@ func KeyDigest(key string) string {
 
 // holdsOurKey reports whether an entry's header has the app's key, or one that was. Any other is the user's own.
 func (o Ours) holdsOurKey(entry ideconfig.Entry) bool {
-	for name, value := range entry.Headers {
-		if key, isBearer := strings.CutPrefix(value, "Bearer "); isBearer && strings.EqualFold(name, authorization) {
-			return key == o.Key || slices.Contains(o.FormerKeys, KeyDigest(key))
-		}
-	}
-	return false
+	key := BearerKey(entry)
+	return key != "" && (key == o.Key || slices.Contains(o.FormerKeys, KeyDigest(key)))
 }
 
 // checkCredential judges an entry by what the server says of the credential that it sent.

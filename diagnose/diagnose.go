@@ -21,7 +21,12 @@ type Request struct {
 	Editors []*editors.Editor // none means all
 	Project string
 	// Names are the servers to diagnose; none means the ticket server. Naming one is consent to launch it.
-	Names   []string
+	Names []string
+	// All takes every server that an editor has.
+	All bool
+	// Given is a server that is in no file, to diagnose instead. Wait is how long its URL may take to start listening.
+	Given   *ideconfig.Entry
+	Wait    time.Duration
 	Timeout time.Duration // for each check
 
 	Ours      Ours
@@ -50,8 +55,9 @@ type Request struct {
 type run struct {
 	Request
 	configs  []ideconfig.Config
-	sites    []*site // the local one first
-	spareKey string  // for every repair that needs the app to have one
+	stray    []ideconfig.Entry // under a key, or in a file, that their editor does not read
+	sites    []*site           // the local one first
+	spareKey string            // for every repair that needs the app to have one
 
 	// What the checks of the ticket server have learnt. Each is set before the checks that read it start.
 	health   runner.Health
@@ -59,30 +65,26 @@ type run struct {
 	identity probe.Identity
 	tools    []probe.Tool
 
-	working sync.WaitGroup
-	mu      sync.Mutex
-	checks  []*Check
-	ended   bool
+	outcomes sync.Map // a launch's key → func() outcome, so that editors with the same entry share one launch
+	turns    chan struct{}
+
+	working, others sync.WaitGroup // the checks of the ticket server, and those of any other
+	mu              sync.Mutex
+	toolCounts      map[*editors.Editor]map[string]int // by server
+	checks          []*Check
+	ended           bool
 }
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
-	r := &run{Request: request, spareKey: assets.NewKey()}
+	r := &run{Request: request, spareKey: assets.NewKey(), turns: make(chan struct{}, mostAtOnce), toolCounts: map[*editors.Editor]map[string]int{}}
 	for _, ours := range slices.Concat([]Ours{r.Ours}, r.Elsewhere) {
 		r.sites = append(r.sites, &site{Ours: ours})
 	}
-	r.checkProject()
-	r.readConfigs()
-	names := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Names))), r.isOurName)
-	if len(r.Names) == 0 || slices.ContainsFunc(r.Names, r.isOurName) {
-		r.checkTicketServer(ctx)
-	}
-	for _, name := range names {
-		r.checkNamed(ctx, name)
-	}
-	r.working.Wait()
-	if len(r.Names) == 0 {
-		r.nameOtherServers()
+	if r.Given != nil {
+		r.checkGiven(ctx)
+	} else {
+		r.checkRegistered(ctx)
 	}
 
 	r.mu.Lock()
@@ -94,6 +96,37 @@ func Run(ctx context.Context, request Request) Report {
 	}
 	report.OK = report.Count(Fail) == 0
 	return report
+}
+
+func (r *run) checkRegistered(ctx context.Context) {
+	r.checkProject()
+	r.readConfigs()
+	// The other servers start first, so that one time limit covers all, and are reported last.
+	first := len(r.checks)
+	for _, name := range r.otherNames() {
+		if r.wants(name) {
+			r.checkNamed(ctx, name)
+		}
+	}
+	others := slices.Clone(r.checks[first:])
+	r.checks = r.checks[:first]
+	if ours, hidden := r.ourEntries(); r.All && len(ours) == 0 && !hidden && len(others) == 0 {
+		r.report(about{id: "registered", title: "Registered"}, skip("No editor has any server."))
+	} else if len(r.Names) == 0 && (!r.All || len(ours) > 0) || slices.ContainsFunc(r.Names, r.isOurName) {
+		r.checkTicketServer(ctx)
+	}
+	r.checks = append(r.checks, others...)
+	r.working.Wait()
+	r.others.Wait()
+	r.checkToolTotals()
+	if len(r.Names) == 0 && !r.All {
+		r.nameOtherServers()
+	}
+}
+
+// wants reports whether the diagnosis is about a server.
+func (r *run) wants(name string) bool {
+	return r.All || slices.Contains(r.Names, name) || len(r.Names) == 0 && r.isOurName(name)
 }
 
 // about says what a check is about.
@@ -109,7 +142,7 @@ func (r *run) reserve(subject about) (finish func(Check)) {
 	r.checks = append(r.checks, slot)
 	return func(check Check) {
 		check.ID, check.Title, check.Server = subject.id, subject.title, subject.server
-		if subject.file != nil {
+		if subject.file != nil && subject.file.Editor != nil {
 			check.Editor, check.File = subject.file.Editor.ID, subject.file.Path
 		}
 		r.mu.Lock()
@@ -138,8 +171,19 @@ func (r *run) timed(ctx context.Context, check func(context.Context) Check) Chec
 	return check(ctx)
 }
 
+// mostAtOnce keeps a crowd of servers from making each other miss the time limit.
+const mostAtOnce = 32
+
 // start runs a check beside the others.
 func (r *run) start(ctx context.Context, subject about, check func(context.Context) Check) {
 	finish := r.reserve(subject)
-	r.working.Go(func() { finish(r.timed(ctx, check)) })
+	if subject.server == "" || r.isOurName(subject.server) {
+		r.working.Go(func() { finish(r.timed(ctx, check)) })
+		return
+	}
+	r.others.Go(func() {
+		r.turns <- struct{}{}
+		defer func() { <-r.turns }()
+		finish(r.timed(ctx, check))
+	})
 }

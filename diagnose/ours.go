@@ -48,8 +48,13 @@ func (o Ours) Owns(entry ideconfig.Entry) bool {
 }
 
 func (o Ours) runsUs(entry ideconfig.Entry) bool {
-	return strings.HasPrefix(programName(entry.Command), "mcpdesk") ||
+	return strings.HasPrefix(ideconfig.ProgramName(entry.Command), "mcpdesk") ||
 		o.Place == Local && len(entry.Args) >= 2 && slices.Equal(entry.Args[:2], o.Stdio.Args[:2])
+}
+
+// Program is this executable, with the arguments that any of its commands needs.
+func (o Ours) Program() ideconfig.Server {
+	return ideconfig.Server{Command: o.Stdio.Command, Args: o.Stdio.Args[min(len(o.Stdio.Args), 2):]} // after serve --stdio
 }
 
 // URLOf is the address that an entry calls, by itself or through connect. For any other it is empty.
@@ -68,6 +73,8 @@ func (o Ours) Over(entry ideconfig.Entry, overHTTP bool) ideconfig.Server {
 	server := o.Stdio
 	switch {
 	case !overHTTP:
+	case entry.File.Dialect().StdioOnly:
+		server = o.Connect
 	case o.Key == "":
 		server = o.HTTP
 	case entry.File.Project != "":

@@ -53,6 +53,22 @@ const (
 	causeNameTaken       = "container-name-taken"
 	causeImageMissing    = "image-missing"
 	causeKeyInClear      = "key-in-clear"
+	causeWrongRoot       = "config-wrong-root"
+	causeStranded        = "config-stranded"
+	causeArgsInCommand   = "entry-args-in-command"
+	causeBadEscape       = "entry-bad-escape"
+	causeDuplicate       = "entry-duplicate"
+	causeVariableUnset   = "variable-unset"
+	causeSecretInProject = "secret-in-project"
+	causeNotOnGUIPath    = "command-not-on-gui-path"
+	causeNeedsShell      = "command-needs-shell"
+	causeWrongSide       = "wrong-side"
+	causeAddressMismatch = "address-mismatch"
+	causeWrongPath       = "wrong-path"
+	causeWrongTransport  = "wrong-transport"
+	causeBadSchema       = "bad-tool-schema"
+	causeBadToolName     = "bad-tool-name"
+	causeTooManyTools    = "too-many-tools"
 )
 
 // Check is one finding.
@@ -72,11 +88,11 @@ type Check struct {
 	untried bool    // an entry that could have been launched, and was not
 }
 
-// Heading is the title with the editor that the check is about, if any.
+// Heading is the title with the editor that the check is about, if any, and the server unless it is our usual one.
 func (c Check) Heading() string {
 	if editor, err := ideconfig.EditorByID(c.Editor); err == nil {
-		if place, isElsewhere := strings.CutPrefix(c.Server, assets.ServerName+"-"); isElsewhere {
-			return editor.Name + " (" + place + "): " + c.Title
+		if c.Server != "" && c.Server != assets.ServerName {
+			return editor.Name + " (" + strings.TrimPrefix(c.Server, assets.ServerName+"-") + "): " + c.Title
 		}
 		return editor.Name + ": " + c.Title
 	}
@@ -89,6 +105,11 @@ type Repair struct {
 	// Entries are to be written, without the variables that DropEnv names.
 	Entries []Rewrite
 	DropEnv []string
+	// WithoutBOM is a file to take the byte order mark off.
+	WithoutBOM *ideconfig.File
+	// Stray entries are to be brought to Home, the file where their editor looks for them.
+	Stray []ideconfig.Entry
+	Home  ideconfig.File
 	// Key, if set, is to become the app's API key first, where it has none or has RefusedKey.
 	Key, RefusedKey string
 	// Restart asks for the background server to be started, after stopping it if it is alive.
@@ -130,9 +151,9 @@ func failed(err error) Check {
 	return fail(probe.Refused, ideconfig.MaskText(err.Error()), "See the server's log with `mcpdesk logs`.")
 }
 
-// mendedBy offers a repair, unless that would write an entry whose command or URL is not known.
+// mendedBy offers a repair, unless that would write an entry whose file, or whose command or URL, is not known.
 func (c Check) mendedBy(repair Repair) Check {
-	if !slices.ContainsFunc(repair.Entries, func(r Rewrite) bool { return r.Server.Command == "" && r.Server.URL == "" }) {
+	if !slices.ContainsFunc(repair.Entries, func(r Rewrite) bool { return r.File.Editor == nil || r.Server.Command == "" && r.Server.URL == "" }) {
 		c.Repair, c.Fixable = &repair, true
 	}
 	return c

@@ -2,9 +2,11 @@ package diagnose
 
 import (
 	"cmp"
+	"maps"
+	"net/url"
 	"os"
-	"path/filepath"
-	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"mcpdesk/diagnose/probe"
@@ -12,67 +14,74 @@ import (
 	runner "mcpdesk/runtime"
 )
 
-var variablePattern = regexp.MustCompile(`\$\{[^}]*\}`)
-
-// launch is an entry with its variables filled in, as its editor would start or call it.
+// launch is an entry as its editor would start or call it.
 type launch struct {
 	probe.Target
-	unknown string   // the first thing that we cannot fill in
-	secrets []string // values that a report must not repeat
+	// upstream is what a `connect` entry calls. Asked directly, it tells a cause sooner and more surely.
+	upstream probe.Target
+	triesSSE bool
+	secrets  []string // values that a report must not repeat
 }
 
-func (r *run) launchOf(entry ideconfig.Entry) (l launch) {
-	folder := cmp.Or(entry.File.Project, r.Project)
-	secret := func(value string) string {
-		l.secrets = append(l.secrets, value, strings.TrimPrefix(value, "Bearer "))
-		return value
+func (r *run) launchOf(entry ideconfig.Entry) launch {
+	filled, ours := r.Host.Fill(entry, r.Project), r.siteOf(entry.Name)
+	foreign := !ours.Owns(entry) && !ours.holdsOurKey(entry)
+	l := launch{triesSSE: entry.TriesSSE(), secrets: filled.Secrets}
+	calling := func(server ideconfig.Server) probe.Target {
+		return probe.Target{URL: strings.TrimSpace(server.URL), SSE: server.SSE, Headers: server.Headers, Foreign: foreign}
 	}
-	expand := func(text string) string {
-		return variablePattern.ReplaceAllStringFunc(text, func(variable string) string {
-			switch name, isEnv := strings.CutPrefix(variable[2:len(variable)-1], "env:"); {
-			case isEnv:
-				return secret(os.Getenv(name))
-			case name == "userHome":
-				return r.Host.Home
-			case name == "workspaceFolder" && folder != "":
-				return folder
-			}
-			l.unknown = cmp.Or(l.unknown, variable)
-			return variable
-		})
-	}
-
 	if entry.Command == "" {
-		l.Target = probe.Target{URL: expand(entry.URL), SSE: entry.Type == "sse", Headers: map[string]string{}}
-		for name, value := range entry.Headers {
-			l.Headers[name] = secret(expand(value))
-		}
+		l.Target = calling(filled.Server)
 		return l
 	}
-	if entry.EnvFile != "" {
-		l.unknown = "an envFile"
+	if upstream, isConnect := filled.Upstream(); isConnect {
+		l.upstream = calling(upstream)
 	}
-	l.Target = probe.Target{Command: expand(entry.Command), Env: runner.PlainEnvironment(), Dir: expand(entry.Cwd)}
-	if !filepath.IsAbs(l.Dir) {
-		l.Dir = filepath.Join(cmp.Or(folder, r.Host.Home), l.Dir)
+	found := r.searchPaths(filled).resolve(filled.Command)
+	l.Target = probe.Target{Command: cmp.Or(found.program, filled.Command), Args: filled.Args, Env: inherited(entry), Foreign: foreign}
+	if r.Given == nil {
+		l.Dir = filled.Cwd
 	}
-	for _, arg := range entry.Args {
-		l.Args = append(l.Args, expand(arg))
+	for _, name := range slices.Sorted(maps.Keys(filled.Env)) {
+		l.Env = append(l.Env, name+"="+filled.Env[name])
 	}
-	for name, value := range entry.Env {
-		l.Env = append(l.Env, name+"="+secret(expand(value)))
-	}
+	l.Env = append(l.Env, "PATH="+found.pathVariable())
 	return l
 }
 
-// failed is a finding in which the server's own words cannot give the entry's secrets away.
-func (l launch) failed(err error) Check {
-	const shortestSecret = 6 // shorter values, such as "1" or "debug", would riddle the text
-	check := failed(err)
-	for _, secret := range l.secrets {
-		if len(secret) >= shortestSecret {
-			check.Detail = strings.ReplaceAll(check.Detail, secret, "***")
+// inherited is what the entry's editor hands on of its own environment.
+func inherited(entry ideconfig.Entry) []string {
+	editor := entry.File.Editor
+	if editor != nil && !editor.Launcher.PassesAll {
+		return runner.PlainEnvironment()
+	}
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return editor != nil && editor.Launcher.KeepsSecrets && ideconfig.IsSecretName(name)
+	})
+}
+
+// hide keeps the server's own words from giving the entry's secrets away.
+func (l launch) hide(text string) string {
+	const shortest = 6 // shorter values, such as "1" or "debug", would riddle the text
+	secrets := slices.Clone(l.secrets)
+	for _, variable := range l.Env {
+		if name, value, _ := strings.Cut(variable, "="); ideconfig.IsSecretName(name) {
+			secrets = append(secrets, value)
 		}
 	}
-	return check
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		if len(secret) < shortest {
+			break
+		}
+		quoted := strconv.Quote(secret)
+		for _, spelt := range []string{secret, quoted[1 : len(quoted)-1], url.QueryEscape(secret), strings.Join(strings.Fields(secret), " ")} {
+			text = strings.ReplaceAll(text, cmp.Or(spelt, secret), "***")
+		}
+		for cut := min(len(secret), len(text)); cut >= shortest; cut-- { // a quotation may end in the middle of one
+			text = strings.ReplaceAll(text, secret[:cut]+`"…`, `***"…`)
+		}
+	}
+	return ideconfig.MaskText(text)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"mcpdesk/assets"
@@ -59,7 +58,7 @@ func (r *run) checkTicketServer(ctx context.Context) {
 // ourEntries lists the entries under our names, or under those of them that were asked for. The local ones come first.
 func (r *run) ourEntries() (entries []ideconfig.Entry, hidden bool) {
 	for _, s := range r.sites {
-		if len(r.Names) == 0 || slices.Contains(r.Names, s.name()) {
+		if r.wants(s.name()) {
 			found, mayHide := r.entriesNamed(s.name())
 			entries, hidden = append(entries, found...), hidden || mayHide
 		}
@@ -73,6 +72,7 @@ func (r *run) notRegistered(wanted *site) Check {
 		return fail(causeNotRegistered, "No editor was found on this machine.", "Install one, choose a project folder, or run `mcpdesk register --editor ID`.")
 	}
 	repair := Repair{Label: "Register"}
+	files, _ = r.Host.Place(files, wanted.name(), r.Project)
 	for _, file := range files {
 		repair.Entries = append(repair.Entries, wanted.entryFor(file))
 	}
@@ -96,9 +96,7 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 		onStore(identity.StoreID)
 		return r.checkCredential(ctx, entry, identity)
 	})
-	if check.Cause == probe.Refused && !overStdio && strings.Contains(check.Detail, "Nothing is listening") {
-		check.Cause = probe.PortClosed // connect passed the finding on as an error
-	}
+
 	hasMoved := check.Cause == probe.PortClosed || s.Place.IsRemote() && (check.Cause == probe.DNSFailed || check.Cause == probe.NotMCP)
 	switch {
 	case hasMoved && s.Owns(entry) && !s.matches(entry) && s.HTTP.URL != "":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,15 +18,20 @@ import (
 // A change that cannot be made gets its Err and leaves its file alone; the others go ahead.
 func (h History) Apply(label string, changes []*Change) {
 	var pending []*Change
-	latest := map[string]*Change{} // for each path
+	latest := map[string]*Change{} // for each file
 	for _, change := range changes {
-		if earlier := latest[change.File.Path]; earlier != nil && earlier.Name != change.Name && change.Err == nil {
+		path := realPath(change.File.Path)
+		if i := slices.IndexFunc(pending, change.isSameEditAs); i >= 0 && change.Err == nil {
+			defer change.follow(pending[i])
+			continue
+		}
+		if earlier := latest[path]; earlier != nil && change.Err == nil {
 			if err := change.planFrom(earlier.after); err != nil {
 				change.fail(err)
 			}
 		}
 		if change.Err == nil && change.Action() != "none" {
-			pending, latest[change.File.Path] = append(pending, change), change
+			pending, latest[path] = append(pending, change), change
 		}
 	}
 	if len(pending) == 0 {
@@ -36,6 +42,15 @@ func (h History) Apply(label string, changes []*Change) {
 			change.fail(fmt.Errorf("it could not be backed up: %w", err))
 		}
 	}
+}
+
+// isSameEditAs reports whether two editors share the entry, which is then written once.
+func (c *Change) isSameEditAs(other *Change) bool {
+	return c.File.Editor != other.File.Editor && slices.Equal(c.path(), other.path()) && c.renamedRoot == other.renamedRoot && c.File.isSameAs(other.File)
+}
+
+func (c *Change) follow(made *Change) {
+	c.Err, c.before, c.after, c.beforeEntry, c.afterEntry = made.Err, made.before, made.after, made.beforeEntry, made.afterEntry
 }
 
 func (c *Change) fail(err error) {
@@ -66,6 +81,10 @@ func (h History) apply(label string, changes []*Change) error {
 	}
 	var done []step
 	for i, change := range changes {
+		if change.Needs != nil && change.Needs.Err != nil {
+			change.fail(&FileError{Path: change.File.Path, Err: errors.New("it keeps the entry, as the file that was to take it could not be written"), Next: "Mend that first."})
+			continue
+		}
 		if err := edit.Files[i].swap(change.before, change.after); err != nil {
 			change.fail(err)
 			continue
@@ -85,7 +104,8 @@ func (r *record) begin(changes []*Change) error {
 	for i, change := range changes {
 		file := change.File
 		s := step{
-			Editor: file.Editor.ID, Path: file.Path, Root: file.Dialect().Root, Name: change.Name,
+			Editor: file.Editor.ID, Path: file.Path, Root: file.Root(), Name: change.Name,
+			Under: change.path()[:len(change.path())-2], TOML: file.Dialect().TOML, RenamedRoot: change.renamedRoot,
 			Mode: privateFile, LockFolder: file.spec.LockFolder, NewFolders: missingFolders(realPath(file.Path)),
 			Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(),
 		}
@@ -133,7 +153,7 @@ func (s step) swap(from, to content) (err error) {
 		defer release()
 	}
 	now, err := readContent(path)
-	if err != nil || now.equal(to) { // two editors may share the file through a link
+	if err != nil || now.equal(to) {
 		return err
 	}
 	if !now.equal(from) {

@@ -38,18 +38,23 @@ type record struct {
 
 // step is what an edit did to one file.
 type step struct {
-	Editor     string         `json:"editor"`
-	Path       string         `json:"path"`
-	Root       string         `json:"root"`
-	Name       string         `json:"name"`
-	Mode       os.FileMode    `json:"mode"`
-	LockFolder bool           `json:"lock_folder,omitempty"`
-	Backup     string         `json:"backup,omitempty"` // empty if there was no file
-	NewFolders []string       `json:"new_folders,omitempty"`
-	Added      bool           `json:"added,omitempty"`
-	AfterEntry jsonc.Verbatim `json:"after_entry,omitempty"`
-	AfterHash  string         `json:"after_sha256"`
+	Editor      string         `json:"editor"`
+	Path        string         `json:"path"`
+	Root        string         `json:"root"`
+	Name        string         `json:"name"`            // empty if the root was renamed, or else the BOM removed
+	Under       []string       `json:"under,omitempty"` // the keys that lead to Root
+	RenamedRoot string         `json:"renamed_root,omitempty"`
+	TOML        bool           `json:"toml,omitempty"`
+	Mode        os.FileMode    `json:"mode"`
+	LockFolder  bool           `json:"lock_folder,omitempty"`
+	Backup      string         `json:"backup,omitempty"` // empty if there was no file
+	NewFolders  []string       `json:"new_folders,omitempty"`
+	Added       bool           `json:"added,omitempty"`
+	AfterEntry  jsonc.Verbatim `json:"after_entry,omitempty"`
+	AfterHash   string         `json:"after_sha256"`
 }
+
+func (s step) entryPath() []string { return at(s.Under, s.Root, s.Name) }
 
 // numbers lists the edits, newest first.
 func (h History) numbers() []int {
@@ -149,7 +154,7 @@ func (r *record) backupOf(s step) (content, error) {
 	return content{data: data, exists: true}, nil
 }
 
-// prune keeps the newest backups of each file.
+// prune keeps the newest edits of each file, each with all of its steps.
 func (h History) prune() {
 	if len(h.numbers()) <= backupsPerFile {
 		return
@@ -160,8 +165,11 @@ func (h History) prune() {
 			continue
 		}
 		var kept []step
-		for _, s := range edit.Files {
-			if seen[s.Path]++; seen[s.Path] <= backupsPerFile {
+		for i, s := range edit.Files {
+			if !slices.ContainsFunc(edit.Files[:i], func(earlier step) bool { return earlier.Path == s.Path }) {
+				seen[s.Path]++
+			}
+			if seen[s.Path] <= backupsPerFile {
 				kept = append(kept, s)
 			}
 		}

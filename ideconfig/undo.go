@@ -72,23 +72,28 @@ func (r *record) undo(s step) (exact bool, err error) {
 
 // takeBackEntry reverses what the step did to its entry, in a file that has since been edited.
 func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
-	old, err := jsonc.Parse(original)
+	if s.RenamedRoot != "" {
+		return renameRoot(now, s.Root, s.RenamedRoot)
+	} else if s.Name == "" && bytes.HasPrefix(original, bom) {
+		return slices.Concat(bom, bytes.TrimPrefix(now, bom)), nil
+	}
+	old, err := parse(original, s.TOML)
 	if err != nil {
 		return nil, err
 	}
-	document, err := jsonc.Parse(now)
+	document, err := parse(now, s.TOML)
 	if err != nil {
 		return nil, err
 	}
-	path := []string{s.Root, s.Name}
+	path := s.entryPath()
 	before, current := old.Get(path...), document.Get(path...)
 	switch {
 	case s.AfterEntry == "" && current.Exists(), s.AfterEntry != "" && !current.Exists():
 		return now, nil // somebody has added or removed it again, and their word is the last
 	case !before.Exists():
-		document, err = document.Delete(path...)
-	case !current.IsObject() || !before.IsObject() || sameJSON(current.Text(), s.AfterEntry):
-		document, err = document.Set(before.Text(), path...)
+		document, err = document.remove(path...)
+	case !current.IsObject() || !before.IsObject() || !s.TOML && sameJSON(current.Text(), s.AfterEntry): // TOML's comments are not in Text
+		document, err = document.set(before.Text(), path...)
 	default:
 		document, err = patch(document, reversal(path, before, parseFragment(s.AfterEntry)))
 	}
@@ -102,16 +107,15 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 func reversal(path []string, before, after jsonc.Value) []field {
 	var fields []field
 	for name, value := range before.Members() {
-		at := slices.Concat(path, []string{name})
 		if value.IsObject() && after.Get(name).IsObject() {
-			fields = append(fields, reversal(at, value, after.Get(name))...)
+			fields = append(fields, reversal(at(path, name), value, after.Get(name))...)
 		} else if !sameJSON(value.Text(), after.Get(name).Text()) {
-			fields = append(fields, field{at, value.Text()})
+			fields = append(fields, field{at(path, name), value.Text()})
 		}
 	}
 	for name := range after.Members() {
 		if !before.Get(name).Exists() {
-			fields = append(fields, field{slices.Concat(path, []string{name}), nil})
+			fields = append(fields, field{at(path, name), nil})
 		}
 	}
 	return fields
@@ -132,29 +136,28 @@ func (h History) PlanRemove(file File, name string) *Change {
 
 func (h History) leaveNoTrace(change *Change) {
 	for edit, err := range h.records {
-		index := slices.IndexFunc(edit.Files, func(s step) bool { return s.Added && s.Path == change.File.Path && s.Name == change.Name })
+		index := slices.IndexFunc(edit.Files, func(s step) bool {
+			return s.Added && s.Path == change.File.Path && slices.Equal(s.entryPath(), change.path())
+		})
 		if err != nil || index < 0 {
 			continue
 		}
 		added := edit.Files[index]
-		if original, err := edit.backupOf(added); err == nil && bytes.Equal(added.addAndRemove(original.data), change.after.data) {
+		if original, err := edit.backupOf(added); err == nil && added.leavesOf(original.data, change.after.data) {
 			change.after, change.emptyFolders = original, added.NewFolders
 		}
 		return
 	}
 }
 
-// addAndRemove gives what is left of original once the step's entry has come and gone, or nil.
-func (s step) addAndRemove(original []byte) []byte {
-	document, err := jsonc.Parse(original)
+// leavesOf reports whether rest is what is left of original once the step's entry has come and gone.
+func (s step) leavesOf(original, rest []byte) bool {
+	document, err := parse(original, s.TOML)
 	if err == nil {
-		document, err = document.Set(s.AfterEntry, s.Root, s.Name)
+		document, err = document.set(s.AfterEntry, s.entryPath()...)
 	}
 	if err == nil {
-		document, err = document.Delete(s.Root, s.Name)
+		document, err = document.remove(s.entryPath()...)
 	}
-	if err != nil {
-		return nil
-	}
-	return document.Bytes()
+	return err == nil && bytes.Equal(document.Bytes(), rest)
 }

@@ -142,7 +142,13 @@ func TestEachEditorHasAPageInItsDialect(t *testing.T) {
 		contains(t, c.page("/clients/").body, "/clients/"+editor.ID+".html")
 		dialect := editor.UserFiles[0].Dialect
 		page := decode[struct{ Dialects []struct{ HTTP string } }](t, []byte(c.do(http.MethodGet, "/clients/"+editor.ID+".html", "").body))
-		contains(t, page.Dialects[0].HTTP, dialect.Root, fmt.Sprintf("%q: %q", dialect.URLKey, c.url+"/mcp"))
+		want := fmt.Sprintf("%q: %q", dialect.URLKey, c.url+"/mcp")
+		if dialect.TOML {
+			want = fmt.Sprintf("url = %q", c.url+"/mcp")
+		} else if dialect.StdioOnly {
+			want = fmt.Sprintf(`"args": ["connect", %q]`, c.url+"/mcp")
+		}
+		contains(t, page.Dialects[0].HTTP, dialect.Root, want)
 	}
 	c.wants(404, http.MethodGet, "/clients/notepad.html", "")
 	contains(t, c.do(http.MethodGet, "/tools", "").body, `"count":19`, `"name":"run_query"`, `"inputSchema":{`)

@@ -101,8 +101,8 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		}
 	}
 	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
-	group("Connect editors", run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
-	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand())
+	group("Connect editors", run.listCommand(), run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
+	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand(), run.lessonsCommand())
 	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())
 	root.AddCommand(run.configCommand())
 	return root

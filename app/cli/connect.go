@@ -13,6 +13,7 @@ import (
 func (run *invocation) connectCommand() *cobra.Command {
 	upstream := relay.Upstream{Remark: func(format string, args ...any) { run.remark("mcpdesk: "+format, args...) }}
 	var headers []string
+	var sse bool
 	command := &cobra.Command{
 		Use: "connect URL", Short: "Serve an HTTP server over stdio, so that its entry needs no key", Args: cobra.ExactArgs(1),
 		Long: "Serve a Streamable HTTP server over stdio, so that its entry needs no key.\n" +
@@ -25,10 +26,14 @@ func (run *invocation) connectCommand() *cobra.Command {
 			if warning := app.ConnectionWarning(upstream.URL, upstream.Headers); warning != "" {
 				upstream.Remark("%s", warning)
 			}
+			if sse {
+				return relay.ConnectSSE(command.Context(), upstream, os.Stdin, run.out)
+			}
 			return relay.Connect(command.Context(), upstream, os.Stdin, run.out)
 		},
 	}
 	command.Flags().StringArrayVar(&headers, "header", nil, "also send `NAME:VALUE`; ${VAR} in it comes from the environment")
+	command.Flags().BoolVar(&sse, "sse", false, "the server speaks the legacy SSE transport")
 	command.Flags().DurationVar(&upstream.Patience, "wait", 8*time.Second, "let a call wait this long for a server that is not listening")
 	return command
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -12,41 +13,62 @@ import (
 
 func (run *invocation) diagnoseCommand() *cobra.Command {
 	var wanted app.Diagnosis
-	var fix, strict bool
+	var how diagnoseFlags
 	command := &cobra.Command{
-		Use:   "diagnose [NAME...]",
+		Use:   "diagnose [NAME... | --all | --url URL | -- COMMAND ARG...]",
 		Short: "Launch each editor's entry, and name what is wrong",
 		Long: "Read each editor's entry for the ticket server, start or call it as the editor would,\n" +
-			"and name the first real cause of any failure. With names, check those servers instead.",
+			"and name the first real cause of any failure. With names, check those servers instead.\n" +
+			"With a URL or a command, check a server that is in no editor, as a script would.",
 		RunE: func(command *cobra.Command, names []string) error {
 			if wanted.Timeout <= 0 {
 				return app.Usagef("--timeout must be more than zero, as in 10s")
 			}
-			wanted.Names = names
-			return run.diagnose(command.Context(), wanted, fix, strict)
+			wanted.Names, wanted.Given.Command = afterDash(command, names)
+			if (!wanted.Given.IsZero() || command.Flags().Changed("url")) && (len(wanted.Names) > 0 || wanted.All || how.fix || wanted.Given.IsZero()) {
+				return app.Usagef("give either servers' names, or --all, or one URL or command, which has no file for --fix to repair")
+			}
+			if how.markdown && run.json {
+				return app.Usagef("choose either --markdown or --json")
+			}
+			return run.diagnose(command.Context(), wanted, how)
 		},
 	}
 	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
 	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this long, and a sleeping remote host nine times as long")
-	command.Flags().BoolVar(&fix, "fix", false, "repair what can be repaired, and check again")
-	command.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	command.Flags().BoolVar(&wanted.All, "all", false, "check every server in every editor; it asks before it launches one")
+	command.Flags().BoolVar(&how.fix, "fix", false, "repair what can be repaired, and check again")
+	command.Flags().BoolVar(&how.strict, "strict", false, "fail on warnings too")
+	command.Flags().BoolVar(&how.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
+	command.Flags().StringVar(&wanted.Given.URL, "url", "", "check the server at `URL`")
+	command.Flags().DurationVar(&wanted.Wait, "wait", 0, "let that URL take this long to start listening")
+	addTypedFlags(command, &wanted.Given)
 	return command
 }
 
 // fixRounds bounds --fix. One repair can uncover the next fault, as a stopped server hides a split store.
-const fixRounds = 3
+const fixRounds = 5
 
-func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, fix, strict bool) error {
-	answers := map[string]bool{}
+type diagnoseFlags struct{ fix, strict, markdown bool }
+
+func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, how diagnoseFlags) error {
+	answers, fix := map[string]bool{}, how.fix
+	var asking sync.Mutex // keeps a result from landing in the middle of a question
 	wanted.OnWait = run.progress
 	wanted.Consent = func(question string) bool {
+		asking.Lock()
+		defer asking.Unlock()
 		if _, asked := answers[question]; !asked {
 			answers[question] = run.agrees(ctx, question)
 		}
 		return answers[question]
 	}
-	if !run.json && !fix {
-		wanted.OnCheck = func(check diagnose.Check) { run.line("%s", strings.TrimSuffix(check.Text(), "\n")) }
+	if !run.json && !fix && !how.markdown {
+		wanted.OnCheck = func(check diagnose.Check) {
+			asking.Lock()
+			defer asking.Unlock()
+			run.line("%s", strings.TrimSuffix(check.Text(), "\n"))
+		}
 	}
 
 	var outcome struct {
@@ -65,8 +87,12 @@ func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, fix, 
 		outcome.Repairs, fix = append(outcome.Repairs, repaired), repaired.OK
 	}
 
-	outcome.OK = outcome.OK && (!strict || outcome.Count(diagnose.Warn) == 0)
+	outcome.OK = outcome.OK && (!how.strict || outcome.Count(diagnose.Warn) == 0)
 	return run.result(outcome, outcome.OK, func() {
+		if how.markdown {
+			run.line("%s", strings.TrimSuffix(run.app.BugReport(outcome.Report), "\n"))
+			return
+		}
 		if wanted.OnCheck == nil {
 			run.line("%s", strings.TrimSuffix(outcome.Text(), "\n"))
 			return

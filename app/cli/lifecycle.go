@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app"
+	"mcpdesk/diagnose"
 	runner "mcpdesk/runtime"
 )
 
@@ -142,9 +144,12 @@ func (run *invocation) printStatus(snapshot app.Snapshot) {
 	}
 	run.table(rows)
 	for _, editor := range snapshot.Editors {
-		if editor.Problem != "" {
+		if editor.Problem != "" && !slices.ContainsFunc(snapshot.Drift, func(check diagnose.Check) bool { return check.Editor == editor.ID }) {
 			run.line("\n%s: %s", editor.Name, editor.Problem)
 		}
+	}
+	for _, check := range snapshot.Drift {
+		run.line("\n%s", strings.TrimSuffix(check.Text(), "\n"))
 	}
 }
 

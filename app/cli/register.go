@@ -2,10 +2,16 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"mcpdesk/app"
 	"mcpdesk/ideconfig/editors"
@@ -26,7 +32,6 @@ func (run *invocation) editCommand(command *cobra.Command, plan func(context.Con
 	var dryRun bool
 	addScopeFlags(command, &scope, "use the files of the project in `DIR`, not the user-level ones")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the diffs, and write nothing")
-	command.Args = cobra.NoArgs
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		edit, err := plan(command.Context(), scope)
 		if err != nil {
@@ -48,20 +53,47 @@ func (run *invocation) editCommand(command *cobra.Command, plan func(context.Con
 }
 
 func (run *invocation) registerCommand() *cobra.Command {
-	var mode, address string
+	var mode, address, snippetFile string
+	var other app.Addition
 	var modes strings.Builder
 	for _, mode := range app.Modes {
 		fmt.Fprintf(&modes, "\n  %-17s%s", mode.Name, mode.Help)
 	}
 	command := &cobra.Command{
-		Use:   "register",
-		Short: "Add the ticket server to your editors",
-		Long: "Add the ticket server to every installed editor. Only its own entry is written:\n" +
-			"every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\nModes:" + modes.String(),
+		Use:   "register [-- COMMAND ARG...]",
+		Short: "Add the ticket server, or any other, to your editors",
+		Long: "Add a server to every installed editor: the ticket server, unless you give another. Only its own\n" +
+			"entry is written: every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\nThe ticket server's modes:" + modes.String(),
+		Example: "  mcpdesk register --name memory -- npx -y @modelcontextprotocol/server-memory\n" +
+			"  mcpdesk register --name docs --url https://example.com/mcp --header 'Authorization: Bearer ${DOCS_KEY}'\n" +
+			"  mcpdesk register --snippet - < from-the-readme.json\n" +
+			"  mcpdesk register --name memory --from cursor",
+		Args: func(command *cobra.Command, args []string) error {
+			args, other.Typed.Command = afterDash(command, args)
+			if len(args) > 0 {
+				return fmt.Errorf("unexpected %q: put a server's command after --", args[0])
+			}
+			return nil
+		},
 	}
+	command.Flags().StringVar(&other.Name, "name", "", "register another server, under this `NAME`")
+	command.Flags().StringVar(&snippetFile, "snippet", "", "take the server from a README's snippet in `FILE`, or - for stdin")
+	command.Flags().StringVar(&other.From, "from", "", "copy the named server from the editor with this `ID`")
+	addTypedFlags(command, &other.Typed)
 	command.Flags().StringVar(&mode, "mode", app.ModeStdio, "how editors reach the server: a `MODE` from the list above")
-	command.Flags().StringVar(&address, "url", "", "the remote host's `URL`, now and from now on; by itself it means --mode remote")
-	return run.editCommand(command, func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
+	command.Flags().StringVar(&address, "url", "", "the named server's `URL`; with no name, that of the ticket server's remote host, now and from now on")
+	return run.editCommand(command, func(ctx context.Context, scope app.Scope) (_ *app.Edit, err error) {
+		if slices.ContainsFunc([]string{"name", "snippet", "from"}, command.Flags().Changed) || !other.Typed.IsZero() {
+			if command.Flags().Changed("mode") {
+				return nil, app.Usagef("--mode is for the ticket server alone")
+			}
+			if other.Scope, other.Typed.URL = scope, address; snippetFile != "" {
+				if other.Snippet, err = run.readSnippet(snippetFile); err != nil {
+					return nil, err
+				}
+			}
+			return run.app.PlanAdd(ctx, other)
+		}
 		if command.Flags().Changed("url") && !command.Flags().Changed("mode") {
 			mode = "remote"
 		}
@@ -69,9 +101,28 @@ func (run *invocation) registerCommand() *cobra.Command {
 	})
 }
 
+func (run *invocation) readSnippet(path string) (string, error) {
+	from := io.Reader(run.in)
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", app.Usagef("the snippet cannot be read: %w. Give a file's name, or - to paste it", errors.Unwrap(err))
+		}
+		defer file.Close()
+		from = file
+	} else if run.interactive {
+		run.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), app.MaxSnippetBytes+1))
+	if err == nil && len(text) == 0 {
+		err = app.Usagef("the snippet is empty: give the JSON from the server's README")
+	}
+	return string(text), err
+}
+
 func (run *invocation) unregisterCommand() *cobra.Command {
 	var name string
-	command := run.editCommand(&cobra.Command{Use: "unregister", Short: "Remove the ticket server from your editors"},
+	command := run.editCommand(&cobra.Command{Use: "unregister", Short: "Remove the ticket server, or another, from your editors", Args: cobra.NoArgs},
 		func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
 			return run.app.PlanUnregister(ctx, scope, name)
 		})
@@ -105,6 +156,9 @@ func (run *invocation) printEdit(report app.EditReport, withDiffs bool) {
 		}
 		if file.Warning != "" {
 			run.line("    ! %s", file.Warning)
+		}
+		for note := range strings.Lines(file.Notes) {
+			run.line("    ! %s", strings.TrimSuffix(note, "\n"))
 		}
 		lastOfEditor := i+1 == len(report.Files) || report.Files[i+1].Next != file.Next
 		if file.Next != "" && !report.DryRun && lastOfEditor {

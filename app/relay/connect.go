@@ -83,18 +83,22 @@ type front struct {
 	calls     sync.WaitGroup
 }
 
-// Connect serves the upstream server to one client on in and out, until in or ctx ends.
-func Connect(ctx context.Context, upstream Upstream, in io.Reader, out io.Writer) error {
+func newFront(upstream Upstream, out io.Writer) *front {
 	// Headers are meant for one URL, so a redirect is reported and not followed.
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	f := &front{Upstream: upstream, client: client, out: out, turns: make(chan struct{}, maxCalls)}
+	return &front{Upstream: upstream, client: client, out: out, turns: make(chan struct{}, maxCalls)}
+}
+
+// Connect serves the upstream server to one client on in and out, until in or ctx ends.
+func Connect(ctx context.Context, upstream Upstream, in io.Reader, out io.Writer) error {
+	f := newFront(upstream, out)
 	ctx, cancel := context.WithCancel(ctx)
 	defer f.sayGoodbye(ctx)
 	defer cancel()
 
 	ended := make(chan error, 1)
 	go func() {
-		err := f.readFrom(ctx, bufio.NewReader(in))
+		err := readLines(in, func(line []byte) { f.take(ctx, line) })
 		defer time.AfterFunc(lastAnswers, cancel).Stop()
 		f.calls.Wait()
 		ended <- err
@@ -107,7 +111,9 @@ func Connect(ctx context.Context, upstream Upstream, in io.Reader, out io.Writer
 	}
 }
 
-func (f *front) readFrom(ctx context.Context, in *bufio.Reader) error {
+// readLines keeps little more than the limit of a line that passes it.
+func readLines(from io.Reader, take func(line []byte)) error {
+	in := bufio.NewReader(from)
 	for line := []byte(nil); ; {
 		part, more, err := in.ReadLine()
 		if errors.Is(err, io.EOF) {
@@ -119,24 +125,32 @@ func (f *front) readFrom(ctx context.Context, in *bufio.Reader) error {
 			line = append(line, part...)
 		}
 		if !more {
-			f.take(ctx, bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))))
+			take(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))))
 			line = nil
 		}
 	}
 }
 
-// take passes a line on. What later messages depend on is done before the next is read.
-func (f *front) take(ctx context.Context, line []byte) {
+// admit reads a line from the client, and answers one that is no message.
+func (f *front) admit(line []byte) (_ message, ok bool) {
 	if len(line) == 0 {
-		return
+		return message{}, false
 	}
 	if len(line) > maxMessageBytes {
 		f.fail(nil, mcp.INVALID_REQUEST, fmt.Sprintf("The message exceeds the limit of %d MiB. Send a smaller one.", maxMessageBytes>>20))
-		return
+		return message{}, false
 	}
 	m, err := parse(line)
 	if err != nil {
 		f.fail(nil, mcp.PARSE_ERROR, "The line is not a JSON-RPC message. Send one JSON object on each line.")
+	}
+	return m, err == nil
+}
+
+// take passes a line on. What later messages depend on is done before the next is read.
+func (f *front) take(ctx context.Context, line []byte) {
+	m, ok := f.admit(line)
+	if !ok {
 		return
 	}
 	if m.Method == mcp.MethodNotificationCancelled {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -26,13 +27,14 @@ type diagnosePage struct {
 	stage  *fyne.Container
 	copy   *widget.Button
 	report diagnose.Report
+	wanted app.Diagnosis // the last one, to run again after a repair
 }
 
 func newDiagnosePage(u *ui) *diagnosePage {
 	p := &diagnosePage{ui: u, stage: container.NewStack()}
-	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.desk.ShortPath(p.report.Text()), "the report") })
+	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.desk.BugReport(p.report), "the report") })
 	p.root = pageFrame("Diagnose", "Launches each editor's entry, as the editor would.", card(p.stage),
-		p.copy, primaryButton("Diagnose", theme.SearchIcon(), p.run))
+		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), func() { show(p.stage, u.lessonList()); p.stage.Refresh() }), p.copy, primaryButton("Diagnose", theme.SearchIcon(), p.run))
 	p.drawReport()
 	return p
 }
@@ -41,19 +43,41 @@ func (p *diagnosePage) content() fyne.CanvasObject { return p.root }
 
 func (*diagnosePage) draw(app.Snapshot) {}
 
-func (p *diagnosePage) run() {
+// run diagnoses the ticket server.
+func (p *diagnosePage) run() { p.runOn(app.Diagnosis{}) }
+
+// runAll shows every other server's command in one question, and launches only what it has shown.
+func (p *diagnosePage) runAll() {
 	u := p.ui
-	if u.jobs[diagnosing] != nil {
+	u.job("Reading the servers", func(ctx context.Context) (func(), error) {
+		questions := u.desk.LaunchQuestions(ctx)
+		var shown strings.Builder
+		for _, question := range questions {
+			shown.WriteString(question[:strings.LastIndexByte(question, '\n')+1] + "\n")
+		}
+		if len(questions) > 0 && !u.agrees(ctx, "Launch these servers?", shown.String()+"A config file can run anything. Do you trust them all?", "Yes") {
+			return nil, app.ErrDeclined
+		}
+		return func() {
+			p.runOn(app.Diagnosis{All: true, Consent: func(question string) bool { return slices.Contains(questions, question) }})
+		}, nil
+	})
+}
+
+func (p *diagnosePage) runOn(wanted app.Diagnosis) {
+	u := p.ui
+	if u.open(p); u.jobs[diagnosing] != nil {
 		return
 	}
+	p.wanted = wanted
 	arriving := container.NewVBox()
 	show(p.stage, container.NewVScroll(arriving))
 	u.job(diagnosing, func(ctx context.Context) (func(), error) {
-		report, err := u.desk.Diagnose(ctx, app.Diagnosis{
-			Consent: u.trusts(ctx),
-			OnWait:  u.progressOf(diagnosing),
-			OnCheck: func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) },
-		})
+		agreed := wanted.Consent
+		wanted.Consent = func(question string) bool { return agreed != nil && agreed(question) || u.trusts(ctx)(question) }
+		wanted.OnWait = u.progressOf(diagnosing)
+		wanted.OnCheck = func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) }
+		report, err := u.desk.Diagnose(ctx, wanted)
 		return func() {
 			if p.report = (diagnose.Report{}); err == nil {
 				p.report = report
@@ -71,7 +95,7 @@ func (u *ui) trusts(ctx context.Context) func(question string) bool {
 func (p *diagnosePage) drawReport() {
 	enable(p.copy, len(p.report.Checks) > 0)
 	if len(p.report.Checks) == 0 {
-		show(p.stage, emptyState("Nothing has been checked yet", "Press Diagnose to prove that each editor can reach the server, or to learn why it cannot."))
+		show(p.stage, emptyState("Nothing has been checked yet", "Press Diagnose to prove that each editor can reach the ticket server, or to learn why it cannot. For any other, go to Servers."))
 		return
 	}
 	color := theme.ColorNameSuccess
@@ -108,5 +132,5 @@ func (p *diagnosePage) checkRow(check diagnose.Check) fyne.CanvasObject {
 	if check.Repair == nil {
 		return finding(check.Status, body)
 	}
-	return finding(check.Status, body, padded(0, gap/2, primaryButton("Fix", nil, func() { p.ui.fix(*check.Repair, p.run) })))
+	return finding(check.Status, body, padded(0, gap/2, primaryButton("Fix", nil, func() { p.ui.fix(func() { p.runOn(p.wanted) }, *check.Repair) })))
 }

@@ -110,6 +110,9 @@ func (u *ui) showEdit(title string, report app.EditReport, choices ...choice) {
 		case !report.DryRun:
 			lines = append(lines, plain(file.Next))
 		}
+		if file.Notes != "" {
+			status, lines = diagnose.Warn, append(lines, plain(u.desk.ShortPath(file.Notes)))
+		}
 		if report.DryRun {
 			lines = append(lines, code(file.Diff))
 		}

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -22,6 +23,8 @@ import (
 
 // promptsPage lists the prompts beside a preview of one.
 type promptsPage struct {
+	receiver string // the editor that was last chosen
+
 	ui   *ui
 	root fyne.CanvasObject
 
@@ -84,9 +87,14 @@ func (p *promptsPage) drawPreview(prompt assets.Prompt) {
 		about = text(strong(prompt.Title), caption(prompt.Teaches), caption("Needs "+strings.Join(prompt.Tools, " and ")+"."))
 	}
 	send := container.NewHBox(primaryButton("Copy", theme.ContentCopyIcon(), func() { p.ui.copyPrompt(prompt) }))
+	receivers := &widget.Select{PlaceHolder: "Send to an editor"}
 	for _, editor := range app.PromptEditors() {
-		send.Add(widget.NewButton("Send to "+editor.Name, func() { p.send(prompt, editor) }))
+		receivers.Options = append(receivers.Options, editor.Name)
 	}
+	receivers.Selected = cmp.Or(p.receiver, receivers.Options[0])
+	receivers.OnChanged = func(name string) { p.receiver = name }
+	send.Add(widget.NewButton("Send to", func() { p.send(prompt, app.PromptEditors()[receivers.SelectedIndex()]) }))
+	send.Add(receivers)
 	actions := container.NewVBox(send)
 	if app.IsOwnPrompt(prompt.ID) {
 		actions.Add(container.NewHBox(

@@ -54,7 +54,7 @@ func newSetupPage(u *ui) *setupPage {
 	})
 	p.mode.Selected = app.ModeStdio
 	p.drawMode()
-	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), p.undoLast)
+	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
 
 	form := columns{120, 0}
 	options := container.NewVBox(
@@ -112,9 +112,15 @@ func (p *setupPage) drawEditors() {
 		header.Add(&widget.Button{Text: "Remove all", Importance: widget.LowImportance, OnTapped: func() { p.unregister() }})
 	}
 	items := []fyne.CanvasObject{header}
+	var absent []fyne.CanvasObject
 	for _, editor := range p.ui.snapshot.Editors {
-		items = append(items, p.editorRow(editor))
+		if editor.Installed || editor.Registered || editor.Problem != "" {
+			items = append(items, p.editorRow(editor))
+		} else {
+			absent = append(absent, p.editorRow(editor))
+		}
 	}
+	items = append(items, absent...)
 	show(p.editors, rows(items))
 }
 
@@ -153,8 +159,6 @@ func (p *setupPage) chooseProject() {
 	picker.Resize(p.ui.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
 }
 
-type planner func(context.Context) (*app.Edit, error)
-
 func (p *setupPage) planRegister(editors []string) planner {
 	scope, mode, address := app.Scope{Editors: editors, Project: p.project.Text}, p.chosenMode(), ""
 	if mode.URLKey() != "" {
@@ -167,56 +171,16 @@ func (p *setupPage) planRegister(editors []string) planner {
 
 // register and unregister act on the editors named, or on all of them.
 func (p *setupPage) register(editors ...string) {
-	p.apply("Registering", "Register", p.planRegister(editors), choice{"Diagnose", func() {
-		p.ui.open(p.ui.diagnosis)
-		p.ui.diagnosis.run()
-	}})
+	p.ui.applyEdit("Registering", "Register", p.planRegister(editors), p.proof())
 }
+
+func (p *setupPage) proof() choice { return choice{"Diagnose", p.ui.diagnosis.run} }
 
 func (p *setupPage) unregister(editors ...string) {
 	scope := app.Scope{Editors: editors, Project: p.project.Text}
-	p.apply("Unregistering", "Unregister", func(ctx context.Context) (*app.Edit, error) { return p.ui.desk.PlanUnregister(ctx, scope, "") })
-}
-
-func (p *setupPage) apply(doing, title string, plan planner, next ...choice) {
-	u := p.ui
-	p.edit(doing, title, func(ctx context.Context) (app.EditReport, error) {
-		edit, err := plan(ctx)
-		if err == nil {
-			err = u.desk.Prepare(ctx, edit, u.progressOf(doing))
-		}
-		if err != nil {
-			return app.EditReport{}, err
-		}
-		question := edit.ConsentQuestion()
-		return u.desk.Apply(edit, question != "" && u.agrees(ctx, "That name is taken", question, "Yes"))
-	}, next...)
-}
-
-func (p *setupPage) undoLast() {
-	p.edit("Undoing", "Undo", func(context.Context) (app.EditReport, error) { return p.ui.desk.Undo() })
+	p.ui.applyEdit("Unregistering", "Unregister", func(ctx context.Context) (*app.Edit, error) { return p.ui.desk.PlanUnregister(ctx, scope, "") })
 }
 
 func (p *setupPage) preview() {
-	plan := p.planRegister(nil)
-	p.edit("Planning", "Preview", func(ctx context.Context) (app.EditReport, error) {
-		edit, err := plan(ctx)
-		if err != nil {
-			return app.EditReport{}, err
-		}
-		return edit.Preview(), nil
-	}, choice{"Register", func() { p.register() }})
-}
-
-func (p *setupPage) edit(doing, title string, run func(context.Context) (app.EditReport, error), next ...choice) {
-	p.ui.job(doing, func(ctx context.Context) (func(), error) {
-		report, err := run(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			p.ui.say(report.Summary(), report.OK)
-			p.ui.showEdit(title, report, next...)
-		}, nil
-	})
+	p.ui.previewEdit("Preview", "Register", p.planRegister(nil), p.proof())
 }

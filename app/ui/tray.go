@@ -3,7 +3,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,6 +99,12 @@ func (t *tray) menu() *fyne.Menu {
 		}
 		items = append(items, menuItems(u.splitStoreChoices())...)
 	}
+	if drift := u.snapshot.Drift; len(drift) > 0 {
+		if items = append(items, line()); u.lastResult != sentence(driftTitle(drift)) {
+			items = append(items, item(sentence(driftTitle(drift)), nil))
+		}
+		items = append(items, menuItems(u.driftChoices())...)
+	}
 	items = append(items, line())
 	if u.snapshot.Server.Alive() {
 		items = append(items, item("Stop server", func() { u.stopServer(nil) }), item("Restart server", u.restartServer))
@@ -113,6 +118,7 @@ func (t *tray) menu() *fyne.Menu {
 	return fyne.NewMenu(assets.AppName, append(items,
 		item("Register with all IDEs", onPage(u.setup, func() { u.setup.register() })),
 		item("Diagnose", onPage(u.diagnosis, u.diagnosis.run)),
+		item("Diagnose all servers", onPage(u.diagnosis, u.diagnosis.runAll)),
 		item("Run CRUD test", onPage(u.test, u.test.run)),
 		item("Get ready for a talk", u.getReady),
 		submenu("Advanced", []*fyne.MenuItem{
@@ -124,7 +130,7 @@ func (t *tray) menu() *fyne.Menu {
 			item("Run the events demo", onPage(u.events, u.events.runDemo)),
 			item("Open the browser client", onPage(u.browser, u.browser.openClient)),
 		}),
-		line(), submenu("Prompts", t.promptItems()), submenu("Open", t.openItems()),
+		line(), submenu("Prompts", t.promptItems()), submenu("Lessons", t.lessonItems()), submenu("Open", t.openItems()),
 		line(), item("Show window", u.showWindow), quit)...)
 }
 
@@ -137,20 +143,20 @@ func (t *tray) promptItems() (items []*fyne.MenuItem) {
 	return items
 }
 
+func (t *tray) lessonItems() (items []*fyne.MenuItem) {
+	for _, lesson := range app.Lessons() {
+		items = append(items, item(lesson.Title, func() { t.ui.showLesson(lesson) }))
+	}
+	return items
+}
+
 func (t *tray) openItems() []*fyne.MenuItem {
 	u := t.ui
 	open := func(label, target string, possible bool) *fyne.MenuItem {
 		if !possible {
 			return item(label, nil)
 		}
-		return item(label, func() {
-			u.job("Opening", func(context.Context) (func(), error) {
-				if err := app.Open(target); err != nil {
-					return nil, err
-				}
-				return func() { u.say("Opened "+target, true) }, nil
-			})
-		})
+		return item(label, func() { u.openOutside(target) })
 	}
 	base, isHTTP := strings.CutSuffix(u.snapshot.Probe, "/mcp")
 	answers := isHTTP && (u.front().Alive() || !strings.HasPrefix(base, "http://"+runner.Loopback))

@@ -61,6 +61,7 @@ type ui struct {
 	setup     *setupPage
 	diagnosis *diagnosePage
 	test      *testPage
+	servers   *serversPage
 	operator  *operator
 	remote    *remotePage
 	events    *eventsPage
@@ -75,12 +76,14 @@ func newUI(ctx context.Context, desk *app.App, toolkit fyne.App) *ui {
 	u.window = toolkit.NewWindow(assets.AppName)
 	u.header, u.banner, u.statusBar, u.stage = newHeader(u), container.NewVBox(), newStatusBar(u), container.NewStack()
 	u.setup, u.diagnosis, u.test = newSetupPage(u), newDiagnosePage(u), newTestPage(u)
+	u.servers = newServersPage(u)
 	u.remote, u.events, u.browser = newRemotePage(u), newEventsPage(u), newBrowserPage(u)
 	u.tabs = []tab{
 		{title: "Setup", icon: theme.ComputerIcon(), page: u.setup},
 		{title: "Diagnose", icon: theme.SearchIcon(), page: u.diagnosis},
 		{title: "Test", icon: theme.ListIcon(), page: u.test},
 		{title: "Prompts", icon: theme.MailComposeIcon(), page: newPromptsPage(u)},
+		{title: "Servers", icon: theme.StorageIcon(), page: u.servers},
 		{title: "Settings", icon: theme.SettingsIcon(), page: newSettingsPage(u)},
 		{title: "Remote config", icon: theme.AccountIcon(), page: u.remote},
 		{title: "Events", icon: theme.HistoryIcon(), page: u.events},
@@ -129,6 +132,7 @@ func (u *ui) open(wanted page) {
 	if wanted == u.test {
 		u.test.tickets.reload()
 	}
+	u.servers.draw(u.snapshot)
 	u.operator.reload()
 }
 
@@ -178,6 +182,9 @@ func (u *ui) quit() {
 func (u *ui) draw(snapshot app.Snapshot) {
 	if snapshot.Settings.Theme != u.snapshot.Settings.Theme {
 		u.fyne.Settings().SetTheme(newTheme(snapshot.Settings.Theme))
+	}
+	if len(snapshot.Drift) > len(u.snapshot.Drift) {
+		defer u.announce(driftTitle(snapshot.Drift), false)
 	}
 	u.snapshot = snapshot
 	for _, t := range u.tabs {

@@ -2,13 +2,17 @@ package probe
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -22,11 +26,15 @@ const (
 // child is a server launched over stdio. We own its pipes, because mcp-go's own launcher hides
 // noise on stdout and the exit status, and ends only the first process.
 type child struct {
-	command *exec.Cmd
-	pipe    *os.File
-	stdout  *stdoutReader
-	stderr  tail
-	exited  chan struct{}
+	command          *exec.Cmd
+	stdin            io.Closer
+	pipe             *os.File
+	mark             string // a variable by which to know its descendants; empty for a program of ours
+	family           family
+	overdue, crashed atomic.Bool
+	stdout           *stdoutReader
+	stderr           tail
+	exited           chan struct{}
 }
 
 func launch(target Target) (transport.Interface, link, error) {
@@ -35,6 +43,10 @@ func launch(target Target) (transport.Interface, link, error) {
 	}
 	c := &child{command: exec.Command(target.Command, target.Args...), exited: make(chan struct{})} //nolint:noctx // close ends it
 	c.command.Env, c.command.Dir, c.command.Stderr = target.Env, target.Dir, &c.stderr
+	if target.Foreign {
+		c.mark = "MCPDESK_PROBE=" + rand.Text()
+		c.command.Env = append(c.command.Environ(), c.mark)
+	}
 	c.command.SysProcAttr, c.command.WaitDelay = ownGroup(), exitGrace/5
 
 	// Not StdoutPipe: Wait would close that before the last answer was read.
@@ -45,7 +57,7 @@ func launch(target Target) (transport.Interface, link, error) {
 	defer writing.Close()
 	c.command.Stdout, c.pipe, c.stdout = writing, reading, newStdoutReader(reading)
 	stdin, err := c.command.StdinPipe()
-	if err == nil {
+	if c.stdin = stdin; err == nil {
 		err = c.command.Start()
 	}
 	if err != nil {
@@ -60,6 +72,9 @@ func launch(target Target) (transport.Interface, link, error) {
 }
 
 func startFailure(command string, err error) *Failure {
+	if _, missing := os.Stat(command); errors.Is(err, fs.ErrNotExist) && missing == nil {
+		return &Failure{Cause: CommandNotFound, Detail: command + " is there, but the interpreter that it needs is not.", Next: "Check its first line, and that its lines do not end in CRLF."}
+	}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		return &Failure{Cause: CommandNotFound, Detail: "The command " + command + " was not found.", Next: "Install it, or put its full path in the entry."}
 	}
@@ -69,6 +84,12 @@ func startFailure(command string, err error) *Failure {
 func (c *child) explain(err error) *Failure {
 	if noise := c.stdout.noise.Load(); noise != nil {
 		return noise
+	}
+	if start := c.stdout.unfinished.Load(); start != nil && errors.Is(err, context.DeadlineExceeded) {
+		return noisy("A line on stdout never ends: " + *start)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && c.crashed.Load() { // and left a child that holds its output open
+		err = os.ErrClosed
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return &Failure{Cause: NoAnswer, Detail: "The server started, but did not answer in time." + c.stderr.sentence(), Next: "Run its command in a terminal to see what it waits for, or allow a longer --timeout."}
@@ -92,25 +113,50 @@ func (c *child) waitExit() bool {
 	}
 }
 
-func (c *child) abort() { killGroup(c.command.Process) }
+func (c *child) exitedBadly() bool {
+	select {
+	case <-c.exited:
+		return !c.command.ProcessState.Success()
+	default:
+		return false
+	}
+}
+
+func (c *child) abort() {
+	c.crashed.Store(c.exitedBadly()) // judged now, as the end of its input may be what ends it
+	c.overdue.Store(true)
+	c.stdin.Close()
+}
+
+// prepareToClose notes the server's descendants while it still lives, and they can be told by their parent.
+func (c *child) prepareToClose() { c.family = familyOf(c.command.Process, c.mark) }
 
 func (c *child) close() {
-	c.waitExit() // its input has ended, which tells a good server to leave
-	c.abort()
+	// Its input has ended, which tells a good server to leave.
+	if c.overdue.Load() || !c.waitExit() {
+		askGroupToEnd(c.command.Process)
+		c.waitExit()
+	}
+	killGroup(c.command.Process)
+	c.family.kill()
 	<-c.exited
 	c.pipe.Close()
 }
+
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // tail keeps the end of what is written to it.
 type tail struct {
 	mu   sync.Mutex
 	text []byte
+	cut  bool
 }
 
 func (t *tail) Write(more []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, more...)
+	t.cut = t.cut || len(t.text) > stderrKeeping
 	t.text = t.text[:copy(t.text, t.text[max(0, len(t.text)-stderrKeeping):])]
 	return len(more), nil
 }
@@ -118,8 +164,12 @@ func (t *tail) Write(more []byte) (int, error) {
 func (t *tail) sentence() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if text := strings.Join(strings.Fields(strings.ToValidUTF8(string(t.text), "")), " "); text != "" {
-		return " Its stderr ends: " + text
+	words := strings.Fields(colour.ReplaceAllString(strings.ToValidUTF8(string(t.text), ""), ""))
+	if t.cut && len(words) > 1 {
+		words[0] = "…" // half a secret could not be recognised
+	}
+	if len(words) > 0 {
+		return " Its stderr ends: " + strings.Join(words, " ")
 	}
 	return ""
 }

@@ -2,6 +2,8 @@ package probe
 
 import (
 	"os"
+	"os/exec"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -12,7 +14,13 @@ func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// killGroup ends the child alone. Its own children see their input close.
+// askGroupToEnd does not ask: a console program without a window has no way to hear it.
+func askGroupToEnd(process *os.Process) {
+	tree := exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(process.Pid)) //nolint:noctx // it does not wait
+	tree.SysProcAttr = ownGroup()
+	_ = tree.Run() // killGroup follows
+}
+
 func killGroup(process *os.Process) {
 	_ = process.Kill() // fails when it has left already
 }

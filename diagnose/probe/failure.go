@@ -33,10 +33,14 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Detail + " " + f.Next }
 
+func flooded(with string) *Failure {
+	return &Failure{Cause: NoAnswer, Detail: "The server sends " + with + " without end, in place of an answer.", Next: "Look for a loop in the server."}
+}
+
 // excerpt quotes the start of what a server sent.
 func excerpt(text []byte) string {
 	const most = 200
-	if text = bytes.TrimSpace(text); utf8.RuneCount(text) > most {
+	if text = bytes.TrimSpace(text); len(text) > most*utf8.UTFMax || utf8.RuneCount(text) > most {
 		return fmt.Sprintf("%.*q…", most, text)
 	}
 	return fmt.Sprintf("%q", text)

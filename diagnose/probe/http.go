@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -20,11 +22,14 @@ import (
 
 const goodbyeTimeout = time.Second
 
+var errMalformedURL = &Failure{Cause: NotMCP, Detail: "The URL is malformed.", Next: "Correct it, as in https://example.com/mcp."}
+
 // connection is a server reached over HTTP. It remembers a refusal, whose status and body mcp-go drops.
 type connection struct {
 	url     string
 	inner   *http.Transport
 	refusal atomic.Pointer[Failure]
+	flood   atomic.Bool
 	aborted context.Context //nolint:containedctx // ends every request of the connection
 	cancel  context.CancelFunc
 	dropped func() // told when the stream of notifications ends; nil if none is wanted
@@ -35,8 +40,17 @@ func dial(target Target) (transport.Interface, link, error) { return dialListeni
 func dialListening(target Target, dropped func()) (wire transport.Interface, _ link, err error) {
 	c := &connection{url: target.URL, dropped: dropped, inner: http.DefaultTransport.(*http.Transport).Clone()}
 	c.aborted, c.cancel = context.WithCancel(context.Background())
-	// An entry's headers are meant for its own URL, so a redirect is reported and not followed.
-	client := &http.Client{Transport: c, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := &http.Client{Transport: c, CheckRedirect: func(next *http.Request, before []*http.Request) error {
+		// An entry's headers are meant for its own server, so a redirect to any other is reported and not followed.
+		const most = 5
+		if first := before[0]; !target.Foreign || len(before) > most || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	if address, err := url.Parse(target.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, nil, errMalformedURL
+	}
 	quiet := slog.New(slog.DiscardHandler)
 	if target.SSE {
 		wire, err = transport.NewSSE(target.URL, transport.WithHTTPClient(client), transport.WithHeaders(target.Headers), transport.WithSSELogger(quiet))
@@ -48,12 +62,15 @@ func dialListening(target Target, dropped func()) (wire transport.Interface, _ l
 		wire, err = transport.NewStreamableHTTP(target.URL, options...)
 	}
 	if err != nil {
-		return nil, nil, &Failure{Cause: NotMCP, Detail: "The URL is malformed.", Next: "Correct it, as in https://example.com/mcp."}
+		return nil, nil, errMalformedURL
 	}
 	return wire, c, nil
 }
 
 func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
+	if host := request.URL.Hostname(); strings.HasSuffix(host, ".invalid") { // RFC 6761: no resolver need be asked
+		return nil, &net.DNSError{Name: host, Err: "no such host", IsNotFound: true}
+	}
 	ctx, cancel := context.WithCancel(request.Context())
 	context.AfterFunc(c.aborted, cancel)
 	if request.Method == http.MethodDelete {
@@ -68,6 +85,9 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 			response.Body = watchedStream{response.Body, time.AfterFunc(silenceLimit, c.dropped)}
 		}
 	}
+	if err == nil && (c.dropped == nil || request.Method != http.MethodGet) {
+		response.Body = &boundedBody{ReadCloser: response.Body, connection: c}
+	}
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
@@ -79,6 +99,24 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &copied, nil
 }
 
+// boundedBody ends the connection once an answer passes the limit.
+type boundedBody struct {
+	io.ReadCloser
+	connection *connection
+	read       int
+}
+
+func (b *boundedBody) Read(into []byte) (int, error) {
+	if b.read > maxMessageBytes {
+		b.connection.flood.Store(true)
+		b.connection.cancel()
+		return 0, io.EOF
+	}
+	n, err := b.ReadCloser.Read(into)
+	b.read += n
+	return n, err
+}
+
 func statusFailure(response *http.Response, body []byte) *Failure {
 	detail := fmt.Sprintf("The server answered HTTP %s: %s", response.Status, excerpt(body))
 	var reply struct{ Error struct{ Message string } }
@@ -88,11 +126,16 @@ func statusFailure(response *http.Response, body []byte) *Failure {
 		detail = fmt.Sprintf("The server answered HTTP %s: %s", response.Status, excerpt([]byte(reply.Error.Message)))
 	}
 	switch status := response.StatusCode; {
+	case status == http.StatusUnauthorized && strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata"):
+		return &Failure{Cause: Unauthorized, Detail: "It wants an OAuth sign-in. " + detail, Next: "Sign in from the editor, which keeps the token to itself. If you have, the server may well work there."}
 	case status == http.StatusUnauthorized:
 		return &Failure{Cause: Unauthorized, Detail: detail, Next: "Give the entry a valid key, or sign in from the editor."}
 	case status == http.StatusForbidden:
 		return &Failure{Cause: Forbidden, Detail: detail, Next: "Use a key that is allowed to do this."}
 	case status == http.StatusTooManyRequests:
+		if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+			return &Failure{Cause: RateLimited, Detail: detail, Next: fmt.Sprintf("Wait %d s, and try again.", seconds)}
+		}
 		return &Failure{Cause: RateLimited, Detail: detail, Next: "Wait, and try again."}
 	case status >= http.StatusInternalServerError:
 		return &Failure{Cause: Refused, Detail: detail, Next: "See the server's log."}
@@ -103,6 +146,9 @@ func statusFailure(response *http.Response, body []byte) *Failure {
 }
 
 func (c *connection) explain(err error) *Failure {
+	if c.flood.Load() {
+		return flooded("data")
+	}
 	if refusal := c.refusal.Load(); refusal != nil {
 		return refusal
 	}
@@ -126,6 +172,8 @@ func NetworkFailure(url string, err error) *Failure {
 }
 
 func (c *connection) abort() { c.cancel() }
+
+func (*connection) prepareToClose() {}
 
 func (c *connection) close() {
 	c.cancel()

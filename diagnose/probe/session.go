@@ -2,12 +2,13 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -15,8 +16,6 @@ import (
 
 	"mcpdesk/assets"
 )
-
-const maxPages = 100
 
 // Target is a server to reach: a command to launch, or else a URL.
 type Target struct {
@@ -31,6 +30,8 @@ type Target struct {
 
 	// Polling asks the ticket server to leave reads off its records, which it does for an admin.
 	Polling bool
+	// Foreign is any server but ours. Close then looks for processes that it has set loose, and its own redirects are followed.
+	Foreign bool
 }
 
 // link is what lies under a session: a child process or an HTTP connection.
@@ -39,6 +40,7 @@ type link interface {
 	explain(err error) *Failure
 	// abort unblocks a request whose time is up.
 	abort()
+	prepareToClose()
 	close()
 }
 
@@ -50,6 +52,7 @@ type Session struct {
 	client *client.Client
 	link   link
 	meta   *mcp.Meta
+	asked  atomic.Int64
 }
 
 // Connect reaches the target and shakes hands, as editors do. The caller must Close the session.
@@ -97,19 +100,23 @@ func (s *Session) shakeHands(ctx context.Context) error {
 
 // Close ends the session, and any process that it started.
 func (s *Session) Close() {
+	s.link.prepareToClose()
 	_ = s.client.Close() // the answers are in; a rude goodbye changes none of them
 	s.link.close()
 }
 
 func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T, error) {
-	defer context.AfterFunc(ctx, s.link.abort)()
+	abort := sync.OnceFunc(s.link.abort)
+	defer context.AfterFunc(ctx, abort)()
 	result, err := send()
 	switch {
 	case err == nil:
 		return result, nil
 	case errors.Is(ctx.Err(), context.Canceled):
+		abort()
 		return result, ctx.Err()
 	case ctx.Err() != nil:
+		abort()
 		err = ctx.Err()
 	}
 	if failure := s.link.explain(err); failure != nil {
@@ -119,55 +126,6 @@ func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T,
 		return result, &Failure{Cause: NotMCP, Detail: "The answer is not MCP: " + err.Error(), Next: "Check that this is the address or command of an MCP server."}
 	}
 	return result, &Failure{Cause: Refused, Detail: "The server answered with an error: " + err.Error(), Next: "See the server's log."}
-}
-
-// Tool is a tool as the server lists it.
-type Tool struct {
-	Name            string
-	HasOutputSchema bool
-}
-
-// Listing is a Tool with all that is needed to call it.
-type Listing struct {
-	Tool
-	Description string
-	InputSchema string // JSON
-	ReadOnly    bool
-}
-
-// Tools lists the server's tools.
-func (s *Session) Tools(ctx context.Context) (tools []Tool, _ error) {
-	listings, err := s.Listings(ctx)
-	for _, listing := range listings {
-		tools = append(tools, listing.Tool)
-	}
-	return tools, err
-}
-
-// Listings is Tools in full.
-func (s *Session) Listings(ctx context.Context) ([]Listing, error) {
-	if s.client.GetServerCapabilities().Tools == nil {
-		return nil, nil // an editor would not ask
-	}
-	var tools []Listing
-	var ask mcp.ListToolsRequest
-	for range maxPages {
-		page, err := request(ctx, s, func() (*mcp.ListToolsResult, error) { return s.client.ListToolsByPage(ctx, ask) })
-		if err != nil {
-			return nil, err
-		}
-		for _, tool := range page.Tools {
-			schema, _ := json.Marshal(tool.InputSchema) // it was JSON a moment ago
-			tools = append(tools, Listing{
-				Tool:        Tool{Name: tool.Name, HasOutputSchema: tool.OutputSchema.Type != "" || len(tool.RawOutputSchema) > 0},
-				Description: tool.Description, InputSchema: string(schema), ReadOnly: *cmp.Or(tool.Annotations.ReadOnlyHint, new(false)),
-			})
-		}
-		if ask.Params.Cursor = page.NextCursor; page.NextCursor == "" {
-			return tools, nil
-		}
-	}
-	return nil, &Failure{Cause: NoAnswer, Detail: fmt.Sprintf("The list of tools had not ended after %d pages.", maxPages), Next: "Make the server leave nextCursor out of the last page."}
 }
 
 // ToolError is a call that arrived, and that the tool itself turned down.

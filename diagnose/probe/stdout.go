@@ -9,7 +9,11 @@ import (
 	"sync/atomic"
 )
 
-const maxMessageBytes = 32 << 20
+const (
+	maxMessageBytes = 32 << 20
+	// maxQuestions bounds the server's own requests between two answers. Each waits for its reply to be read.
+	maxQuestions = 1000
+)
 
 // stdoutReader passes a child's messages on, and ends the stream at the first thing that is not one.
 type stdoutReader struct {
@@ -18,17 +22,24 @@ type stdoutReader struct {
 	pending []byte
 	noise   atomic.Pointer[Failure]
 	ended   atomic.Bool
+	// unfinished is the start of a line that has not ended yet.
+	unfinished atomic.Pointer[string]
+	questions  int
 }
 
 func newStdoutReader(from io.Reader) *stdoutReader {
-	lines := bufio.NewScanner(from)
-	lines.Buffer(nil, maxMessageBytes)
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+	r := &stdoutReader{lines: bufio.NewScanner(from)}
+	r.lines.Buffer(nil, maxMessageBytes)
+	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		// What does not start as a message is noise already: its newline may never come.
 		start := bytes.TrimSpace(data)
-		return bufio.ScanLines(data, atEOF || len(start) > 0 && start[0] != '{')
+		advance, line, err := bufio.ScanLines(data, atEOF || len(start) > 0 && start[0] != '{')
+		if r.unfinished.Store(nil); advance == 0 && len(start) > 0 {
+			r.unfinished.Store(new(excerpt(start)))
+		}
+		return advance, line, err
 	})
-	return &stdoutReader{lines: lines}
+	return r
 }
 
 func (r *stdoutReader) Read(into []byte) (int, error) {
@@ -46,11 +57,20 @@ func (r *stdoutReader) Read(into []byte) (int, error) {
 			continue
 		}
 		var message struct {
-			Version string `json:"jsonrpc"`
+			Version    string `json:"jsonrpc"`
+			ID, Method json.RawMessage
 		}
 		if json.Unmarshal(line, &message) != nil || message.Version != "2.0" {
 			r.report(r.count, "not JSON-RPC: "+excerpt(line))
 			return 0, io.EOF
+		}
+		if message.Method == nil && message.ID != nil {
+			r.questions = 0
+		} else if message.ID != nil {
+			if r.questions++; r.questions > maxQuestions {
+				r.noise.Store(flooded("requests of its own"))
+				return 0, io.EOF
+			}
 		}
 		r.pending = append(bytes.Clone(line), '\n')
 	}
@@ -60,5 +80,9 @@ func (r *stdoutReader) Read(into []byte) (int, error) {
 }
 
 func (r *stdoutReader) report(line int, what string) {
-	r.noise.Store(&Failure{Cause: StdoutNoise, Detail: fmt.Sprintf("Line %d of stdout is %s", line, what), Next: "Make the server log to stderr."})
+	r.noise.Store(noisy(fmt.Sprintf("Line %d of stdout is %s", line, what)))
+}
+
+func noisy(detail string) *Failure {
+	return &Failure{Cause: StdoutNoise, Detail: detail, Next: "Make the server log to stderr."}
 }

@@ -97,3 +97,22 @@ func (s *Session) Clients(ctx context.Context) ([]Client, error) {
 	err := s.Call(ctx, "run_query", queryArguments{Schema: "clients", Limit: PageSize}, &result)
 	return result.Rows, err
 }
+
+// EndedKeys lists the ids of the keys that are revoked or have expired. It takes an admin.
+func (s *Session) EndedKeys(ctx context.Context) (ids []string, _ error) {
+	for cursor := ""; ; {
+		var result struct {
+			Rows       []struct{ ID, State string }
+			NextCursor string `json:"next_cursor"`
+		}
+		err := s.Call(ctx, "run_query", queryArguments{Schema: "api_keys", Limit: PageSize, Cursor: cursor}, &result)
+		for _, key := range result.Rows {
+			if key.State != "active" {
+				ids = append(ids, key.ID)
+			}
+		}
+		if cursor = result.NextCursor; cursor == "" {
+			return ids, err
+		}
+	}
+}

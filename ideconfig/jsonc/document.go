@@ -94,6 +94,21 @@ func (d *Document) StrictError() error {
 	return d.errorAt(bytes.LastIndexByte(d.text[:at], ','), "a trailing comma")
 }
 
+// TrailingComma reports the first comma that ends an object or an array, or is nil.
+func (d *Document) TrailingComma() error {
+	for node := range d.root.All() {
+		if at := d.skipTrivia(node.EndOffset); !d.blank && at < len(d.text) && d.text[at] == ',' {
+			if next := d.text[d.skipTrivia(at+1)]; next == '}' || next == ']' {
+				return d.errorAt(at, "a trailing comma")
+			}
+		}
+	}
+	return nil
+}
+
+// IsBlank reports whether the file holds nothing but spaces and comments.
+func (d *Document) IsBlank() bool { return d.blank }
+
 func (d *Document) errorAt(offset int, reason string) *SyntaxError {
 	offset = min(offset, len(d.data))
 	lineStart := bytes.LastIndexByte(d.text[:offset], '\n') + 1

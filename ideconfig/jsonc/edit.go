@@ -66,6 +66,16 @@ func (d *Document) insert(object Value, member Member, inline bool) []byte {
 	return splice(d.data, at, at, layout.newline+indent+text)
 }
 
+// Rename returns the document with another name for one of its top-level members, if it has that member.
+func (d *Document) Rename(from, to string) (*Document, error) {
+	index := d.Get().indexOf(from)
+	if index < 0 {
+		return d, nil
+	}
+	name := d.Get().members()[index].Name
+	return Parse(splice(d.data, name.StartOffset, name.EndOffset, Format(to)))
+}
+
 // Delete returns the document without the member at path, and without any others of the same name there.
 func (d *Document) Delete(path ...string) (*Document, error) {
 	last := len(path) - 1

@@ -49,6 +49,17 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	}
 }
 
+// Items lists an array's items. Anything else has none.
+func (v Value) Items() (items []Value) {
+	if v.Exists() && v.node.Value.Kind() == '[' {
+		elements := v.node.Value.(*hujson.Array).Elements
+		for i := range elements {
+			items = append(items, Value{document: v.document, node: &elements[i]})
+		}
+	}
+	return items
+}
+
 // Text is v as the file spells it, with any comments inside it.
 func (v Value) Text() Verbatim {
 	if !v.Exists() {

@@ -69,7 +69,7 @@ type editorDialect struct {
 	Stdio       string   `json:"stdio"`
 }
 
-var plainFolders = strings.NewReplacer("$HOME", "~", "$DOTCONFIG", "~/.config", "$CONFIG", "CONFIG")
+var plainFolders = strings.NewReplacer("$HOME", "~", "$DOTCONFIG", "~/.config", "$XDGCONFIG", "~/.config", "$CONFIG", "CONFIG")
 
 func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	editor, err := ideconfig.EditorByID(strings.TrimSuffix(r.PathValue("editor"), ".html"))
@@ -86,6 +86,10 @@ func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	dialectOf := func(file editors.File) *editorDialect {
 		if _, known := places[file.Dialect]; !known {
 			places[file.Dialect] = len(page.Dialects)
+			if file.Dialect.StdioOnly {
+				program := ideconfig.Server{Command: stdio.Command}
+				overHTTP, withKey = overHTTP.ThroughConnect(program), withKey.ThroughConnect(program)
+			}
 			page.Dialects = append(page.Dialects, editorDialect{
 				HTTP: ideconfig.Snippet(file.Dialect, overHTTP), WithKey: ideconfig.Snippet(file.Dialect, withKey), Stdio: ideconfig.Snippet(file.Dialect, stdio),
 			})
@@ -97,7 +101,7 @@ func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 		dialect.UserFiles = append(dialect.UserFiles, plainFolders.Replace(string(usual)))
 	}
 	if file := editor.ProjectFile; file != nil {
-		dialectOf(*file).ProjectFile = string(file.Paths[0])
+		dialectOf(*file).ProjectFile = string(file.Paths[len(file.Paths)-1])
 	}
 	return page, nil
 }

@@ -1,0 +1,80 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig"
+)
+
+// Fix carries repairs out. All that they write is one edit, which Undo takes back.
+func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, error) {
+	var all diagnose.Repair
+	for _, repair := range repairs {
+		all.Restart, all.Container, all.Image = all.Restart || repair.Restart, all.Container || repair.Container, all.Image || repair.Image
+	}
+	if i := slices.IndexFunc(repairs, func(repair diagnose.Repair) bool { return repair.Key != "" }); i >= 0 {
+		// A key made since the diagnosis is not replaced. The next one mends an entry that has the spare.
+		if settings, err := a.Settings(); err != nil {
+			return EditReport{}, err
+		} else if settings.APIKey == "" || settings.APIKey == repairs[i].RefusedKey {
+			if _, err := a.Set(ctx, apiKeyKey, repairs[i].Key); err != nil {
+				return EditReport{}, err
+			}
+		}
+	}
+
+	report, err := a.Apply(&Edit{label: "repair", needsProgram: true, changes: planRepairs(repairs)}, false)
+	switch {
+	case all.Container:
+		status, startErr := a.StartContainer(ctx, ContainerStart{Restart: true})
+		if err = errors.Join(err, startErr); startErr == nil {
+			report.Remark = "The container is running at " + status.URL + "."
+		}
+	case all.Image:
+		buildErr := a.buildImage(ctx, nil)
+		if err = errors.Join(err, buildErr); buildErr == nil {
+			report.Remark = "The image is built."
+		}
+	}
+	if all.Restart && !all.Container { // they may want one port; the next diagnosis tells whether both are needed
+		status, restartErr := a.Restart(ctx, a.native.Status(ctx).Port) // on the port that entries were checked against
+		if err = errors.Join(err, restartErr); restartErr == nil {
+			report.Remark = "The server is running at " + status.URL + "."
+		}
+	}
+	return report, err
+}
+
+// planRepairs writes an entry once: as the first repair of it says, and without the variables that any of them drops.
+func planRepairs(repairs []diagnose.Repair) (changes []*ideconfig.Change) {
+	type slot struct {
+		file ideconfig.File
+		name string
+	}
+	dropped := map[slot][]string{}
+	for _, repair := range repairs {
+		for _, entry := range repair.Entries {
+			at := slot{entry.File, entry.Server.Name}
+			dropped[at] = append(dropped[at], repair.DropEnv...)
+		}
+	}
+	for _, repair := range repairs {
+		if repair.WithoutBOM != nil {
+			changes = append(changes, ideconfig.PlanRemoveBOM(*repair.WithoutBOM))
+		}
+		if len(repair.Stray) > 0 {
+			changes = append(changes, ideconfig.PlanMove(repair.Stray, repair.Home)...)
+		}
+		for _, entry := range repair.Entries {
+			at := slot{entry.File, entry.Server.Name}
+			if dropEnv, pending := dropped[at]; pending {
+				changes = append(changes, ideconfig.PlanPut(entry.File, entry.Server, dropEnv...))
+				delete(dropped, at)
+			}
+		}
+	}
+	return changes
+}

@@ -1,0 +1,91 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpdesk/diagnose/probe"
+	"mcpdesk/ideconfig"
+)
+
+// outcome is what came of one launch: the tools, or a finding, or else the address at which the server really is.
+type outcome struct {
+	tools     []probe.Listing
+	fault     *Check
+	elsewhere *neighbour
+}
+
+// handshake connects as the entry's editor would, and lists the tools. If that works, further has the last word.
+func (r *run) handshake(ctx context.Context, entry ideconfig.Entry, further func(*probe.Session) *Check) Check {
+	l := r.launchOf(entry)
+	reach := sync.OnceValue(func() outcome { return l.reach(ctx, further) })
+	if further == nil {
+		shared, _ := r.outcomes.LoadOrStore(fmt.Sprintf("%#v %t", l.Target, l.triesSSE), reach)
+		reach = shared.(func() outcome)
+	}
+	var check Check
+	switch reached := reach(); {
+	case reached.elsewhere != nil:
+		check = r.moveTo(*reached.elsewhere, entry)
+	case reached.fault != nil:
+		check = *reached.fault
+	default:
+		check = r.judgeTools(entry, reached.tools)
+	}
+	if check.Status != Pass {
+		check.Detail, check.Next = l.hide(check.Detail), l.hide(check.Next)
+	}
+	return check
+}
+
+func (l launch) reach(ctx context.Context, further func(*probe.Session) *Check) outcome {
+	if l.upstream.URL != "" {
+		session, elsewhere, err := connect(ctx, l.upstream, false)
+		if err == nil {
+			session.Close()
+		} else if l.Foreign && !hasVariable(l.upstream.Headers) || !isDenial(err) { // connect may have a credential to add
+			return outcome{fault: new(failed(err)), elsewhere: elsewhere}
+		}
+	}
+	target, sweep := labelled(l.Target)
+	defer sweep()
+	session, elsewhere, err := connect(ctx, target, l.triesSSE)
+	if err != nil {
+		return outcome{fault: new(failed(err)), elsewhere: elsewhere}
+	}
+	defer session.Close()
+	tools, err := session.Listings(ctx)
+	switch {
+	case err != nil:
+		return outcome{fault: new(failed(err))}
+	case len(tools) == 0:
+		return outcome{fault: new(noTools())}
+	case further != nil:
+		return outcome{tools: tools, fault: further(session)}
+	}
+	return outcome{tools: tools}
+}
+
+func causeOf(err error) string {
+	if failure, ok := errors.AsType[*probe.Failure](err); ok {
+		return failure.Cause
+	}
+	return ""
+}
+
+func isDenial(err error) bool {
+	return slices.Contains([]string{probe.Unauthorized, probe.Forbidden, probe.RateLimited}, causeOf(err))
+}
+
+func hasVariable(headers map[string]string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(headers)), func(value string) bool { return strings.Contains(value, "${") })
+}
+
+func noTools() Check {
+	return fail(causeZeroTools, "The server connects, and lists no tools.", "Make it register its tools before it starts to listen.")
+}

@@ -1,0 +1,35 @@
+package diagnose
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"mcpdesk/assets"
+)
+
+// Markdown is the report for a bug tracker. All that came from a file or a server is in code blocks,
+// where it can be no link, picture or mention.
+func (r Report) Markdown() string {
+	var problems, rest strings.Builder
+	for _, check := range r.Checks {
+		if check.Status == Fail || check.Status == Warn {
+			fmt.Fprintf(&problems, "\n### %s `%s`\n\n%s", map[Status]string{Fail: "Failed:", Warn: "Warning:"}[check.Status], check.Cause, codeBlock(check.Text()))
+		} else {
+			rest.WriteString(check.Text())
+		}
+	}
+	text := fmt.Sprintf("## MCP diagnosis\n\n**%s**\n\n%s %s on %s/%s.\n%s", r.Summary(), assets.AppName, assets.Version, runtime.GOOS, runtime.GOARCH, &problems)
+	if rest.Len() > 0 {
+		text += "\n### Other checks\n\n" + codeBlock(rest.String())
+	}
+	return text
+}
+
+func codeBlock(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + "text\n" + text + fence + "\n"
+}

@@ -1,0 +1,97 @@
+package probe
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+const (
+	maxPages = 1000
+	maxTools = 10_000
+)
+
+// Tool is a tool as the server lists it.
+type Tool struct {
+	Name            string
+	HasOutputSchema bool
+}
+
+// Listing is a Tool with all that is needed to call it.
+type Listing struct {
+	Tool
+	Description string
+	InputSchema string // JSON
+	ReadOnly    bool
+}
+
+// Tools lists the server's tools.
+func (s *Session) Tools(ctx context.Context) (tools []Tool, _ error) {
+	listings, err := s.Listings(ctx)
+	for _, listing := range listings {
+		tools = append(tools, listing.Tool)
+	}
+	return tools, err
+}
+
+// toolPage is read by us, because mcp-go's own types mend or refuse the very schemas that we must judge.
+type toolPage struct {
+	Tools []struct {
+		Name, Description         string
+		InputSchema, OutputSchema json.RawMessage
+		Annotations               struct{ ReadOnlyHint bool }
+	}
+	NextCursor string
+	size       int
+}
+
+// Listings is Tools in full.
+func (s *Session) Listings(ctx context.Context) (tools []Listing, _ error) {
+	if s.client.GetServerCapabilities().Tools == nil {
+		return nil, nil // an editor would not ask
+	}
+	cursor, size := "", 0
+	for pages := 1; pages <= maxPages && len(tools) <= maxTools && size <= maxMessageBytes; pages++ {
+		page, err := request(ctx, s, func() (toolPage, error) { return s.toolPage(ctx, cursor) })
+		if err != nil {
+			return nil, err
+		}
+		for _, tool := range page.Tools {
+			tools = append(tools, Listing{
+				Tool:        Tool{Name: tool.Name, HasOutputSchema: bytes.HasPrefix(tool.OutputSchema, []byte("{"))},
+				Description: tool.Description, InputSchema: string(tool.InputSchema), ReadOnly: tool.Annotations.ReadOnlyHint,
+			})
+		}
+		if page.NextCursor == "" {
+			return tools, nil
+		} else if page.NextCursor == cursor {
+			break
+		}
+		cursor, size = page.NextCursor, size+page.size
+	}
+	return nil, &Failure{Cause: NoAnswer, Detail: fmt.Sprintf("The list of tools has no end: more pages were still to come after %d tools.", len(tools)), Next: "Make the server leave nextCursor out of the last page."}
+}
+
+func (s *Session) toolPage(ctx context.Context, cursor string) (page toolPage, _ error) {
+	response, err := s.client.GetTransport().SendRequest(ctx, transport.JSONRPCRequest{
+		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(ownIDs + s.asked.Add(1)), Method: string(mcp.MethodToolsList), Params: mcp.PaginatedParams{Cursor: mcp.Cursor(cursor)},
+	})
+	if err != nil {
+		return page, transport.NewError(err)
+	}
+	if response.Error != nil {
+		return page, response.Error.AsError()
+	}
+	if err := json.Unmarshal(response.Result, &page); err != nil {
+		return page, transport.NewError(err)
+	}
+	page.size = len(response.Result)
+	return page, nil
+}
+
+// ownIDs is where the ids of our own requests start, clear of those that mcp-go gives out.
+const ownIDs int64 = 1_000_000_000

@@ -1,0 +1,159 @@
+package diagnose
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"mcpdesk/diagnose/probe"
+	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
+)
+
+var (
+	protocolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+	plainName    = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+	draft07      = sync.OnceValue(func() *jsonschema.Schema {
+		return jsonschema.NewCompiler().MustCompile("http://json-schema.org/draft-07/schema") // the library holds it
+	})
+)
+
+// judgeTools holds the tools against the entry's editor. With none, it warns of what any editor would not take.
+func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
+	check := pass("It answered over %s, with %s.", entry.Transport(), counted(len(tools), "tool"))
+	editor := entry.File.Editor
+	if editor == nil {
+		if fault := toolFault(&editors.Editor{Name: "An editor"}, entry.Name, tools); fault != nil {
+			return *fault
+		}
+		for _, editor := range editors.All {
+			if fault := toolFault(editor, entry.Name, tools); fault != nil {
+				return warn(fault.Cause, fault.Detail, fault.Next)
+			}
+		}
+		return check
+	}
+	if fault := toolFault(editor, entry.Name, tools); fault != nil {
+		return *fault
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.toolCounts[editor] == nil {
+		r.toolCounts[editor] = map[string]int{}
+	}
+	r.toolCounts[editor][entry.Name], check.Next = len(tools), editor.NextStep
+	return check
+}
+
+func toolFault(editor *editors.Editor, server string, tools []probe.Listing) *Check {
+	for _, tool := range tools {
+		if fault := schemaFault(tool.InputSchema, editor.Limits.Draft07); fault != "" {
+			return new(fail(causeBadSchema, fmt.Sprintf("%s would refuse the tool %.80q: its inputSchema %.200s.", editor.Name, tool.Name, fault), "Correct that schema in the server."))
+		}
+	}
+	if most := editor.Limits.Tools; most > 0 && len(tools) > most {
+		return new(fail(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), "Make the server offer fewer, or switch some off in the editor."))
+	}
+	seen := map[string]bool{}
+	for _, tool := range tools {
+		if fault := nameFault(tool.Name, server, editor.Limits); fault != "" && editor.Limits.Renames && tool.Name != "" {
+			return new(warn(causeBadToolName, fmt.Sprintf("%s renames the tool %.80q, as %s.", editor.Name, tool.Name, fault), "Rename it in the server: other editors refuse it."))
+		} else if fault != "" {
+			return new(fail(causeBadToolName, fmt.Sprintf("%s would refuse the tool %.80q, as %s.", editor.Name, tool.Name, fault), "Give it a short name of letters, digits and _, and the server a short one too."))
+		}
+		if seen[tool.Name] {
+			return new(fail(causeBadToolName, fmt.Sprintf("Two tools are named %.80q.", tool.Name), "Give each its own name."))
+		}
+		seen[tool.Name] = true
+	}
+	return nil
+}
+
+func nameFault(name, server string, limits editors.Limits) string {
+	switch {
+	case !protocolName.MatchString(name):
+		return "a name must be 1 to 128 letters, digits, dots, _ or -"
+	case limits.PlainNames && !plainName.MatchString(name):
+		return "its name has a dot"
+	case limits.NameLength > 0 && len(name) > limits.NameLength:
+		return fmt.Sprintf("its name has more than %d characters", limits.NameLength)
+	case limits.NameWithServer > 0 && len(server)+len(name) > limits.NameWithServer:
+		return fmt.Sprintf("its name and the server's have more than %d characters together", limits.NameWithServer)
+	}
+	return ""
+}
+
+func schemaFault(text string, strict bool) string {
+	var top struct {
+		Type       string
+		Properties map[string]json.RawMessage
+		Required   []string
+	}
+	if err := json.Unmarshal([]byte(text), &top); top.Type != "object" {
+		return `must have "type": "object"`
+	} else if err != nil {
+		return `must have an object as "properties", and a list of names as "required"`
+	}
+	if !strict {
+		return ""
+	}
+	schema, _ := jsonschema.UnmarshalJSON(strings.NewReader(text)) // it has just been read
+	if fault := untypedArray(schema, "", 0); fault != "" {
+		return fault
+	}
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](draft07().Validate(schema))
+	if !ok {
+		return ""
+	}
+	for len(invalid.Causes) > 0 {
+		invalid = invalid.Causes[0]
+	}
+	return "is not valid in draft-07, at /" + strings.Join(invalid.InstanceLocation, "/")
+}
+
+// untypedArray finds an array that does not say what it holds. A schema has no fixed shape, so this walks plain JSON.
+func untypedArray(node any, at string, depth int) string {
+	const deepest = 100
+	if depth > deepest {
+		return fmt.Sprintf("is nested deeper than %d", deepest)
+	}
+	children := map[string]any{}
+	switch node := node.(type) {
+	case map[string]any:
+		if children = node; node["type"] == "array" && node["items"] == nil && node["prefixItems"] == nil {
+			return `has an array without "items", at ` + at
+		}
+	case []any:
+		for i, item := range node {
+			children[fmt.Sprint(i)] = item
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(children)) {
+		isData := slices.Contains([]string{"default", "const", "enum", "examples"}, name) && !strings.HasSuffix(at, "/properties")
+		if fault := untypedArray(children[name], at+"/"+name, depth+1); fault != "" && !isData {
+			return fault
+		}
+	}
+	return ""
+}
+
+// checkToolTotals is for the limits that count all of an editor's servers together.
+func (r *run) checkToolTotals() {
+	for _, editor := range editors.All {
+		total := 0
+		for _, count := range r.toolCounts[editor] {
+			total += count
+		}
+		if most := editor.Limits.Tools; most > 0 && total > most {
+			r.report(about{id: "tool-total", title: "Tools in all", file: &ideconfig.File{Editor: editor}},
+				warn(causeTooManyTools, fmt.Sprintf("Its servers have %d tools together, and it takes %d.", total, most), "Switch some servers or tools off in the editor."))
+		}
+	}
+}

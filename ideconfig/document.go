@@ -1,0 +1,79 @@
+package ideconfig
+
+import (
+	"errors"
+
+	"mcpdesk/ideconfig/editors"
+	"mcpdesk/ideconfig/internal/tomledit"
+	"mcpdesk/ideconfig/jsonc"
+)
+
+// document is a config file in either format. Values come and go as JSON, and an edit gives a new document.
+type document interface {
+	Bytes() []byte
+	Get(path ...string) jsonc.Value
+	set(value any, path ...string) (document, error)
+	remove(path ...string) (document, error)
+	errorAt(reason string, path ...string) error
+	// rejection says why an editor of the dialect will refuse the file although we can read it.
+	rejection(editors.Dialect) error
+}
+
+func parse(data []byte, isTOML bool) (document, error) {
+	if isTOML {
+		return asTOML(tomledit.Parse(data))
+	}
+	return asJSON(jsonc.Parse(data))
+}
+
+type jsonDocument struct{ *jsonc.Document }
+
+func asJSON(parsed *jsonc.Document, err error) (document, error) { return jsonDocument{parsed}, err }
+
+func (d jsonDocument) set(value any, path ...string) (document, error) {
+	return asJSON(d.Set(value, path...))
+}
+
+func (d jsonDocument) remove(path ...string) (document, error) { return asJSON(d.Delete(path...)) }
+
+func (d jsonDocument) errorAt(reason string, path ...string) error {
+	return d.Get(path...).ErrorAt(reason)
+}
+
+// ErrBOM is a Config's Rejected when a byte order mark is the only trouble.
+var ErrBOM = errors.New("a byte order mark at the start")
+
+// ErrEmpty is a Config's Rejected when the editor needs at least a pair of braces.
+var ErrEmpty = errors.New("it is empty")
+
+func (d jsonDocument) rejection(dialect editors.Dialect) error {
+	var err error
+	switch {
+	case dialect.RejectsEmpty && d.IsBlank():
+		return ErrEmpty
+	case !dialect.Strict:
+		return nil
+	case dialect.TakesComments:
+		err = d.TrailingComma()
+	default:
+		err = d.StrictError()
+	}
+	if err == nil && d.HasBOM() {
+		return ErrBOM
+	}
+	return err
+}
+
+type tomlDocument struct{ *tomledit.Document }
+
+func asTOML(parsed *tomledit.Document, err error) (document, error) { return tomlDocument{parsed}, err }
+
+func (d tomlDocument) set(value any, path ...string) (document, error) {
+	return asTOML(d.Set(value, path...))
+}
+
+func (d tomlDocument) remove(path ...string) (document, error) { return asTOML(d.Delete(path...)) }
+
+func (d tomlDocument) errorAt(reason string, path ...string) error { return d.ErrorAt(reason, path...) }
+
+func (tomlDocument) rejection(editors.Dialect) error { return nil }

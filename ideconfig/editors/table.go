@@ -1,0 +1,138 @@
+package editors
+
+// All lists the editors in the order that they are shown.
+var All = []*Editor{{
+	ID: "vscode", Name: "VS Code", ClientNames: []string{"visual studio code", "visual-studio-code", "vscode", "vs code", "code - oss"},
+	Programs: []string{"code"},
+	UserFiles: []File{
+		{Dialect: vscode, Optional: true, Profiles: true, Paths: []Path{
+			"$VSCODE_PORTABLE/user-data/User/mcp.json", "$VSCODE_APPDATA/Code/User/mcp.json", "$CONFIG/Code/User/mcp.json",
+		}},
+		{Dialect: vscode, Optional: true, Rare: true, Profiles: true, Paths: []Path{
+			"$VSCODE_APPDATA/Code - Insiders/User/mcp.json", "$CONFIG/Code - Insiders/User/mcp.json",
+		}},
+	},
+	ProjectFile: &File{Dialect: vscode, Paths: []Path{".vscode/mcp.json"}}, InEveryProject: true,
+	AlsoReads: []File{
+		{Dialect: copilot, Beside: true, Paths: []Path{"$COPILOT_HOME/mcp-config.json", "$HOME/.copilot/mcp-config.json"}},
+		{Dialect: portable, Beside: true, Paths: []Path{".mcp.json"}},
+		{Dialect: vscode, Paths: []Path{"$HOME/.vscode-server/data/User/mcp.json"}},
+	},
+	Limits:     Limits{Tools: 128, Renames: true, Draft07: true},
+	NextStep:   `Run "MCP: List Servers", start the server and trust it, then use chat in Agent mode.`,
+	PromptLink: &PromptLink{Prefix: "vscode://GitHub.Copilot-Chat/chat?mode=agent&prompt=", DecodedTwice: true},
+}, {
+	ID: "cursor", Name: "Cursor", ClientNames: []string{"cursor"},
+	Folders: []Path{"$CONFIG/Cursor/User"}, Programs: []string{"cursor"},
+	UserFiles:   []File{{Dialect: cursor, Paths: []Path{"$HOME/.cursor/mcp.json"}}},
+	ProjectFile: &File{Dialect: cursor, Paths: []Path{".cursor/mcp.json"}}, InEveryProject: true,
+	Launcher: Launcher{UserServersInHome: true}, Limits: Limits{NameWithServer: 59},
+	NextStep:   "Open Cursor's MCP settings and switch the server on. Reload the window if it is not listed.",
+	PromptLink: &PromptLink{Prefix: "cursor://anysphere.cursor-deeplink/prompt?text=", MaxLength: 8000},
+}, {
+	ID: "bob", Name: "Bob", ClientNames: []string{"bob"},
+	Folders: []Path{"$HOME/.bob"}, Programs: []string{"bobide"}, // "bob" is also a Neovim version manager
+	UserFiles:   []File{{Dialect: bob, Paths: []Path{"$HOME/.bob/settings/mcp.json"}}},
+	ProjectFile: &File{Dialect: bob, Paths: []Path{".bob/mcp.json"}}, InEveryProject: true,
+	FormerFiles: []File{
+		{Dialect: bob, Paths: []Path{"$HOME/.bob/settings/mcp_settings.json"}},
+		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp_settings.json"}},
+		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp.json"}},
+	},
+	NextStep: "Restart Bob and trust the folder. A custom mode also needs the mcp group.",
+}, {
+	ID: "windsurf", Name: "Windsurf / Devin", ClientNames: []string{"windsurf", "devin", "codeium"},
+	Programs: []string{"devin", "devin-desktop", "windsurf"},
+	UserFiles: []File{
+		{Dialect: devin, Optional: true, Paths: []Path{"$DOTCONFIG/devin/mcp_config.json"}},
+		{Dialect: windsurf, Optional: true, Paths: []Path{"$HOME/.codeium/windsurf/mcp_config.json"}},
+	},
+	AlsoReads: []File{
+		{Dialect: devin, Paths: []Path{".devin/mcp_config.json"}},
+		{Dialect: devin, Local: true, Paths: []Path{".devin/mcp_config.local.json"}},
+	},
+	Limits:   Limits{Tools: 100},
+	NextStep: "Press Refresh in the MCP panel, or restart the editor.",
+}, {
+	ID: "cline", Name: "Cline", ClientNames: []string{"cline"},
+	Folders: []Path{"$HOME/.cline", "$CONFIG/*/User/globalStorage/saoudrizwan.claude-dev"}, Programs: []string{"cline"},
+	// One Cline package holds two runtimes, each with its own file, and its version does not say which is live.
+	UserFiles: []File{
+		{Dialect: cline, LockFolder: true, Paths: []Path{
+			"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR/settings/cline_mcp_settings.json",
+			"$CLINE_DIR/data/settings/cline_mcp_settings.json", "$HOME/.cline/data/settings/cline_mcp_settings.json",
+		}},
+		{Dialect: cline, LockFolder: true, Optional: true, Paths: []Path{
+			"$CONFIG/*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
+		}},
+	},
+	FormerFiles: []File{{Dialect: cline, Paths: []Path{"$HOME/.cline/mcp.json"}}, {Dialect: cline, Paths: []Path{".cline/mcp.json"}}},
+	Limits:      Limits{Renames: true},
+	NextStep:    "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
+}, {
+	ID: "claude-desktop", Name: "Claude Desktop", ClientNames: []string{"claude-ai"},
+	UserFiles: []File{{Dialect: claudeDesktop, Paths: []Path{
+		"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json?", "$CONFIG/Claude/claude_desktop_config.json",
+	}}},
+	Launcher: Launcher{UserServersInHome: true}, Limits: Limits{NameLength: 64, PlainNames: true},
+	NextStep:   "Quit Claude Desktop fully, from its menu, and start it again.",
+	PromptLink: &PromptLink{Prefix: "claude://claude.ai/new?q=", MaxLength: 14000},
+}, {
+	ID: "claude-code", Name: "Claude Code", ClientNames: []string{"claude-code"},
+	Folders: []Path{"$HOME/.claude"}, Programs: []string{"claude"},
+	UserFiles:   []File{{Dialect: claudeCode, LockFolder: true, Paths: claudeCodeFile}},
+	ProjectFile: &File{Dialect: claudeCode, Paths: []Path{".mcp.json"}},
+	AlsoReads:   []File{{Dialect: claudeCode, LockFolder: true, Local: true, ProjectsKey: "projects", Paths: claudeCodeFile}},
+	Launcher:    Launcher{FromShell: true, PassesAll: true, NoBatchFiles: true},
+	NextStep:    "Start claude again, and approve the server if it asks. /mcp shows its state.",
+	PromptLink:  &PromptLink{Prefix: "claude-cli://open?q=", MaxLength: 5000},
+}, {
+	ID: "gemini", Name: "Gemini CLI", ClientNames: []string{"gemini"},
+	Programs:    []string{"gemini"},
+	UserFiles:   []File{{Dialect: gemini, Paths: []Path{"$GEMINI_CLI_HOME/.gemini/settings.json", "$HOME/.gemini/settings.json"}}},
+	ProjectFile: &File{Dialect: gemini, Paths: []Path{".gemini/settings.json"}},
+	Launcher:    Launcher{FromShell: true, PassesAll: true, KeepsSecrets: true}, Limits: Limits{Renames: true},
+	NextStep: "Start gemini again in a trusted folder: in any other it switches every server off.",
+}, {
+	ID: "codex", Name: "Codex", ClientNames: []string{"codex"},
+	Programs:    []string{"codex"},
+	UserFiles:   []File{{Dialect: codex, Paths: []Path{"$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"}}},
+	ProjectFile: &File{Dialect: codex, Paths: []Path{".codex/config.toml"}},
+	Launcher:    Launcher{FromShell: true}, Limits: Limits{Renames: true, PlainServerNames: true},
+	NextStep: "Start codex again. It reads a project's file only once you trust the project.",
+}, {
+	ID: "zed", Name: "Zed", ClientNames: []string{"zed"},
+	Programs:    []string{"zeditor"}, // "zed" is also the ZFS event daemon
+	UserFiles:   []File{{Dialect: zed, Paths: []Path{"$XDG_CONFIG_HOME/zed/settings.json", "$DOTCONFIG/zed/settings.json"}}},
+	ProjectFile: &File{Dialect: zed, Paths: []Path{".zed/settings.json"}},
+	NextStep:    "Open the Agent Panel's settings, and see that the server's dot is green.",
+}, {
+	ID: "kiro", Name: "Kiro", ClientNames: []string{"kiro"},
+	Folders:     []Path{"$HOME/.kiro"},
+	UserFiles:   []File{{Dialect: kiro, Paths: []Path{"$HOME/.kiro/settings/mcp.json"}}},
+	ProjectFile: &File{Dialect: kiro, Paths: []Path{".kiro/settings/mcp.json"}},
+	NextStep:    "Kiro picks the server up by itself. Approve its variables if it asks.",
+}, {
+	ID: "roo", Name: "Roo Code", ClientNames: []string{"roo code", "roo-code"},
+	UserFiles: []File{{Dialect: roo, Paths: []Path{
+		"$CONFIG/*/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
+		"$CONFIG/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
+	}}},
+	ProjectFile: &File{Dialect: roo, Paths: []Path{".roo/mcp.json"}},
+	NextStep:    "Roo Code picks the server up by itself.",
+}, {
+	ID: "opencode", Name: "opencode", ClientNames: []string{"opencode"},
+	Programs: []string{"opencode"},
+	UserFiles: []File{{Dialect: opencode, Paths: []Path{
+		"$XDGCONFIG/opencode/opencode.jsonc?", "$XDGCONFIG/opencode/opencode.json",
+	}}},
+	ProjectFile: &File{Dialect: opencode, Paths: []Path{"opencode.jsonc?", "opencode.json"}},
+	AlsoReads: []File{
+		{Dialect: opencode, Beside: true, Paths: []Path{"$XDGCONFIG/opencode/opencode.json"}},
+		{Dialect: opencode, Beside: true, Paths: []Path{"opencode.json"}},
+	},
+	Launcher: Launcher{FromShell: true, PassesAll: true}, Limits: Limits{Renames: true},
+	NextStep: "Start opencode again. `opencode mcp list` shows the server's state.",
+}}
+
+var claudeCodeFile = []Path{"$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json"}

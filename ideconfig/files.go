@@ -1,0 +1,243 @@
+package ideconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig/editors"
+)
+
+// File is one config file of one editor, which may not exist yet.
+type File struct {
+	Editor  *editors.Editor
+	Path    string
+	Project string // the project's folder; empty for a user-level file
+	spec    *editors.File
+	section string // the project whose section of a user-level file is meant
+	root    string // in place of the dialect's, for misplaced entries
+}
+
+// Dialect is how the file spells its entries.
+func (f File) Dialect() editors.Dialect {
+	if f.spec == nil {
+		return editors.Dialect{URLKey: urlKeys[0]}
+	}
+	return f.spec.Dialect
+}
+
+// Root is the key that holds the entries.
+func (f File) Root() string { return cmp.Or(f.root, f.Dialect().Root) }
+
+func (f File) rootPath() []string {
+	if f.section != "" {
+		return []string{f.spec.ProjectsKey, f.section, f.Root()}
+	}
+	return []string{f.Root()}
+}
+
+// The levels of a file. Each overrides those before it.
+const (
+	UserLevel    = "user"
+	ProjectLevel = "project"
+	LocalLevel   = "local" // one person's, for one project
+)
+
+// Level says whose servers the file holds.
+func (f File) Level() string {
+	switch {
+	case f.spec != nil && f.spec.Local:
+		return LocalLevel
+	case f.Project != "":
+		return ProjectLevel
+	}
+	return UserLevel
+}
+
+func (f File) rank() int {
+	return slices.Index([]string{UserLevel, ProjectLevel, LocalLevel}, f.Level())
+}
+
+// Overrides reports whether an entry in the file hides one of the same name in other.
+func (f File) Overrides(other File) bool { return f.Editor == other.Editor && f.rank() > other.rank() }
+
+// Doubles reports whether the editor reads the file as well as other, and would offer a server in both twice.
+func (f File) Doubles(other File) bool {
+	return f.Editor == other.Editor && f.spec.Beside && !other.spec.Beside && f.rank() == other.rank()
+}
+
+func (f File) isSameAs(other File) bool {
+	return f.section == other.section && realPath(f.Path) == realPath(other.Path)
+}
+
+func (h Host) locate(editor *editors.Editor, specs []editors.File, project string) (files []File) {
+	for i := range specs {
+		files = append(files, h.locateOne(editor, &specs[i], project)...)
+	}
+	return files
+}
+
+func (h Host) locateOne(editor *editors.Editor, spec *editors.File, project string) (files []File) {
+	if spec == nil || spec.ProjectsKey != "" && project == "" {
+		return nil
+	}
+	for _, alternative := range spec.Paths {
+		for _, path := range h.expand(alternative, project) {
+			file := File{Editor: editor, Path: path, spec: spec}
+			if !strings.HasPrefix(string(alternative), "$") {
+				file.Project = project
+			} else if spec.ProjectsKey != "" {
+				file.section = filepath.ToSlash(project)
+			}
+			if files = append(files, file); spec.Profiles {
+				files = append(files, profilesOf(file)...)
+			}
+		}
+		if len(files) > 0 {
+			break
+		}
+	}
+	return files
+}
+
+// profilesOf lists the files of VS Code's other profiles, except those that use the default one's servers.
+func profilesOf(standard File) (files []File) {
+	user := filepath.Dir(standard.Path)
+	folders, _ := os.ReadDir(filepath.Join(user, "profiles")) // no folder, no profiles
+	if len(folders) == 0 {
+		return nil
+	}
+	type profile struct {
+		Location        string
+		UseDefaultFlags struct{ MCP bool }
+	}
+	var storage struct{ UserDataProfiles []profile }
+	found, _ := readContent(filepath.Join(user, "globalStorage", "storage.json")) // without it, a profile shows by its own file
+	_ = json.Unmarshal(found.data, &storage)
+	for _, folder := range folders {
+		file := standard
+		file.Path = filepath.Join(user, "profiles", folder.Name(), filepath.Base(standard.Path))
+		i := slices.IndexFunc(storage.UserDataProfiles, func(p profile) bool { return p.Location == folder.Name() })
+		if i >= 0 && !storage.UserDataProfiles[i].UseDefaultFlags.MCP || storage.UserDataProfiles == nil && exists(file.Path) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// UserFiles lists the editor's own user-level files on this machine.
+func (h Host) UserFiles(editor *editors.Editor) []File {
+	all := h.locate(editor, editor.UserFiles, "")
+	if live := slices.DeleteFunc(slices.Clone(all), func(f File) bool { return f.spec.Optional && !hasFolder(f) }); len(live) > 0 {
+		return live
+	}
+	return slices.DeleteFunc(all, func(f File) bool { return f.spec.Rare })
+}
+
+// Files lists every file that the editor reads when it has project open, which may be empty. Overriding ones come later.
+func (h Host) Files(editor *editors.Editor, project string) []File {
+	others := slices.DeleteFunc(h.locate(editor, editor.AlsoReads, project), isMissing)
+	files := slices.Concat(h.UserFiles(editor), h.locateOne(editor, editor.ProjectFile, project), others)
+	slices.SortStableFunc(files, func(a, b File) int { return a.rank() - b.rank() })
+	return distinct(files)
+}
+
+func isMissing(file File) bool { return !exists(file.Path) }
+
+// FormerFiles lists the files that exist under a name which the editor does not read.
+func (h Host) FormerFiles(editor *editors.Editor, project string) []File {
+	former := slices.DeleteFunc(h.locate(editor, editor.FormerFiles, project), isMissing)
+	return slices.DeleteFunc(distinct(former), func(file File) bool { return slices.ContainsFunc(h.Files(editor, project), file.isSameAs) })
+}
+
+// Targets lists the files that an edit goes to. With no editors named, it takes the installed ones,
+// and in a project also the commonest others, since a colleague may use them.
+func (h Host) Targets(named []*editors.Editor, project string) []File {
+	var files []File
+	for _, editor := range editors.All {
+		switch wanted := slices.Contains(named, editor) || len(named) == 0 && (project != "" && editor.InEveryProject || h.Installed(editor)); {
+		case !wanted:
+		case project != "" && editor.ProjectFile != nil:
+			files = append(files, h.locateOne(editor, editor.ProjectFile, project)...)
+		default:
+			files = append(files, h.UserFiles(editor)...)
+		}
+	}
+	return distinct(files)
+}
+
+// Double is an editor's own file that must give an entry up, because the editor will read it in Kept.
+type Double struct{ Own, Kept File }
+
+// Place fits the targets to one name, so that no editor gets the server twice. Where an editor also
+// reads a file that has the name or is about to, that file stands for its own.
+func (h Host) Place(targets []File, name, project string) (write []File, doubles []Double) {
+	write = slices.Clone(targets)
+	for _, editor := range editors.All {
+		files := distinct(slices.Concat(h.Files(editor, project), h.locate(editor, editor.AlsoReads, project)))
+		for _, beside := range files {
+			for _, own := range files {
+				i := slices.Index(write, own)
+				if !beside.Doubles(own) || !slices.ContainsFunc(targets, beside.isSameAs) && (i < 0 || !holds(beside, name)) {
+					continue
+				}
+				if holds(own, name) {
+					doubles = append(doubles, Double{own, beside})
+				}
+				if i >= 0 {
+					write[i] = beside
+				}
+			}
+		}
+	}
+	return distinct(write), doubles
+}
+
+// Holders lists the targets, and those other files of their editors, for the same project or for none, that have one of the names.
+func (h Host) Holders(targets []File, project string, names ...string) []File {
+	files := slices.Clone(targets)
+	for _, target := range targets {
+		for _, other := range slices.Concat(h.Files(target.Editor, project), h.FormerFiles(target.Editor, project)) {
+			if (other.Level() != UserLevel) == (project != "") && slices.ContainsFunc(names, func(name string) bool { return holds(other, name) }) {
+				files = append(files, other)
+			}
+		}
+	}
+	return distinct(files)
+}
+
+// AlsoReading names another editor that reads the file, if there is one.
+func (h Host) AlsoReading(file File) string {
+	for _, editor := range editors.All {
+		if editor != file.Editor && h.Installed(editor) && slices.ContainsFunc(h.Files(editor, file.Project), file.isSameAs) {
+			return editor.Name
+		}
+	}
+	return ""
+}
+
+func holds(file File, name string) bool {
+	_, found := Read(file).Entry(name)
+	return found
+}
+
+// IsUserLevel reports whether file is some editor's user-level file, as a project in the home folder makes it.
+func (h Host) IsUserLevel(file File) bool {
+	return slices.ContainsFunc(editors.All, func(editor *editors.Editor) bool {
+		return slices.ContainsFunc(h.locate(editor, editor.UserFiles, ""), file.isSameAs)
+	})
+}
+
+// distinct drops a file that one editor reaches by two paths.
+func distinct(files []File) []File {
+	var kept []File
+	for _, file := range files {
+		if !slices.ContainsFunc(kept, func(k File) bool { return k.Editor == file.Editor && k.isSameAs(file) }) {
+			kept = append(kept, file)
+		}
+	}
+	return kept
+}
