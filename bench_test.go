@@ -99,3 +99,16 @@ func BenchmarkPages(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkTwentyServers has five that hang and ignore SIGTERM. Its peer is one of those alone, which takes one time limit.
+func BenchmarkTwentyServers(b *testing.B) {
+	for name, which := range map[string]string{"twenty": "--all", "one that hangs": "s00"} {
+		b.Run(name, func(b *testing.B) {
+			s := newSandbox(b, staticBuild(b))
+			s.twentyServers()
+			for b.Loop() {
+				s.wantFailure("no-answer", "diagnose", which, "--yes")
+			}
+		})
+	}
+}

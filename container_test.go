@@ -44,6 +44,7 @@ func TestContainer(t *testing.T) {
 				{"it takes turns with the native server", containerSwap},
 				{"what is not ours is left alone", othersThings},
 				{"diagnose mends it", containerRepairs},
+				{"another server's that hangs is ended", hangingContainer},
 				{"a newer app keeps the tickets", containerUpgrade},
 				{"it is operated with its own login", containerOperated},
 				{"the tray follows it", containerTray},
@@ -232,6 +233,18 @@ func containerRepairs(t *testing.T, e *engine, s *sandbox) {
 	s.wantRepaired("port-closed*")
 	s.run("register", "--editor", "bob")
 	s.wantRepaired("split-store*")
+}
+
+func hangingContainer(t *testing.T, e *engine, s *sandbox) {
+	s.run("register", "--editor", "cursor", "--mode", "container-stdio") // which builds the image
+	register := []string{"register", "--editor", "cursor", "--name", "deaf"}
+	for _, variable := range e.env {
+		register = append(register, "--env", variable)
+	}
+	s.run(slices.Concat(register, []string{"--", need(t, e.name)}, strings.Fields("run -i --sig-proxy=false --name deaf --network none "+imageName+" serve --http --store memory"))...)
+	s.wantFailure("no-answer", "diagnose", "deaf", "--timeout", "5s")
+	eventually(t, "the container to end", func() bool { return e.run("inspect", "--format", "{{.State.Status}}", "deaf") == "exited" })
+	e.run("rm", "deaf")
 }
 
 func containerUpgrade(t *testing.T, e *engine, s *sandbox) {

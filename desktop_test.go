@@ -7,6 +7,7 @@ import (
 	"net"
 	"strings"
 	"testing"
+	"time"
 )
 
 func newTrayDesktop(t *testing.T) (*desktop, notifications) {
@@ -213,4 +214,19 @@ func TestTheWindowOperatesTheServer(t *testing.T) {
 	agree("Get ready for a talk")
 	d.awaitMenu("The seed tickets are back. No problems found.")
 	d.wantFailure("there is no ticket", "tickets", "TCK-1004")
+}
+
+func TestTheServersPageAddsAndProvesAServer(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.launch()
+	d.awaitMenu("Server stopped")
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back past Start server and Log, to Add server
+	time.Sleep(time.Second)
+	d.tool("xdotool", "type", "notes\t"+d.player()+" "+playArgument+" needs-token\tTOKEN=right-token\t\t ")
+	d.awaitMenu("Would update VS Code, Cursor")
+	d.press("space")
+	d.awaitMenu("Updated VS Code, Cursor")
+	wantIn(t, d.read(cursorFile), `"TOKEN": "right-token"`)
+	d.press("space")
+	d.awaitMenu("No problems found. 11 checks passed.")
 }

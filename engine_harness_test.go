@@ -23,10 +23,11 @@ const isolatedVariable = "MCPDESK_TEST_ISOLATED"
 func isolated(t testing.TB) bool {
 	t.Helper()
 	if os.Getenv(isolatedVariable) != "" {
+		check(t, exec.Command(need(t, "ip"), "link", "set", "lo", "up").Run())
 		return true
 	}
 	if os.Getuid() != 0 {
-		missing(t, "a private container engine needs root")
+		missing(t, "a private network or container engine needs root")
 	}
 	staticBuild(t) // no module can be fetched in there
 	olderBuild(t)
@@ -66,12 +67,6 @@ const engineStorage = "/run/storage"
 
 func newEngine(t testing.TB, name string) *engine {
 	t.Helper()
-	system := func(program string, args ...string) {
-		if output, err := exec.Command(need(t, program), args...).CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v: %s", program, err, output)
-		}
-	}
-	system("ip", "link", "set", "lo", "up")
 	for _, folder := range []string{"/run", engineStorage, "/etc/docker", "/var/lib/containers"} {
 		if folder == engineStorage {
 			check(t, os.Mkdir(folder, 0o755))

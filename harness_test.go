@@ -26,6 +26,10 @@ import (
 var buildFolder string
 
 func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == playArgument {
+		playServer(os.Args[2])
+		return
+	}
 	if buildFolder = os.Getenv(isolatedVariable); buildFolder != "" {
 		m.Run()
 		return

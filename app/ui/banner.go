@@ -42,6 +42,9 @@ func (u *ui) drawBanner() {
 		add(diagnose.Warn, driftTitle(drift), drift[0].Detail, actions...)
 	}
 	u.window.Content().Refresh()
+	if len(u.banner.Objects) > 0 {
+		u.window.Content().Refresh() // wrapped text knows its height only once it has a width
+	}
 }
 
 func driftTitle(drift []diagnose.Check) string {

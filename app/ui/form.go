@@ -125,3 +125,15 @@ func (v *formView) focus(on fyne.Canvas) { on.Focus(v.controls[0].widget.(fyne.F
 func leading(controls ...fyne.CanvasObject) *fyne.Container {
 	return padded(gap/3, gap/2, container.NewHBox(controls...))
 }
+
+// textArea is a field of several lines that Tab can leave.
+type textArea struct{ widget.Entry }
+
+func newTextArea() *textArea {
+	area := &textArea{}
+	area.MultiLine, area.Wrapping = true, fyne.TextWrap(fyne.TextTruncateClip)
+	area.ExtendBaseWidget(area)
+	return area
+}
+
+func (*textArea) AcceptsTab() bool { return false }

@@ -126,7 +126,7 @@ func (p *promptsPage) send(prompt assets.Prompt, editor *editors.Editor) {
 
 // edit opens the form. If the prompt cannot be saved, the form comes back with the reason and what was typed.
 func (p *promptsPage) edit(prompt assets.Prompt, problem string) {
-	u, title, body := p.ui, widget.NewEntry(), widget.NewMultiLineEntry()
+	u, title, body := p.ui, widget.NewEntry(), newTextArea()
 	title.PlaceHolder, body.PlaceHolder, body.Wrapping = "Title", "What to ask the chat", fyne.TextWrapWord
 	title.SetText(prompt.Title)
 	body.SetText(prompt.Text)

@@ -29,7 +29,6 @@ type connection struct {
 	url     string
 	inner   *http.Transport
 	refusal atomic.Pointer[Failure]
-	flood   atomic.Bool
 	aborted context.Context //nolint:containedctx // ends every request of the connection
 	cancel  context.CancelFunc
 	dropped func() // told when the stream of notifications ends; nil if none is wanted
@@ -85,9 +84,6 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 			response.Body = watchedStream{response.Body, time.AfterFunc(silenceLimit, c.dropped)}
 		}
 	}
-	if err == nil && (c.dropped == nil || request.Method != http.MethodGet) {
-		response.Body = &boundedBody{ReadCloser: response.Body, connection: c}
-	}
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
@@ -97,24 +93,6 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	copied := *response
 	copied.Body = io.NopCloser(bytes.NewReader(body))
 	return &copied, nil
-}
-
-// boundedBody ends the connection once an answer passes the limit.
-type boundedBody struct {
-	io.ReadCloser
-	connection *connection
-	read       int
-}
-
-func (b *boundedBody) Read(into []byte) (int, error) {
-	if b.read > maxMessageBytes {
-		b.connection.flood.Store(true)
-		b.connection.cancel()
-		return 0, io.EOF
-	}
-	n, err := b.ReadCloser.Read(into)
-	b.read += n
-	return n, err
 }
 
 func statusFailure(response *http.Response, body []byte) *Failure {
@@ -146,7 +124,7 @@ func statusFailure(response *http.Response, body []byte) *Failure {
 }
 
 func (c *connection) explain(err error) *Failure {
-	if c.flood.Load() {
+	if errors.Is(err, transport.ErrMessageTooLarge) {
 		return flooded("data")
 	}
 	if refusal := c.refusal.Load(); refusal != nil {

@@ -83,7 +83,9 @@ func newSession(target Target, wire transport.Interface, under link) *Session {
 // shakeHands closes the session if it fails.
 func (s *Session) shakeHands(ctx context.Context) error {
 	hello, err := request(ctx, s, func() (*mcp.InitializeResult, error) {
-		if err := s.client.Start(context.WithoutCancel(ctx)); err != nil { // the stream outlives this call
+		stream, giveUp := context.WithCancel(context.WithoutCancel(ctx)) // it outlives this call, unless it never opens
+		defer context.AfterFunc(ctx, giveUp)()
+		if err := s.client.Start(stream); err != nil {
 			return nil, err
 		}
 		return s.client.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{

@@ -22,7 +22,7 @@ type stdoutReader struct {
 	pending []byte
 	noise   atomic.Pointer[Failure]
 	ended   atomic.Bool
-	// unfinished is the start of a line that has not ended yet.
+	// unfinished is a line that has not ended yet: the first, or one that lacks only its newline.
 	unfinished atomic.Pointer[string]
 	questions  int
 }
@@ -34,7 +34,7 @@ func newStdoutReader(from io.Reader) *stdoutReader {
 		// What does not start as a message is noise already: its newline may never come.
 		start := bytes.TrimSpace(data)
 		advance, line, err := bufio.ScanLines(data, atEOF || len(start) > 0 && start[0] != '{')
-		if r.unfinished.Store(nil); advance == 0 && len(start) > 0 {
+		if r.unfinished.Store(nil); advance == 0 && len(start) > 0 && (r.count == 0 || len(start) < bufio.MaxScanTokenSize && json.Valid(start)) {
 			r.unfinished.Store(new(excerpt(start)))
 		}
 		return advance, line, err

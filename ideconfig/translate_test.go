@@ -1,0 +1,113 @@
+package ideconfig
+
+import (
+	"strings"
+	"testing"
+)
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func TestASnippetIsReadInAnyShape(t *testing.T) {
+	const entry = `{"command": "npx", "args": ["-y", "notes"], "env": {"A": "1"}}`
+	for _, snippet := range []string{
+		`{"mcpServers": {"notes": ` + entry + `}}`,
+		"\ufeff{\r\n\u00a0\u00a0\"servers\": {\"notes\": " + entry + ",}, // for VS Code\r\n\"inputs\": []}",
+		`{"mcp": {"servers": {"notes": ` + entry + `}}}`,
+		"Add this:\n```json\n\"notes\": " + entry + ",\n```\nand restart.",
+		`"mcpServers": {"notes": ` + entry + `}`,
+		`{"name": "notes", ` + entry[1:],
+		`{"mcpServers": {"notes": {"transport": ` + entry + `}}}`,
+		`{"context_servers": {"notes": {"command": {"path": "npx", "args": ["-y", "notes"], "env": {"A": "1"}}}}}`,
+		`{"$schema": "x", "mcp": {"notes": {"type": "local", "command": ["npx", "-y", "notes"], "environment": {"A": "1"}}}}`,
+		"[mcp_servers.notes]\ncommand = 'npx'\nargs = ['-y', 'notes']\n[mcp_servers.notes.env]\nA = '1'",
+	} {
+		entries, err := ReadSnippet(snippet)
+		if err != nil || len(entries) != 1 || entries[0].Name != "notes" || entries[0].Summary() != "npx -y notes" || entries[0].Env["A"] != "1" {
+			t.Errorf("%s\ngives %+v, %v", snippet, entries, err)
+		}
+	}
+	for snippet, want := range map[string]string{
+		`{"mcpServers": {}}`: "has no server",
+		"{\n\"a\" 1}":        "line 2",
+		`{"a": {"command": "x", "args": "-y x"}}`: "array of strings",
+	} {
+		if _, err := ReadSnippet(snippet); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", snippet, err, want)
+		}
+	}
+}
+
+func TestTranslation(t *testing.T) {
+	const (
+		local  = `{"command": "x", "env": {"KEY": "${env:KEY}"}}`
+		remote = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer {env:KEY}"}}`
+		keyed  = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer 0123456789"}}`
+	)
+	for _, c := range []struct{ snippet, editor, project, want, note string }{
+		{local, "claude-code", "", `"command": "x", "args": [], "env": { "KEY": "${KEY}" }`, ""},
+		{local, "opencode", "", `"type": "local", "command": ["x"], "environment": { "KEY": "{env:KEY}" }`, ""},
+		{local, "codex", "", `command = "x" args = [] env_vars = ["KEY"]`, ""},
+		{local, "claude-desktop", "", `"KEY": "${env:KEY}"`, "does not fill in ${env:KEY}"},
+		{remote, "gemini", "", `"type": "http", "url": "https://h/mcp", "headers": { "Authorization": "Bearer ${KEY}" }`, ""},
+		{remote, "roo", "", `"type": "streamable-http", "url": "https://h/mcp", "headers": { "Authorization": "Bearer ${env:KEY}" }`, ""},
+		{remote, "codex", "", `url = "https://h/mcp" bearer_token_env_var = "KEY"`, ""},
+		{remote, "zed", "", `"args": ["connect", "https://h/mcp", "--header", "Authorization:Bearer ${KEY}"]`, "does not pass KEY on"},
+		{keyed, "codex", "", `http_headers = { Authorization = "Bearer 0123456789" }`, ""},
+		{keyed, "claude-desktop", "", `"Authorization:${HEADER_AUTHORIZATION}"], "env": { "HEADER_AUTHORIZATION": "Bearer 0123456789" }`, "through `mcpdesk connect`"},
+		{keyed, "cursor", "p", `"Authorization": "Bearer ${env:NOTES_TOKEN}"`, "set NOTES_TOKEN"},
+		{"[mcp_servers.a]\nurl = 'https://h/mcp'\nbearer_token_env_var = 'KEY'", "kiro", "", `"Authorization": "Bearer ${KEY}"`, ""},
+		{`{"type": "sse", "url": "https://h/sse"}`, "cline", "", `"type": "sse", "url"`, ""},
+		{`{"type": "sse", "url": "https://h/sse"}`, "codex", "", `args = ["connect", "https://h/sse", "--sse"]`, "through"},
+		{`{"command": "x", "env": {"A": "${input:api-key}"}}`, "cursor", "", `"A": "${env:API_KEY}"`, "now the variable API_KEY"},
+		{`{"command": "x", "env": {"A": "${A:-1}"}}`, "vscode", "", `"A": "${env:A}"`, "the default for A"},
+		{`{"command": "x", "env": {"A": "pa$word"}}`, "gemini", "", `"A": "pa$word"`, "takes a $"},
+		{`{"command": "x", "args": ["${workspaceFolder}"]}`, "gemini", "p", `/p"]`, "written out"},
+		{`{"command": "x", "args": ["--header", "A:${B}"], "env": {"B": "1"}}`, "cursor", "", `"A:${B}"`, ""},
+		{`{"command": "x", "cwd": "/w", "timeout": 5, "autoApprove": ["rm"]}`, "cline", "", `"args": [], "cwd": "/w" }`, "Not carried over: timeout, autoApprove."},
+		{`{"command": "x", "cwd": "/w", "disabled": true}`, "zed", "", `"args": [], "enabled": false }`, "Not carried over: cwd"},
+		{`{"command": "x", "env": {"API_KEY": "<YOUR_KEY>"}}`, "cursor", "p", `"<YOUR_KEY>"`, "blank to fill in"},
+	} {
+		b := newBench(t, t.TempDir(), c.editor)
+		host := hostWith("linux", b.home, nil)
+		if c.project != "" {
+			b.file = host.Files(b.file.Editor, b.home+"/p")[1]
+		}
+		entries, err := ReadSnippet(c.snippet)
+		check(t, err)
+		entries[0].Name = "notes"
+		spelt, notes, err := host.Translate(entries[0], b.file, Server{Command: "/bin/mcpdesk"})
+		check(t, err)
+		check(t, b.apply(PlanEntry(spelt)).Err)
+		if said := strings.Join(notes, " "); !strings.Contains(oneLine(b.text()), c.want) || !strings.Contains(said, c.note) || c.note == "" && said != "" {
+			t.Errorf("%s for %s:\n got %s, and %q\nwant %s, and %q", c.snippet, c.editor, oneLine(b.text()), said, c.want, c.note)
+		}
+		if read, _ := Read(b.file).Entry("notes"); read.Fault != nil || read.WrongDialect() != "" || PlanEntry(spelt).Action() != "none" {
+			t.Errorf("%s for %s does not read back: %v %s", c.snippet, c.editor, read.Fault, read.WrongDialect())
+		}
+	}
+}
+
+func TestWhatIsMaskedAndWhatIsAKey(t *testing.T) {
+	const key = "a1b2c3d4e5f6g7h8i9j0k1l2m3"
+	for line, isKey := range map[string]bool{
+		"x --api-key " + key:                   true,
+		"x -e GITHUB_PAT=" + key:               true,
+		"x ghp_" + key:                         true,
+		"x postgres://me:" + key + "@db/x":     true,
+		"x https://h/s/" + key + "/mcp":        true,
+		"x https://h/mcp?profile=" + key:       true,
+		"x --header X-Api-Key:" + key:          true,
+		"x --header X-Tenant:" + key:           false,
+		"x --token ${env:" + key + "}":         false,
+		"x --ssh-key /home/me/" + key + ".pem": false,
+	} {
+		words := strings.Fields(line)
+		if server := (Server{Command: words[0], Args: words[1:]}); strings.Contains(server.Summary(), key) || server.HasKeyInline() != isKey {
+			t.Errorf("%s shows as %s, and is a key: %t", line, server.Summary(), server.HasKeyInline())
+		}
+	}
+	const harmless = "npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /home/me/keynote https://example.com/model-context-protocol-server/mcp"
+	if MaskText(harmless) != harmless {
+		t.Error(MaskText(harmless))
+	}
+}
