@@ -80,7 +80,8 @@ func BearerKey(entry ideconfig.Entry) string {
 }
 
 func (s Standing) checkKey(ours Ours, entry ideconfig.Entry) *Check {
-	sent, repair, fault := BearerKey(entry), Repair{Label: "Use the app's key"}, ""
+	sent, repair := BearerKey(entry), Repair{Label: "Use the app's key"}
+	var fault string
 	refused := func(key string) bool { return ours.Place == Local && slices.Contains(s.RefusedKeys, KeyDigest(key)) }
 	switch {
 	case refused(sent) || entry.Command != "" && len(entry.Env) == 0 && refused(ours.Key):

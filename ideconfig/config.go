@@ -3,6 +3,7 @@ package ideconfig
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcpdesk/ideconfig/jsonc"
 )
@@ -22,6 +23,10 @@ type Config struct {
 
 // roots are the keys under which some editor keeps its servers.
 var roots = []string{"mcpServers", "servers", "context_servers", "mcp_servers", "mcp"}
+
+func isRoot(key string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return strings.EqualFold(root, strings.TrimSpace(key)) })
+}
 
 // Read reads a file. It launches and calls nothing, so it is safe on anybody's file.
 func Read(file File) Config {
@@ -48,9 +53,10 @@ func Read(file File) Config {
 	for _, entry := range config.Entries {
 		taken[entry.Name] = true
 	}
-	for _, other := range roots {
+	rootPath := file.rootPath()
+	for other := range parsed.Get(rootPath[:len(rootPath)-1]...).Members() {
 		under := file
-		if under.root = other; other == file.Root() {
+		if under.root = other; other == file.Root() || !isRoot(other) {
 			continue
 		}
 		for _, entry := range readEntries(under, parsed.Get(under.rootPath()...)) {

@@ -36,7 +36,9 @@ func ReadSnippet(text string) ([]Entry, error) {
 	if len(entries) == 0 {
 		return nil, errors.New(`the snippet has no server: it needs a "command" or a "url"`)
 	}
-	for _, entry := range entries {
+	for i, entry := range entries {
+		entries[i].Name, entries[i].Command, entries[i].URL = strings.TrimSpace(entry.Name), strings.TrimSpace(entry.Command), strings.TrimSpace(entry.URL)
+		entries[i].SSE = entry.SSE || entry.Command == "" && strings.EqualFold(strings.TrimSpace(entry.Type), "sse")
 		if entry.Fault != nil {
 			return nil, fmt.Errorf("the snippet's server %q is malformed: %w", entry.Name, entry.Fault)
 		}
@@ -45,8 +47,8 @@ func ReadSnippet(text string) ([]Entry, error) {
 }
 
 func entriesIn(object jsonc.Value) []Entry {
-	for _, root := range roots {
-		if inner := object.Get(root); inner.IsObject() && !isEntry(inner) {
+	for key, inner := range object.Members() {
+		if isRoot(key) && inner.IsObject() && !isEntry(inner) {
 			return entriesIn(inner)
 		}
 	}

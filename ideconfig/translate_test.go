@@ -12,6 +12,7 @@ func TestASnippetIsReadInAnyShape(t *testing.T) {
 	for _, snippet := range []string{
 		`{"mcpServers": {"notes": ` + entry + `}}`,
 		"\ufeff{\r\n\u00a0\u00a0\"servers\": {\"notes\": " + entry + ",}, // for VS Code\r\n\"inputs\": []}",
+		`{"McpServers": {"notes ": ` + strings.Replace(entry, "npx", " npx ", 1) + `}}`,
 		`{"mcp": {"servers": {"notes": ` + entry + `}}}`,
 		"Add this:\n```json\n\"notes\": " + entry + ",\n```\nand restart.",
 		`"mcpServers": {"notes": ` + entry + `}`,
