@@ -112,3 +112,29 @@ func BenchmarkTwentyServers(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSuiteSteps reads and runs a suite of 1,000 steps, each with a schema to check, an expectation and a
+// capture. Its peer sends the same calls to the same server, and judges nothing.
+func BenchmarkSuiteSteps(b *testing.B) {
+	const steps = 1000
+	s := newSandbox(b, staticBuild(b))
+	s.write("suite.yaml", "steps:\n"+strings.Repeat("- tool: echo\n  arguments: {message: hello}\n  expect:\n  - {path: json.length, equals: 5}\n  capture: {said: json.message}\n", steps))
+	for name, run := range map[string]func(){
+		"suite": func() { s.run("test", "suite.yaml", "--", s.program, "serve", "--showcase") },
+		"bare client": func() {
+			client := startStdio(b, s.command(s.program, "serve", "--showcase"))
+			defer client.leave()
+			check(b, client.initialize())
+			for range steps {
+				client.mustCall(b, "echo", `{"message":"hello"}`)
+			}
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*steps), "ms/step")
+		})
+	}
+}

@@ -55,6 +55,9 @@ func toolsOf(fault string, page int) string {
 		return toolList(60, "t", plainSchema)
 	case "129-tools":
 		return toolList(129, "t", plainSchema)
+	case "moody":
+		return `{"tools":[{"name":"dies","inputSchema":{"type":"object"}},{"name":"hangs","inputSchema":{"type":"object"}},{"name":"shouts","inputSchema":{"type":"object"}},` +
+			`{"name":"lies","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]}`
 	case "endless-pages":
 		return fmt.Sprintf(`{"tools":[{"name":"t%d","inputSchema":%s}],"nextCursor":"%[1]d"}`, page, plainSchema)
 	}
@@ -92,12 +95,24 @@ func playServer(fault string) {
 		var request struct {
 			ID     json.RawMessage
 			Method string
+			Params struct{ Name string }
 		}
 		result := toolsOf(fault, page)
 		if json.Unmarshal(lines.Bytes(), &request) != nil || request.ID == nil {
 			continue
 		} else if request.Method == "initialize" {
 			result = `{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"broken","version":"1"}}`
+		}
+		switch request.Params.Name {
+		case "dies":
+			fmt.Fprintln(os.Stderr, "out of memory")
+			os.Exit(9)
+		case "hangs":
+			continue
+		case "lies":
+			result = `{"content":[],"structuredContent":{"n":"one"}}`
+		case "shouts":
+			result = `{"isError":true,"content":[{"type":"text","text":"]]></failure>\u0000\n` + "```" + `\n# Owned @everyone ` + os.Getenv("TOKEN") + `"}]}`
 		}
 		fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", request.ID, result)
 	}

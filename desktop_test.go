@@ -230,3 +230,24 @@ func TestTheServersPageAddsAndProvesAServer(t *testing.T) {
 	d.press("space")
 	d.awaitMenu("No problems found. 11 checks passed.")
 }
+
+func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.launch()
+	d.awaitMenu("Server stopped")
+	typeIn := func(text string) {
+		time.Sleep(time.Second) // for the dialog to open
+		d.tool("xdotool", "type", text)
+	}
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // Try
+	typeIn(d.program + " serve --showcase\t\t\t ")
+	d.awaitMenu("Connected. Tools listed: 6.")
+	d.press("Tab", "space") // the first is ask-user
+	typeIn("Ada\t\t\t\t ")
+	d.awaitMenu("The tool ask-user succeeded.")
+	d.press("space")
+	typeIn(" ")
+	d.awaitMenu("Saved in ~/suite.yaml")
+	wantIn(t, d.read("suite.yaml"), `equals: "Hello, Ada."`)
+	d.run("test", "suite.yaml")
+}

@@ -174,15 +174,15 @@ func (a *App) copiedEntry(editorID, name, project string) ([]ideconfig.Entry, er
 	if found == nil {
 		return nil, cmp.Or(err, fmt.Errorf("%s has no server named %q: see `mcpdesk list`", editor.Name, name))
 	}
-	return found, checkCopyable(found[0])
+	return found, checkHasTarget(found[0])
 }
 
-func checkCopyable(entry ideconfig.Entry) error {
+func checkHasTarget(entry ideconfig.Entry) error {
 	if entry.Fault != nil {
 		return fmt.Errorf("the entry in %s is malformed: %w. Correct it first", entry.File.Path, entry.Fault)
 	}
 	if entry.Command == "" && entry.URL == "" {
-		return fmt.Errorf("the entry in %s has no command or URL of its own to copy", entry.File.Path)
+		return fmt.Errorf("the entry in %s has no command or URL of its own", entry.File.Path)
 	}
 	return nil
 }

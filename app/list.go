@@ -158,7 +158,7 @@ func (a *App) PlanRemoveListed(server ListedServer) (*Edit, error) {
 // PlanCopyListed plans one listed server's entry in the other editors, at its own level.
 func (a *App) PlanCopyListed(ctx context.Context, server ListedServer) (*Edit, error) {
 	entry, err := a.entryOf(server)
-	if err = cmp.Or(err, checkCopyable(entry)); err != nil {
+	if err = cmp.Or(err, checkHasTarget(entry)); err != nil {
 		return nil, err
 	}
 	return a.planEntries(ctx, []ideconfig.Entry{entry}, Scope{Project: entry.File.Project})

@@ -22,6 +22,9 @@ const (
 // DefaultAdmin is both the name and the password of the admin, until the user chooses others.
 const DefaultAdmin = "demo"
 
+// ShowcaseName is the name of the second server, which shows the protocol's features.
+const ShowcaseName = "mcpdesk-showcase"
+
 // KeyPrefix starts every API key, so that one can be spotted and masked.
 const KeyPrefix = "mcpk_"
 

@@ -14,19 +14,20 @@ func (r Report) Markdown() string {
 	var problems, rest strings.Builder
 	for _, check := range r.Checks {
 		if check.Status == Fail || check.Status == Warn {
-			fmt.Fprintf(&problems, "\n### %s `%s`\n\n%s", map[Status]string{Fail: "Failed:", Warn: "Warning:"}[check.Status], check.Cause, codeBlock(check.Text()))
+			fmt.Fprintf(&problems, "\n### %s `%s`\n\n%s", map[Status]string{Fail: "Failed:", Warn: "Warning:"}[check.Status], check.Cause, CodeBlock(check.Text()))
 		} else {
 			rest.WriteString(check.Text())
 		}
 	}
 	text := fmt.Sprintf("## MCP diagnosis\n\n**%s**\n\n%s %s on %s/%s.\n%s", r.Summary(), assets.AppName, assets.Version, runtime.GOOS, runtime.GOARCH, &problems)
 	if rest.Len() > 0 {
-		text += "\n### Other checks\n\n" + codeBlock(rest.String())
+		text += "\n### Other checks\n\n" + CodeBlock(rest.String())
 	}
 	return text
 }
 
-func codeBlock(text string) string {
+// CodeBlock is lines of text as Markdown that they cannot break out of.
+func CodeBlock(text string) string {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += fence

@@ -24,7 +24,6 @@ const stdioWorkers = 16
 
 // ServeStdio answers one client until its input ends or ctx does.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	replies := &serialWriter{to: out, wrote: make(chan struct{}, 1)}
 	listener := tools.NewListener(events.Filter{})
 	ctx, cancel := context.WithCancel(tools.WithListener(tools.WithVisit(ctx, s.stdioVisit), listener))
 	var notifying sync.WaitGroup
@@ -32,9 +31,14 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	defer cancel()
 	notifying.Go(func() { s.service.NotifySession(ctx, listener) })
 
-	stdio := mcpserver.NewStdioServer(s.mcp)
+	return listenOnStdio(ctx, s.mcp, in, out, s.log)
+}
+
+func listenOnStdio(ctx context.Context, protocol *mcpserver.MCPServer, in io.Reader, out io.Writer, log *slog.Logger) error {
+	replies := &serialWriter{to: out, wrote: make(chan struct{}, 1)}
+	stdio := mcpserver.NewStdioServer(protocol)
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
-	stdio.SetErrorLogger(slog.NewLogLogger(s.log.Handler(), slog.LevelWarn))
+	stdio.SetErrorLogger(slog.NewLogLogger(log.Handler(), slog.LevelWarn))
 	err := stdio.Listen(ctx, &messageReader{from: bufio.NewReader(in), replies: replies}, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil

@@ -78,7 +78,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 			return err
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
-			if serving.http || serving.stdio || os.Getenv("MCP_MODE") != "" {
+			if serving.http || serving.stdio || serving.showcase || os.Getenv("MCP_MODE") != "" {
 				return run.serve(command.Context(), serving)
 			}
 			if window == nil {
@@ -103,6 +103,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
 	group("Connect editors", run.listCommand(), run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
 	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand(), run.lessonsCommand())
+	group("Test any server", run.toolsCommand(), run.callCommand(), run.testCommand(), run.walkthroughCommand())
 	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())
 	root.AddCommand(run.configCommand())
 	return root

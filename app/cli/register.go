@@ -2,16 +2,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"mcpdesk/app"
 	"mcpdesk/ideconfig/editors"
@@ -102,22 +97,14 @@ func (run *invocation) registerCommand() *cobra.Command {
 }
 
 func (run *invocation) readSnippet(path string) (string, error) {
-	from := io.Reader(run.in)
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", app.Usagef("the snippet cannot be read: %w. Give a file's name, or - to paste it", errors.Unwrap(err))
-		}
-		defer file.Close()
-		from = file
-	} else if run.interactive {
+	if path == "-" && run.interactive {
 		run.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), app.MaxSnippetBytes+1))
-	if err == nil && len(text) == 0 {
+	text, err := run.readText(path, app.MaxSnippetBytes)
+	if err == nil && text == "" {
 		err = app.Usagef("the snippet is empty: give the JSON from the server's README")
 	}
-	return string(text), err
+	return text, err
 }
 
 func (run *invocation) unregisterCommand() *cobra.Command {

@@ -18,8 +18,8 @@ import (
 
 type serveFlags struct {
 	server.Flags
-	stdio, http, background, ownKey bool
-	logLevel                        string
+	stdio, http, background, ownKey, showcase bool
+	logLevel                                  string
 }
 
 // addTo adds the flags. The bare command takes them too, but leaves the explaining to serve.
@@ -31,6 +31,7 @@ func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	flags.StringVar(&f.Port, "port", "", "listen on port `N` (default PORT, or 8080)")
 	flags.StringVar(&f.Store, "store", "", "keep tickets in `STORE`: a SQLite file, memory, or a postgres:// URL (default MCP_STORE, DATABASE_URL under --http, or the shared file)")
 	flags.StringVar(&f.logLevel, "log-level", "info", "log at `LEVEL`: debug, info, warn or error")
+	flags.BoolVar(&f.showcase, "showcase", false, "serve the protocol showcase, in place of the tickets")
 	flags.BoolVar(&f.background, "background", false, "be the server that start and stop manage")
 	flags.BoolVar(&f.ownKey, "own-key", false, "over stdio, present a key made for this process alone, where the app's is out of reach")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = hidden || flag.Name == "background" })
@@ -63,6 +64,10 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 	if err != nil {
 		return app.Usagef("%w", err)
 	}
+	log := slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level}))
+	if flags.showcase {
+		return run.serveShowcase(ctx, config, log)
+	}
 	secrets, ownKey := run.app.WatchSecrets(), ""
 	if flags.ownKey { // it grants nothing new: whoever starts a process may give it any API_KEY
 		ownKey = assets.NewKey()
@@ -71,7 +76,7 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 		now, err := secrets()
 		return server.Secrets{APIKey: cmp.Or(now.APIKey, ownKey), AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
 	}
-	tickets, err := server.Open(ctx, config, slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level})))
+	tickets, err := server.Open(ctx, config, log)
 	if err != nil {
 		return err
 	}
@@ -96,4 +101,15 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 		release = claimed
 	}
 	return tickets.Serve(ctx, listener)
+}
+
+func (run *invocation) serveShowcase(ctx context.Context, config server.Config, log *slog.Logger) error {
+	if !config.HTTP {
+		return server.ServeShowcaseStdio(ctx, os.Stdin, run.out, log)
+	}
+	listener, err := runner.Listen(config.Host, config.Port)
+	if err != nil {
+		return err
+	}
+	return server.ServeShowcase(ctx, config, listener, log)
 }

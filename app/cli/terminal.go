@@ -93,16 +93,22 @@ func (t *terminal) agrees(ctx context.Context, question string) bool {
 	if t.yes || !t.interactive || ctx.Err() != nil {
 		return t.yes
 	}
-	fmt.Fprint(t.err, inert(question), " [y/N] ")
+	answer, _ := t.askLine(ctx, question+" [y/N]") // the end of input is a no
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+// askLine is not ok if the input or ctx ends first.
+func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok bool) {
+	fmt.Fprint(t.err, inert(prompt), " ")
 	typed := make(chan string, 1)
 	go func() {
-		answer, _ := t.in.ReadString('\n') // the end of input is a no
-		typed <- strings.ToLower(strings.TrimSpace(answer))
+		answer, _ := t.in.ReadString('\n') // it is empty only at the end of input
+		typed <- answer
 	}()
 	select {
 	case answer := <-typed:
-		return answer == "y" || answer == "yes"
+		return strings.TrimSpace(answer), answer != ""
 	case <-ctx.Done():
-		return false
+		return "", false
 	}
 }

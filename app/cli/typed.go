@@ -20,3 +20,21 @@ func afterDash(command *cobra.Command, args []string) (own, servers []string) {
 	}
 	return args, nil
 }
+
+// addWhichFlags is for a command that talks to any server. It reads -- COMMAND with afterDash.
+func (run *invocation) addWhichFlags(command *cobra.Command, which *app.Which, tracing *app.Tracing) {
+	addScopeFlags(command, &which.Scope, "also look for the server in the project in `DIR` (default: the project setting)")
+	addTypedFlags(command, &which.Typed)
+	command.Flags().StringVar(&which.Typed.URL, "url", "", "the server is at `URL`")
+	command.Flags().DurationVar(&which.Wait, "wait", 0, "let that URL take this long to start listening")
+	command.Flags().StringVar(&tracing.Level, "trace", app.TraceOff, "show the wire on stderr, with secrets masked, at a `LEVEL`: off, messages or verbose")
+	tracing.Show = func(line string) { run.remark("%s", line) }
+}
+
+// readText reads a file, or stdin for -.
+func (run *invocation) readText(path string, limit int) (string, error) {
+	if path == "-" {
+		return app.ReadText(run.in, limit)
+	}
+	return app.ReadTextFile(path, limit)
+}

@@ -28,6 +28,8 @@ type testPage struct {
 	steps                    *fyne.Container
 	note                     *widget.RichText
 	tickets                  *ticketTable
+	suites                   *suitesView
+	showCRUD                 func()
 }
 
 func newTestPage(u *ui) *testPage {
@@ -49,7 +51,10 @@ func newTestPage(u *ui) *testPage {
 		form.row(oneLine(plain("Body")), p.body, padded(0, gap/3, oneLine(plain("End as"))), p.status),
 		container.NewBorder(nil, nil, container.NewVBox(p.steps), nil, p.note)))
 	p.steps.Hide()
-	p.root = pageFrame("Test", "Takes a ticket through its whole life, over MCP.", container.NewBorder(test, nil, nil, nil, p.tickets.content),
+	parts := newTabStrip()
+	p.suites, p.showCRUD = newSuitesView(u), parts.add("CRUD test and tickets", container.NewBorder(test, nil, nil, nil, p.tickets.content))
+	parts.add("Suites", p.suites.content)
+	p.root = pageFrame("Test", "Takes a ticket through its life, or any server through a suite.", parts.content,
 		primaryButton("Run CRUD test", theme.MediaPlayIcon(), p.run))
 	return p
 }
@@ -60,7 +65,7 @@ func (p *testPage) draw(snapshot app.Snapshot) { p.tickets.follow(snapshot) }
 
 func (p *testPage) run() {
 	u := p.ui
-	if u.jobs[runningCRUD] != nil {
+	if p.showCRUD(); u.jobs[runningCRUD] != nil {
 		return
 	}
 	test := suite.CRUD{Subject: p.subject.Text, Body: p.body.Text, Requester: p.requester.Text, LeaveOpen: p.status.Selected == "open"}

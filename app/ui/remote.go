@@ -33,7 +33,7 @@ type remotePage struct {
 }
 
 func newRemotePage(u *ui) *remotePage {
-	p := &remotePage{ui: u, accounts: newAccountsView(u), runner: newToolRunner(u), demo: newDemoView(u), rules: text(), limitsStage: container.NewStack()}
+	p := &remotePage{ui: u, accounts: newAccountsView(u), runner: newToolRunner(u.operator.runTool), demo: newDemoView(u), rules: text(), limitsStage: container.NewStack()}
 	field := func(name, title, help string, isSwitch bool, choices ...string) formField {
 		return formField{Field: form.Field{Name: name, Help: help, Choices: choices}, title: title, isSwitch: isSwitch}
 	}

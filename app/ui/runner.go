@@ -12,6 +12,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -22,7 +23,6 @@ import (
 
 // toolRunner runs any tool from a form that is drawn from its schema.
 type toolRunner struct {
-	ui      *ui
 	content fyne.CanvasObject
 
 	choice *widget.Select
@@ -32,11 +32,17 @@ type toolRunner struct {
 	fields *formView
 }
 
-func newToolRunner(u *ui) *toolRunner {
-	r := &toolRunner{ui: u, stage: container.NewStack(emptyState("No tool is listed", "Choose a server that answers."))}
+func newToolRunner(run func(tool probe.Listing, typed map[string]string)) *toolRunner {
+	r := &toolRunner{stage: container.NewStack(emptyState("No tool is listed", "Choose a server that answers."))}
 	r.choice = widget.NewSelect(nil, func(string) { r.drawForm() })
 	r.choice.PlaceHolder = "No tool"
-	r.content = container.NewBorder(padded(gap/3, gap/2, container.NewBorder(nil, nil, nil, primaryButton("Run", theme.MediaPlayIcon(), r.run), r.choice)), nil, nil, nil, r.stage)
+	button := primaryButton("Run", theme.MediaPlayIcon(), func() {
+		if r.fields != nil {
+			run(r.tool, r.fields.changes())
+		}
+	})
+	top := padded(gap/3, gap/2, container.NewBorder(nil, nil, nil, button, r.choice))
+	r.content = container.New(layout.NewBorderLayout(top, nil, nil, nil), top, r.stage) // the choice comes first in the tab order
 	return r
 }
 
@@ -65,23 +71,34 @@ func (r *toolRunner) drawForm() {
 	show(r.stage, container.NewVScroll(container.NewVBox(text(plain(r.tool.Description), caption(hint)), widget.NewSeparator(), r.fields.content)))
 }
 
-func (r *toolRunner) run() {
-	if r.fields == nil {
-		return
-	}
-	u, tool, typed := r.ui, r.tool, r.fields.changes()
-	u.operator.job("Running "+tool.Name, func(ctx context.Context, server *app.Operator) (func(), error) {
+// runTool is for the ticket server, as its operator.
+func (o *operator) runTool(tool probe.Listing, typed map[string]string) {
+	u := o.ui
+	o.job("Running "+tool.Name, func(ctx context.Context, server *app.Operator) (func(), error) {
 		answer, err := server.Run(ctx, tool, typed)
-		var indented bytes.Buffer
-		if json.Indent(&indented, answer.JSON, "", "  ") != nil {
-			indented.Write(answer.JSON)
-		}
 		return func() {
-			const most = 8_000 // laying out a result at the server's limits would stall the window
-			whole, outcome := indented.String(), tool.Name+map[bool]string{true: " succeeded", false: " failed"}[answer.OK]
-			shown := text(code(fmt.Sprintf("%.*s", most, whole)), caption(map[bool]string{true: "This is shortened. Copy gives all of it."}[len([]rune(whole)) > most]))
+			whole, outcome := indented(answer.JSON), outcomeOf(tool, answer.OK)
 			u.say("The tool "+outcome, answer.OK)
-			u.showReport(outcome, reportWidth, shown, choice{"Copy", func() { u.copy(whole, "the result") }})
+			u.showReport(outcome, reportWidth, shortened(code, whole), choice{"Copy", func() { u.copy(whole, "the result") }})
 		}, err
 	})
+}
+
+func outcomeOf(tool probe.Listing, ok bool) string {
+	return fmt.Sprintf("%.60s %s", tool.Name, map[bool]string{true: "succeeded", false: "failed"}[ok])
+}
+
+func indented(data []byte) string {
+	var text bytes.Buffer
+	if json.Indent(&text, data, "", "  ") != nil {
+		return string(data)
+	}
+	return text.String()
+}
+
+// shortened shows the start of a text: laying out a result at a server's limits would stall the window.
+func shortened(style func(string) *widget.TextSegment, whole string) fyne.CanvasObject {
+	const most = 8_000
+	start := fmt.Sprintf("%.*s", most, whole)
+	return text(style(start), caption(map[bool]string{true: "This is shortened. Copy gives all of it."}[start != whole]))
 }

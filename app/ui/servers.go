@@ -29,6 +29,7 @@ type serversPage struct {
 	ui   *ui
 	root fyne.CanvasObject
 
+	stage       *fyne.Container // holds root, or one server's tools
 	list        *fyne.Container
 	undo, check *widget.Button
 	drawn       *app.ServerList
@@ -38,12 +39,13 @@ func newServersPage(u *ui) *serversPage {
 	p := &serversPage{ui: u, list: container.NewStack()}
 	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
 	p.check = widget.NewButtonWithIcon("Diagnose all", theme.SearchIcon(), u.diagnosis.runAll)
-	p.root = pageFrame("Servers", "Every server in every editor, with secrets masked.", container.NewVScroll(p.list),
-		p.undo, p.check, primaryButton("Add server", theme.ContentAddIcon(), func() { p.add(serverDraft{}, "") }))
+	p.root = pageFrame("Servers", "In every editor, with secrets masked.", container.NewVScroll(p.list),
+		p.undo, p.check, widget.NewButton("Try…", p.tryUnregistered), primaryButton("Add server", theme.ContentAddIcon(), func() { p.add(serverDraft{}, "") }))
+	p.stage = container.NewStack(p.root)
 	return p
 }
 
-func (p *serversPage) content() fyne.CanvasObject { return p.root }
+func (p *serversPage) content() fyne.CanvasObject { return p.stage }
 
 func (p *serversPage) draw(snapshot app.Snapshot) {
 	enable(p.undo, snapshot.LastEdit != "")
@@ -95,8 +97,10 @@ func (p *serversPage) row(server app.ListedServer) fyne.CanvasObject {
 	copier := quiet("Copy to others", func() {
 		u.previewEdit("Copy "+flat(server.Name), "Copy", func(ctx context.Context) (*app.Edit, error) { return u.desk.PlanCopyListed(ctx, server) }, p.proves(server.Name))
 	})
+	tools := widget.NewButton("Tools", func() { p.showTools(app.Which{Listed: &server}) })
 	enable(copier, server.Target != "")
-	actions := middle(
+	enable(tools, server.Target != "")
+	actions := middle(tools,
 		widget.NewButton("Diagnose", func() {
 			u.diagnosis.runOn(app.Diagnosis{Scope: app.Scope{Editors: []string{server.Editor}}, Names: []string{server.Name}})
 		}),

@@ -34,6 +34,7 @@ type child struct {
 	overdue, crashed atomic.Bool
 	stdout           *stdoutReader
 	stderr           tail
+	forced           bool
 	exited           chan struct{}
 }
 
@@ -134,6 +135,7 @@ func (c *child) prepareToClose() { c.family = familyOf(c.command.Process, c.mark
 func (c *child) close() {
 	// Its input has ended, which tells a good server to leave.
 	if c.overdue.Load() || !c.waitExit() {
+		c.forced = true
 		askGroupToEnd(c.command.Process)
 		c.waitExit()
 	}

@@ -32,12 +32,14 @@ type connection struct {
 	aborted context.Context //nolint:containedctx // ends every request of the connection
 	cancel  context.CancelFunc
 	dropped func() // told when the stream of notifications ends; nil if none is wanted
+
+	serve     func(serverRequest) *transport.JSONRPCResponse // nil leaves the server's requests to mcp-go
+	lastPost  atomic.Pointer[http.Request]                   // has the URL and headers for an answer
+	answering atomic.Int32
 }
 
-func dial(target Target) (transport.Interface, link, error) { return dialListening(target, nil) }
-
-func dialListening(target Target, dropped func()) (wire transport.Interface, _ link, err error) {
-	c := &connection{url: target.URL, dropped: dropped, inner: http.DefaultTransport.(*http.Transport).Clone()}
+func (c *connection) dial(target Target, listen bool) (wire transport.Interface, _ link, err error) {
+	c.url, c.inner = target.URL, http.DefaultTransport.(*http.Transport).Clone()
 	c.aborted, c.cancel = context.WithCancel(context.Background())
 	client := &http.Client{Transport: c, CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		// An entry's headers are meant for its own server, so a redirect to any other is reported and not followed.
@@ -55,7 +57,7 @@ func dialListening(target Target, dropped func()) (wire transport.Interface, _ l
 		wire, err = transport.NewSSE(target.URL, transport.WithHTTPClient(client), transport.WithHeaders(target.Headers), transport.WithSSELogger(quiet))
 	} else {
 		options := []transport.StreamableHTTPCOption{transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(target.Headers), transport.WithHTTPLogger(quiet)}
-		if dropped != nil {
+		if listen {
 			options = append(options, transport.WithContinuousListening()) //nolint:staticcheck // only the older revisions have a stream of events
 		}
 		wire, err = transport.NewStreamableHTTP(target.URL, options...)
@@ -75,8 +77,17 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodDelete {
 		time.AfterFunc(goodbyeTimeout, cancel)
 	}
+	if request.Method == http.MethodPost {
+		c.lastPost.Store(request)
+	}
 	response, err := c.inner.RoundTrip(request.WithContext(ctx))
+	if request.Method == http.MethodGet && c.serve != nil && c.lastPost.Load() != nil && (err != nil || response.StatusCode != http.StatusOK) {
+		return response, err // a server need not have a stream of its own
+	}
 	c.refusal.Store(nil)
+	if err == nil && c.serve != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = c.withoutRequests(response.Body)
+	}
 	if c.dropped != nil && request.Method == http.MethodGet {
 		if err != nil || response.StatusCode != http.StatusOK {
 			defer c.dropped()

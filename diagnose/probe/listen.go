@@ -16,11 +16,12 @@ const silenceLimit = 80 * time.Second
 // log notification, in order. dropped is closed when the stream ends; the session is then of no more use.
 func Listen(ctx context.Context, target Target, hear func(data json.RawMessage)) (_ *Session, dropped <-chan struct{}, _ error) {
 	ended, drop := context.WithCancel(context.Background())
-	wire, under, err := dialListening(target, drop)
+	wire, under, err := (&connection{dropped: drop}).dial(target, true)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := newSession(target, wire, under)
+	s := newSession(Options{})
+	s.attach(target, wire, under)
 	s.client.OnNotification(func(notification mcp.JSONRPCNotification) {
 		if data, err := json.Marshal(notification.Params.AdditionalFields["data"]); err == nil && notification.Method == "notifications/message" {
 			hear(data)

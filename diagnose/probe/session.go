@@ -48,36 +48,48 @@ type link interface {
 type Session struct {
 	// Version is what the server says of itself.
 	Version string
+	// Name is the server's own, and Protocol the revision that it agreed to.
+	Name, Protocol string
 
-	client *client.Client
-	link   link
-	meta   *mcp.Meta
-	asked  atomic.Int64
+	options    *Options
+	streamable bool
+	life       context.Context //nolint:containedctx // ends the answers that are under way when the session does
+	end        context.CancelFunc
+	client     *client.Client
+	link       link
+	meta       *mcp.Meta
+	asked      atomic.Int64
 }
 
 // Connect reaches the target and shakes hands, as editors do. The caller must Close the session.
 func Connect(ctx context.Context, target Target) (*Session, error) {
-	open := launch
-	if target.Command == "" {
-		open = dial
-	}
-	wire, under, err := open(target)
-	if err != nil {
-		return nil, err
-	}
-	s := newSession(target, wire, under)
-	if err := s.shakeHands(ctx); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return Open(ctx, target, Options{})
 }
 
-func newSession(target Target, wire transport.Interface, under link) *Session {
-	s := &Session{client: client.NewClient(wire, client.WithLegacyProtocolOnly()), link: under} //nolint:staticcheck // editors still shake hands
+func (s *Session) reach(target Target) (transport.Interface, link, error) {
+	if target.Command != "" {
+		return launch(target)
+	}
+	s.streamable = !target.SSE
+	c := &connection{}
+	if s.options.Elicit != nil || s.options.Listen {
+		c.serve = s.serve
+	}
+	return c.dial(target, s.options.Listen && !s.options.Modern)
+}
+
+func (s *Session) attach(target Target, wire transport.Interface, under link) {
+	if stdio, isStdio := wire.(*transport.Stdio); isStdio {
+		stdio.SetRequestHandler(s.serveOverStdio)
+	}
+	var era []client.ClientOption
+	if !s.options.Modern {
+		era = append(era, client.WithLegacyProtocolOnly()) //nolint:staticcheck // editors still shake hands
+	}
+	s.client, s.link = client.NewClient(tapped{wire, s}, era...), under
 	if target.Polling {
 		s.meta = &mcp.Meta{AdditionalFields: map[string]any{assets.PollingKey: true}}
 	}
-	return s
 }
 
 // shakeHands closes the session if it fails.
@@ -89,14 +101,14 @@ func (s *Session) shakeHands(ctx context.Context) error {
 			return nil, err
 		}
 		return s.client.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
-			ClientInfo: mcp.Implementation{Name: assets.ProbeName, Version: assets.Version},
+			ClientInfo: mcp.Implementation{Name: assets.ProbeName, Version: assets.Version}, Capabilities: s.capabilities(),
 		}})
 	})
 	if err != nil {
 		s.Close()
 		return err
 	}
-	s.Version = hello.ServerInfo.Version
+	s.Name, s.Version, s.Protocol = hello.ServerInfo.Name, hello.ServerInfo.Version, hello.ProtocolVersion
 	return nil
 }
 
@@ -104,7 +116,10 @@ func (s *Session) shakeHands(ctx context.Context) error {
 func (s *Session) Close() {
 	s.link.prepareToClose()
 	_ = s.client.Close() // the answers are in; a rude goodbye changes none of them
-	s.link.close()
+	s.end()
+	if s.link.close(); s.options.Closed != nil {
+		s.options.Closed()
+	}
 }
 
 func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T, error) {
@@ -121,13 +136,20 @@ func request[T any](ctx context.Context, s *Session, send func() (T, error)) (T,
 		abort()
 		err = ctx.Err()
 	}
+	return result, s.failure(err)
+}
+
+func (s *Session) failure(err error) *Failure {
+	if named, ok := errors.AsType[*Failure](err); ok {
+		return named
+	}
 	if failure := s.link.explain(err); failure != nil {
-		return result, failure
+		return failure
 	}
 	if errors.As(err, new(*transport.Error)) {
-		return result, &Failure{Cause: NotMCP, Detail: "The answer is not MCP: " + err.Error(), Next: "Check that this is the address or command of an MCP server."}
+		return &Failure{Cause: NotMCP, Detail: "The answer is not MCP: " + err.Error(), Next: "Check that this is the address or command of an MCP server."}
 	}
-	return result, &Failure{Cause: Refused, Detail: "The server answered with an error: " + err.Error(), Next: "See the server's log."}
+	return &Failure{Cause: Refused, Detail: "The server answered with an error: " + err.Error(), Next: "See the server's log."}
 }
 
 // ToolError is a call that arrived, and that the tool itself turned down.

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -24,9 +25,12 @@ type Tool struct {
 // Listing is a Tool with all that is needed to call it.
 type Listing struct {
 	Tool
-	Description string
-	InputSchema string // JSON
-	ReadOnly    bool
+	Description  string
+	InputSchema  string // JSON
+	ReadOnly     bool
+	OutputSchema string // JSON, or empty
+	// Destructive is what the protocol assumes of a tool that does not say.
+	Destructive bool
 }
 
 // Tools lists the server's tools.
@@ -43,7 +47,10 @@ type toolPage struct {
 	Tools []struct {
 		Name, Description         string
 		InputSchema, OutputSchema json.RawMessage
-		Annotations               struct{ ReadOnlyHint bool }
+		Annotations               struct {
+			ReadOnlyHint    bool
+			DestructiveHint *bool
+		}
 	}
 	NextCursor string
 	size       int
@@ -64,6 +71,7 @@ func (s *Session) Listings(ctx context.Context) (tools []Listing, _ error) {
 			tools = append(tools, Listing{
 				Tool:        Tool{Name: tool.Name, HasOutputSchema: bytes.HasPrefix(tool.OutputSchema, []byte("{"))},
 				Description: tool.Description, InputSchema: string(tool.InputSchema), ReadOnly: tool.Annotations.ReadOnlyHint,
+				OutputSchema: string(tool.OutputSchema), Destructive: !tool.Annotations.ReadOnlyHint && *cmp.Or(tool.Annotations.DestructiveHint, new(true)),
 			})
 		}
 		if page.NextCursor == "" {
@@ -77,21 +85,17 @@ func (s *Session) Listings(ctx context.Context) (tools []Listing, _ error) {
 }
 
 func (s *Session) toolPage(ctx context.Context, cursor string) (page toolPage, _ error) {
-	response, err := s.client.GetTransport().SendRequest(ctx, transport.JSONRPCRequest{
-		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(ownIDs + s.asked.Add(1)), Method: string(mcp.MethodToolsList), Params: mcp.PaginatedParams{Cursor: mcp.Cursor(cursor)},
-	})
+	params := Params{}
+	if cursor != "" {
+		params["cursor"] = cursor
+	}
+	result, err := s.Ask(ctx, string(mcp.MethodToolsList), params)
 	if err != nil {
+		return page, err
+	}
+	if err := json.Unmarshal(result, &page); err != nil {
 		return page, transport.NewError(err)
 	}
-	if response.Error != nil {
-		return page, response.Error.AsError()
-	}
-	if err := json.Unmarshal(response.Result, &page); err != nil {
-		return page, transport.NewError(err)
-	}
-	page.size = len(response.Result)
+	page.size = len(result)
 	return page, nil
 }
-
-// ownIDs is where the ids of our own requests start, clear of those that mcp-go gives out.
-const ownIDs int64 = 1_000_000_000

@@ -1,0 +1,68 @@
+package suite
+
+import (
+	"context"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"mcpdesk/diagnose/probe"
+)
+
+// toolbox is a server's tools, by name.
+type toolbox map[string]*knownTool
+
+type knownTool struct {
+	probe.Listing
+	compiled *jsonschema.Schema
+}
+
+// learn lists the tools unless it knows this one, which may be new.
+func (t *toolbox) learn(ctx context.Context, session *probe.Session, name string) error {
+	if (*t)[name] != nil {
+		return nil
+	}
+	listings, err := session.Listings(ctx)
+	if err == nil {
+		*t = toolbox{}
+	}
+	for _, listing := range listings {
+		(*t)[listing.Name] = &knownTool{Listing: listing}
+	}
+	return err
+}
+
+// check holds a result against its tool's outputSchema. The remark says why that could not be done.
+func (t toolbox) check(name string, result probe.Result) (fault, remark string) {
+	tool := t[name]
+	switch {
+	case tool == nil:
+		return "", "The tool is not listed, so no outputSchema was checked."
+	case !tool.HasOutputSchema:
+		return "", ""
+	case result.Structured == nil:
+		return "The tool has an outputSchema, and its result no structuredContent.", ""
+	case tool.compiled == nil:
+		const at = "mcp://tool/outputSchema"
+		compiler := jsonschema.NewCompiler()
+		compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a server's $ref must not read our files
+		err := compiler.AddResource(at, decode([]byte(tool.OutputSchema)))
+		if err == nil {
+			tool.compiled, err = compiler.Compile(at)
+		}
+		if err != nil {
+			return "", "Its outputSchema was not checked, as it cannot be compiled: " + strings.Join(strings.Fields(err.Error()), " ")
+		}
+	}
+	if err := tool.compiled.Validate(decode(result.Structured)); err != nil {
+		_, reasons, _ := strings.Cut(err.Error(), "\n")
+		return "The result breaks the tool's outputSchema: " + strings.TrimPrefix(strings.Join(strings.Fields(reasons), " "), "- ") + ".", ""
+	}
+	return "", ""
+}
+
+// CheckResult says how a tool's result breaks its outputSchema, or is empty.
+func CheckResult(tool probe.Listing, result probe.Result) string {
+	fault, _ := toolbox{tool.Name: {Listing: tool}}.check(tool.Name, result)
+	return fault
+}

@@ -1,0 +1,99 @@
+package showcase
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+var question = mcp.ElicitationParams{Message: "Who are you?", RequestedSchema: json.RawMessage(`{"type": "object", "required": ["name"], "properties": {
+	"name": {"type": "string", "description": "what to call you"},
+	"colour": {"type": "string", "enum": ["red", "green", "blue"], "description": "the one that you like best"}}}`)}
+
+// overSSE marks the requests of the legacy transport.
+type overSSE struct{}
+
+func (s *Showcase) askUser(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	answer := server.ElicitationResponse(request.Params.InputResponses, "who")
+	switch {
+	case answer != nil:
+	case !canElicit(ctx):
+		return mcp.NewToolResultError("This client does not offer elicitation, so nobody can be asked."), nil
+	case ctx.Value(overSSE{}) != nil && !server.IsModernRequest(ctx):
+		var err error
+		if answer, err = s.askOverSSE(ctx); err != nil {
+			return mcp.NewToolResultErrorFromErr("no answer came", err), nil
+		}
+	default:
+		return server.NewInputRequestBuilder("").Elicit("who", question).ToolResult(), nil
+	}
+	var given struct{ Name, Colour string }
+	content, _ := json.Marshal(answer.Content) // it was JSON a moment ago
+	switch {
+	case answer.Action != mcp.ElicitationResponseActionAccept:
+		return mcp.NewToolResultText(fmt.Sprintf("The person chose to %s.", answer.Action)), nil
+	case json.Unmarshal(content, &given) != nil || given.Name == "":
+		return mcp.NewToolResultError("The answer has no name."), nil
+	case given.Colour == "":
+		return mcp.NewToolResultText(fmt.Sprintf("Hello, %s.", given.Name)), nil
+	}
+	return mcp.NewToolResultText(fmt.Sprintf("Hello, %s, who likes %s.", given.Name, given.Colour)), nil
+}
+
+func canElicit(ctx context.Context) bool {
+	if server.IsModernRequest(ctx) {
+		offered := server.RequestProtocolInfoFromContext(ctx).ClientCapabilities
+		return offered != nil && offered.Elicitation != nil
+	}
+	session, knows := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
+	return knows && session.GetClientCapabilities().Elicitation != nil
+}
+
+// askOverSSE is ours, because mcp-go's SSE sessions send no requests.
+func (s *Showcase) askOverSSE(ctx context.Context) (*mcp.ElicitationResult, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	id, answered := rand.Text(), make(chan *mcp.ElicitationResult, 1)
+	s.questions.Store(id, answered)
+	defer s.questions.Delete(id)
+	request := mcp.JSONRPCRequest{JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id), Params: question, Request: mcp.Request{Method: string(mcp.MethodElicitationCreate)}}
+	if err := s.sse.SendEventToSession(server.ClientSessionFromContext(ctx).SessionID(), request); err != nil {
+		return nil, err
+	}
+	select {
+	case answer := <-answered:
+		return answer, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// takeAnswer hands an answer to askOverSSE, and any other message to mcp-go.
+func (s *Showcase) takeAnswer(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
+	if err != nil {
+		http.Error(w, "The message is too large, or broke off.", http.StatusRequestEntityTooLarge)
+		return
+	}
+	reply := struct {
+		ID     string
+		Result *mcp.ElicitationResult
+	}{}
+	_ = json.Unmarshal(body, &reply) // what is no answer has no id of ours
+	if waiting, isAnswer := s.questions.LoadAndDelete(reply.ID); isAnswer {
+		waiting.(chan *mcp.ElicitationResult) <- cmp.Or(reply.Result, &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{Action: mcp.ElicitationResponseActionCancel}})
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	s.sse.MessageHandler().ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), overSSE{}, true)))
+}
