@@ -35,7 +35,7 @@ type Ours struct {
 // Owns reports whether an entry is the ticket server's, however outdated. Another server may have its name.
 // Owning an entry is no reason to launch it: see matches.
 func (o Ours) Owns(entry ideconfig.Entry) bool {
-	if entry.Name != o.Stdio.Name {
+	if entry.Name != o.Stdio.Name || entry.Name == "" {
 		return false
 	}
 	if entry.Command != "" {

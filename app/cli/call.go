@@ -182,7 +182,7 @@ func (run *invocation) elicit(ctx context.Context, question probe.Question, give
 		run.remark("Declined. --answer gives an answer.")
 		return probe.Answer{Action: "decline"}
 	}
-	fields, typed := form.Of(string(question.Schema)), map[string]string{}
+	fields, typed := form.OfQuestion(question.Schema), map[string]string{}
 	for _, field := range fields {
 		for valid := false; !valid; {
 			line, ok := run.askLine(ctx, field.Name+" ("+cmp.Or(strings.Join(field.Choices, ", "), field.Help, field.Hint, "a text")+"):")

@@ -36,7 +36,15 @@ func Of(schema string) Form {
 	if err != nil {
 		return nil
 	}
-	return fieldsOf(document.Get(), nil)
+	return fieldsOf(document.Get(), document.Get(), nil)
+}
+
+// OfQuestion is Of for an elicitation. The order of its schema is lost on the way, so the required fields come first.
+func OfQuestion(schema []byte) Form {
+	fields := Of(string(schema))
+	rank := map[bool]int{false: 1}
+	slices.SortStableFunc(fields, func(a, b Field) int { return rank[a.Required] - rank[b.Required] })
+	return fields
 }
 
 func read[T any](value jsonc.Value) (result T) {
@@ -44,15 +52,31 @@ func read[T any](value jsonc.Value) (result T) {
 	return result
 }
 
-func fieldsOf(object jsonc.Value, above []string) (fields Form) {
+// resolved sees through the ways in which SDKs write an optional or a named type.
+func resolved(schema, root jsonc.Value) jsonc.Value {
+	options := slices.DeleteFunc(schema.Get("anyOf").Items(), func(option jsonc.Value) bool { return read[string](option.Get("type")) == "null" })
+	if len(options) == 1 {
+		schema = options[0]
+	}
+	if pointer, isLocal := strings.CutPrefix(read[string](schema.Get("$ref")), "#/"); isLocal {
+		return root.Get(strings.Split(pointer, "/")...)
+	}
+	return schema
+}
+
+func fieldsOf(object, root jsonc.Value, above []string) (fields Form) {
+	const deepest, most = 3, 200 // past these an object is typed as JSON, as a type may hold itself
 	required := read[[]string](object.Get("required"))
-	for name, schema := range object.Get("properties").Members() {
-		path := slices.Concat(above, []string{name})
-		if inner := fieldsOf(schema, path); len(inner) > 0 {
-			fields = append(fields, inner...)
-			continue
+	for name, written := range object.Get("properties").Members() {
+		path, schema := slices.Concat(above, []string{name}), resolved(written, root)
+		if len(path) < deepest && len(fields) < most {
+			if inner := fieldsOf(schema, root, path); len(inner) > 0 {
+				fields = append(fields, inner...)
+				continue
+			}
 		}
 		field := newField(path, schema)
+		field.Help = cmp.Or(read[string](written.Get("description")), field.Help)
 		field.Required = above == nil && slices.Contains(required, name)
 		fields = append(fields, field)
 	}
@@ -76,10 +100,21 @@ func newField(path []string, schema jsonc.Value) Field {
 	case "object":
 		field.Hint = "a JSON object"
 	}
+	if slices.Contains(field.Choices, "") || len(field.Choices) != len(schema.Get("enum").Items()) && field.kind() != "boolean" { // they are not all words
+		field.Choices, field.Hint = nil, "one of "+string(schema.Get("enum").Text())
+	}
 	return field
 }
 
-func (f Field) kind() string { return read[string](f.schema.Get("type")) }
+func (f Field) kind() string { return kindOf(f.schema) }
+
+// kindOf is a schema's one type apart from null, or is empty.
+func kindOf(schema jsonc.Value) string {
+	if kinds := slices.DeleteFunc(read[[]string](schema.Get("type")), func(kind string) bool { return kind == "null" }); len(kinds) == 1 {
+		return kinds[0]
+	}
+	return read[string](schema.Get("type"))
+}
 
 // Arguments reads what was typed, by field name. A field that is empty is left out; "" is an empty text.
 // A name may also reach into a table, as toolGates.close_ticket does.
@@ -140,6 +175,10 @@ func (f Field) parse(text string) (any, error) {
 		if number, err := strconv.ParseFloat(trimmed, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return number, nil
 		}
+	case kind == "" && !json.Valid([]byte(trimmed)):
+		return text, nil
+	case kind == "array" && !strings.HasPrefix(trimmed, "[") && slices.Contains([]string{"integer", "number"}, kindOf(f.schema.Get("items"))):
+		return f.parse("[" + trimmed + "]")
 	case kind == "array" && !strings.HasPrefix(trimmed, "["):
 		return Words(strings.Trim(trimmed, `"`)), nil
 	default:

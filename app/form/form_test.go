@@ -40,3 +40,18 @@ func TestAMistakeNamesItsField(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWaysInWhichSDKsWriteAType(t *testing.T) {
+	fields := Of(`{"properties": {"a": {"type": ["null", "integer"]}, "b": {"anyOf": [{"type": "string"}, {"type": "null"}]}, "c": {"$ref": "#/$defs/Node"},
+		"d": {}, "e": {"type": "array", "items": {"type": "number"}}, "f": {"type": "integer", "enum": [1, 2]}},
+		"$defs": {"Node": {"properties": {"on": {"type": "boolean"}, "next": {"$ref": "#/$defs/Node"}}}}}`)
+	got, err := fields.Arguments(map[string]string{"a": "1", "b": "2", "c.next.on": "yes", "d": "any text", "e": "1, 2.5", "f": "2"})
+	var value any
+	if err == nil {
+		err = json.Unmarshal(got, &value)
+	}
+	const want = `{"a":1,"b":"2","c":{"next":{"on":true}},"d":"any text","e":[1,2.5],"f":2}`
+	if sorted, _ := json.Marshal(value); err != nil || string(sorted) != want || fields[len(fields)-1].Choices != nil {
+		t.Errorf("got %s, %v", sorted, err)
+	}
+}

@@ -17,7 +17,7 @@ import (
 
 // elicit puts a server's question to the user, and waits for the answer.
 func (u *ui) elicit(ctx context.Context, question probe.Question) probe.Answer {
-	answered, schema := make(chan probe.Answer, 1), form.Of(string(question.Schema))
+	answered, schema := make(chan probe.Answer, 1), form.OfQuestion(question.Schema)
 	var ask func(typed map[string]string, problem string)
 	ask = func(typed map[string]string, problem string) {
 		fields := newFormView(describedRow, fieldsOf(schema)...)

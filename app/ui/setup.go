@@ -110,6 +110,8 @@ func (p *setupPage) drawEditors() {
 	header := editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen")
 	if slices.ContainsFunc(p.ui.snapshot.Editors, func(editor app.EditorStatus) bool { return editor.Registered }) {
 		header.Add(&widget.Button{Text: "Remove all", Importance: widget.LowImportance, OnTapped: func() { p.unregister() }})
+	} else {
+		header.Add(layout.NewSpacer()) // or the other titles would shift
 	}
 	items := []fyne.CanvasObject{header}
 	var absent []fyne.CanvasObject

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strconv"
@@ -22,10 +23,11 @@ const (
 
 // Handler serves Streamable HTTP at /mcp, and legacy SSE at /sse. The caller checks each request's Host and Origin.
 func (s *Showcase) Handler() http.Handler {
+	quiet := slog.New(slog.DiscardHandler) // mcp-go logs each answer
 	s.sse = server.NewSSEServer(s.MCP, server.WithMessageEndpoint("/messages"), server.WithSSEDisableLocalhostProtection(true), server.WithSSECORS(server.WithCORSAllowedOrigins("none")))
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", server.NewStreamableHTTPServer(s.MCP, server.WithStateful(true), server.WithEventStore(&replay{}), server.WithDisableLocalhostProtection(true),
-		server.WithSessionIdleTTL(30*time.Minute), server.WithHeartbeatInterval(25*time.Second)))
+		server.WithStreamableHTTPLogger(quiet), server.WithSessionIdleTTL(30*time.Minute), server.WithHeartbeatInterval(25*time.Second)))
 	routes.Handle("GET /sse", s.sse.SSEHandler())
 	routes.HandleFunc("POST /messages", s.takeAnswer)
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
