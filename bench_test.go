@@ -138,3 +138,26 @@ func BenchmarkSuiteSteps(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkBridge makes one call through the bridge. Its peer makes the same call to the same server directly.
+func BenchmarkBridge(b *testing.B) {
+	s := newSandbox(b, staticBuild(b))
+	s.run("register", "--editor", "cursor", "--name", "show", "--", s.program, "serve", "--showcase")
+	for name, way := range map[string]struct {
+		args            []string
+		tool, arguments string
+	}{
+		"bridged": {[]string{"bridge", "--allow", "show", "--log-level", "error"}, "execute_tool", `{"toolId":"show/echo","params":{"message":"hello"}}`},
+		"direct":  {[]string{"serve", "--showcase"}, "echo", `{"message":"hello"}`},
+	} {
+		b.Run(name, func(b *testing.B) {
+			client := startStdio(b, s.command(s.program, way.args...))
+			defer client.leave()
+			check(b, client.initialize())
+			client.mustCall(b, way.tool, way.arguments) // which starts the server
+			for b.Loop() {
+				client.mustCall(b, way.tool, way.arguments)
+			}
+		})
+	}
+}

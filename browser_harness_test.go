@@ -24,6 +24,7 @@ type browser struct {
 
 	mu         sync.Mutex
 	complaints []string
+	tolerant   bool // of the console, on a page that is not ours
 }
 
 // newBrowser fails the test for anything that is left in the console, and agrees to every confirm().
@@ -65,7 +66,7 @@ func newBrowser(t testing.TB, base string) *browser {
 		stop()
 		listening.Wait()
 		os.RemoveAll(home)
-		if len(b.complaints) > 0 {
+		if len(b.complaints) > 0 && !b.tolerant {
 			t.Errorf("in the console:\n%s", strings.Join(b.complaints, "\n"))
 		}
 	})

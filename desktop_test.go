@@ -251,3 +251,14 @@ func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {
 	wantIn(t, d.read("suite.yaml"), `equals: "Hello, Ada."`)
 	d.run("test", "suite.yaml")
 }
+
+func TestAProviderIsAllowedOnTheServersPage(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.unpackExtension(".vscode/extensions/example.words-1.2.0")
+	d.launch()
+	d.awaitMenu("Server stopped")
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back to Tool bridge
+	d.press("Tab", "Tab", "Tab", "space")
+	d.awaitMenu("The bridge now offers example.words.")
+	d.bridge().wants("CONN_REFUSED", "", "example.words/erase_words", `{}`)
+}

@@ -27,10 +27,11 @@ type App struct {
 	history ideconfig.History
 	program func() (program, error)
 
-	configs  configCache
-	verdicts sync.Map      // a keyQuestion → whether the server refuses the key
-	spareKey func() string // the same each time, so that two looks at one drift are equal
-	lookSoon chan struct{}
+	configs    configCache
+	extensions extensionCache
+	verdicts   sync.Map      // a keyQuestion → whether the server refuses the key
+	spareKey   func() string // the same each time, so that two looks at one drift are equal
+	lookSoon   chan struct{}
 }
 
 // UsageError is a request that is wrong in itself, whatever the state of things.

@@ -80,6 +80,9 @@ var SettingTable = []Setting{{
 	Key: AutoConnectKey, Title: "Auto-connect", Help: "Add a missing stdio entry to the project's files.",
 	field: func(s *Settings) any { return &s.AutoConnect },
 }, {
+	Key: bridgeTokenKey, Title: "Bridge token", Help: "What a client of the bridge sends over HTTP.",
+	Secret: true, keptIn: inSecrets, check: checkKey, field: func(s *Settings) any { return &s.BridgeToken },
+}, {
 	Key: WarnSplitStoreKey, Title: "Store warning", Help: "Say when chat reaches another store than the app.",
 	field: func(s *Settings) any { return &s.WarnSplitStore },
 }}

@@ -40,6 +40,8 @@ type Settings struct {
 	CodeEngineURL string `json:"codeengine-url"`
 	CodeEngineKey string `json:"codeengine-key"`
 
+	BridgeToken string `json:"bridge-token"`
+
 	formerKeys []string
 	keysFor    map[diagnose.Place]string
 }

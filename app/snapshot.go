@@ -35,9 +35,11 @@ type Snapshot struct {
 	// Drift is our entries that have stopped being right, each with its repair where there is one.
 	Drift []diagnose.Check `json:"drift,omitempty"`
 
-	Servers  ServerList      `json:"-"`
-	Settings Settings        `json:"-"`
-	Prompts  []assets.Prompt `json:"-"`
+	Servers ServerList `json:"-"`
+	// Providers is filled in only by Watch.
+	Providers Providers       `json:"-"`
+	Settings  Settings        `json:"-"`
+	Prompts   []assets.Prompt `json:"-"`
 	// StoreWritten changes whenever any process writes to the shared store.
 	StoreWritten time.Time `json:"-"`
 }

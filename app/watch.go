@@ -86,6 +86,7 @@ func (w *watcher) lookOnce(ctx context.Context) {
 	now, s := w.look(ctx, w.contained.look)
 	w.askAgain(ctx, s)
 	w.served.addTo(&now)
+	now.Providers = w.providersIn(s.configs)
 	now.Drift = w.drift(ctx, now, s, w.served)
 	if ctx.Err() != nil {
 		return // what a cancelled look saw is not how things stand

@@ -65,6 +65,9 @@ func (a *App) Find(ctx context.Context, which Which) (*Reachable, error) {
 		if entry, remark, err = a.entryNamed(which, project); which.Name == "" || which.Name == assets.ServerName && errors.Is(err, errNotRegistered) {
 			return a.ownServer(ctx, which)
 		}
+		if extension, isOne := a.extensionNamed(which.Name); isOne {
+			return extension, nil
+		}
 	}
 	if err = cmp.Or(err, checkHasTarget(entry), which.Typed.addTo(&entry)); err != nil {
 		return nil, err

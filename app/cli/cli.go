@@ -101,7 +101,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		}
 	}
 	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
-	group("Connect editors", run.listCommand(), run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand())
+	group("Connect editors", run.listCommand(), run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand(), run.bridgeCommand())
 	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand(), run.lessonsCommand())
 	group("Test any server", run.toolsCommand(), run.callCommand(), run.testCommand(), run.walkthroughCommand())
 	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())

@@ -63,7 +63,7 @@ func (run *invocation) toolsCommand() *cobra.Command {
 	var attendant app.Attendant
 	command := &cobra.Command{
 		Use: "tools [SERVER [TOOL]]", Short: "List any server's tools, or describe one",
-		Long: "List a server's tools, or describe one. SERVER is an entry's name or a URL; leave it out after\n--url or before -- COMMAND. With no server, it is the ticket server.",
+		Long: "List a server's tools, or describe one. SERVER is an entry's name or a URL; leave it out after\n--url or before -- COMMAND. It may also be an extension's id. With no server, it lists the ticket\nserver's tools, and then the other servers and the extensions that have some.",
 		RunE: func(command *cobra.Command, args []string) error {
 			if args = takeServer(command, args, &which); len(args) > 1 {
 				return app.Usagef("give one tool, or none to list them")
@@ -74,7 +74,11 @@ func (run *invocation) toolsCommand() *cobra.Command {
 			}
 			defer server.Close()
 			if len(args) == 0 {
-				return run.listTools(server.Tools)
+				var others app.Providers
+				if which.IsZero() {
+					others, _ = run.app.Providers(which.Project) // the project has been found
+				}
+				return run.listTools(server.Tools, others)
 			}
 			tool, err := server.Tool(args[0])
 			if err != nil {
@@ -87,10 +91,12 @@ func (run *invocation) toolsCommand() *cobra.Command {
 	return command
 }
 
-func (run *invocation) listTools(tools []probe.Listing) error {
+func (run *invocation) listTools(tools []probe.Listing, others app.Providers) error {
 	all := struct {
-		Tools []shownTool `json:"tools"`
-	}{[]shownTool{}}
+		Tools     []shownTool    `json:"tools"`
+		Providers []app.Provider `json:"providers,omitempty"`
+		Notes     []string       `json:"notes,omitempty"`
+	}{[]shownTool{}, others.All, others.Notes}
 	rows := [][]string{{"TOOL", "EFFECT", "DESCRIPTION"}}
 	for _, tool := range tools {
 		first, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
@@ -100,7 +106,24 @@ func (run *invocation) listTools(tools []probe.Listing) error {
 	if len(tools) == 0 {
 		run.remark("The server connects, and lists no tools.")
 	}
-	return run.result(all, len(tools) > 0, func() { run.table(rows) })
+	return run.result(all, len(tools) > 0, func() {
+		run.table(rows)
+		run.printProviders(others)
+	})
+}
+
+func (run *invocation) printProviders(providers app.Providers) {
+	rows := [][]string{{"PROVIDER", "KIND", "BRIDGED", "TOOLS, OR COMMAND OR URL"}}
+	for _, p := range providers.All {
+		rows = append(rows, []string{p.ID, p.Kind, map[bool]string{true: "allowed", false: "no"}[p.Allowed], fmt.Sprintf("%.100s", cmp.Or(p.Target, strings.Join(p.Tools, ", ")))})
+	}
+	if len(providers.All) > 0 {
+		run.line("")
+		run.table(rows)
+	}
+	for _, note := range providers.Notes {
+		run.remark("%s", note)
+	}
 }
 
 func (run *invocation) describeTool(tool probe.Listing) {

@@ -27,6 +27,10 @@ func (run *invocation) addWhichFlags(command *cobra.Command, which *app.Which, t
 	addTypedFlags(command, &which.Typed)
 	command.Flags().StringVar(&which.Typed.URL, "url", "", "the server is at `URL`")
 	command.Flags().DurationVar(&which.Wait, "wait", 0, "let that URL take this long to start listening")
+	run.addTraceFlag(command, tracing)
+}
+
+func (run *invocation) addTraceFlag(command *cobra.Command, tracing *app.Tracing) {
 	command.Flags().StringVar(&tracing.Level, "trace", app.TraceOff, "show the wire on stderr, with secrets masked, at a `LEVEL`: off, messages or verbose")
 	tracing.Show = func(line string) { run.remark("%s", line) }
 }

@@ -5,6 +5,7 @@ package ui
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"image"
 	_ "image/gif" // a result may hold any of these
@@ -26,6 +27,7 @@ func picturesIn(result probe.Result) map[int]image.Image {
 	const mostPixels, mostPictures = 25_000_000, 8
 	pictures := map[int]image.Image{}
 	for i, part := range result.Parts {
+		part.Data = withoutPNGExtras(part.Data)
 		size, _, err := image.DecodeConfig(bytes.NewReader(part.Data))
 		if err != nil || size.Width*size.Height > mostPixels || len(pictures) == mostPictures {
 			continue
@@ -70,4 +72,22 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 		}},
 		choice{"Copy", func() { u.copy(indented(result.Raw), "the result") }},
 		choice{"Save as test", func() { u.test.suites.save(called.Call, "") }})
+}
+
+// withoutPNGExtras drops the chunks that a picture can do without. Go refuses a wrong checksum in one, which browsers allow.
+func withoutPNGExtras(data []byte) []byte {
+	const signature, frame = "\x89PNG\r\n\x1a\n", 12 // a chunk's length, type and checksum
+	rest, isPNG := bytes.CutPrefix(data, []byte(signature))
+	if !isPNG {
+		return data
+	}
+	kept := []byte(signature)
+	for len(rest) >= frame {
+		end := min(frame+int64(binary.BigEndian.Uint32(rest)), int64(len(rest)))
+		if kind := string(rest[4:8]); kind[0] < 'a' || kind == "tRNS" {
+			kept = append(kept, rest[:end]...)
+		}
+		rest = rest[end:]
+	}
+	return kept
 }

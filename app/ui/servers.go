@@ -33,13 +33,18 @@ type serversPage struct {
 	list        *fyne.Container
 	undo, check *widget.Button
 	drawn       *app.ServerList
+	bridge      *fyne.Container
+	providers   *app.Providers // as drawn
 }
 
 func newServersPage(u *ui) *serversPage {
-	p := &serversPage{ui: u, list: container.NewStack()}
+	p := &serversPage{ui: u, list: container.NewStack(), bridge: container.NewStack()}
+	parts := newTabStrip()
+	parts.add("By editor", container.NewVScroll(p.list))
+	parts.add("Tool bridge", container.NewVScroll(container.NewVBox(p.bridge)))
 	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
 	p.check = widget.NewButtonWithIcon("Diagnose all", theme.SearchIcon(), u.diagnosis.runAll)
-	p.root = pageFrame("Servers", "In every editor, with secrets masked.", container.NewVScroll(p.list),
+	p.root = pageFrame("Servers", "In every editor, with secrets masked.", parts.content,
 		p.undo, p.check, widget.NewButton("Try…", p.tryUnregistered), primaryButton("Add server", theme.ContentAddIcon(), func() { p.add(serverDraft{}, "") }))
 	p.stage = container.NewStack(p.root)
 	return p
@@ -50,6 +55,11 @@ func (p *serversPage) content() fyne.CanvasObject { return p.stage }
 func (p *serversPage) draw(snapshot app.Snapshot) {
 	enable(p.undo, snapshot.LastEdit != "")
 	enable(p.check, len(snapshot.Servers.Servers) > 0)
+	if p.ui.current == p && (p.providers == nil || !reflect.DeepEqual(*p.providers, snapshot.Providers)) {
+		p.providers = &snapshot.Providers
+		show(p.bridge, p.bridgeView(snapshot.Providers))
+		p.root.Refresh()
+	}
 	if p.ui.current != p || p.drawn != nil && reflect.DeepEqual(*p.drawn, snapshot.Servers) {
 		return
 	}
@@ -89,7 +99,7 @@ func (p *serversPage) row(server app.ListedServer) fyne.CanvasObject {
 	if server.Level != ideconfig.UserLevel {
 		facts = slices.Insert(facts, 0, "this project")
 	}
-	flat := func(text string) string { return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " ")) }
+
 	about := oneLine(plain(flat(server.Name)), caption(flat(u.desk.ShortPath(cmp.Or(server.Target, "No command or URL")))), caption(strings.Join(facts, " · ")))
 	quiet := func(label string, act func()) *widget.Button {
 		return &widget.Button{Text: label, Importance: widget.LowImportance, OnTapped: act}
@@ -114,6 +124,9 @@ func (p *serversPage) row(server app.ListedServer) fyne.CanvasObject {
 	}
 	return container.NewVBox(row, text(tinted(theme.ColorNameError, caption(sentence(server.Problem)))))
 }
+
+// flat fits a file's text on one line.
+func flat(text string) string { return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " ")) }
 
 // proves offers to diagnose what has just been registered.
 func (p *serversPage) proves(names ...string) choice {

@@ -2,9 +2,6 @@ package suite
 
 import (
 	"context"
-	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"mcpdesk/diagnose/probe"
 )
@@ -14,7 +11,7 @@ type toolbox map[string]*knownTool
 
 type knownTool struct {
 	probe.Listing
-	compiled *jsonschema.Schema
+	compiled *probe.Schema
 }
 
 // learn lists the tools unless it knows this one, which may be new.
@@ -43,20 +40,13 @@ func (t toolbox) check(name string, result probe.Result) (fault, remark string) 
 	case result.Structured == nil:
 		return "The tool has an outputSchema, and its result no structuredContent.", ""
 	case tool.compiled == nil:
-		const at = "mcp://tool/outputSchema"
-		compiler := jsonschema.NewCompiler()
-		compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a server's $ref must not read our files
-		err := compiler.AddResource(at, decode([]byte(tool.OutputSchema)))
-		if err == nil {
-			tool.compiled, err = compiler.Compile(at)
-		}
-		if err != nil {
-			return "", "Its outputSchema was not checked, as it cannot be compiled: " + strings.Join(strings.Fields(err.Error()), " ")
+		var err error
+		if tool.compiled, err = probe.CompileSchema(tool.OutputSchema); err != nil {
+			return "", "Its outputSchema was not checked, as it cannot be compiled: " + err.Error()
 		}
 	}
-	if err := tool.compiled.Validate(decode(result.Structured)); err != nil {
-		_, reasons, _ := strings.Cut(err.Error(), "\n")
-		return "The result breaks the tool's outputSchema: " + strings.TrimPrefix(strings.Join(strings.Fields(reasons), " "), "- ") + ".", ""
+	if breach := tool.compiled.Breach(result.Structured); breach != "" {
+		return "The result breaks the tool's outputSchema: " + breach + ".", ""
 	}
 	return "", ""
 }
