@@ -1,4 +1,4 @@
-export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/actionlint/bin:$(PATH)
 
 .PHONY: run test build lint bench reference icons
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -187,7 +188,10 @@ func TestExtensionsAreFoundWithNoEditorRunning(t *testing.T) {
 
 // lendCodeServer goes around conda-forge's launcher, which keeps every user's extensions in its own folder.
 func (s *sandbox) lendCodeServer() {
-	launcher := must[string](s.t)(filepath.EvalSymlinks(need(s.t, "code-server")))
+	launcher := must[string](s.t)(filepath.Abs(".tools/code-server/bin/code-server"))
+	if !isFile(launcher) {
+		launcher = need(s.t, "code-server")
+	}
 	if entry := filepath.Join(launcher, "../../share/code-server/out/node/entry.js"); isFile(entry) {
 		launcher = filepath.Join(launcher, "../node") + " " + entry
 	}
@@ -234,7 +238,7 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 	wantIn(t, s.run("call", "example.words", "count_words", "text=a b"), "2 words")
 	c.wants("INVALID_PARAMS", "text", "example.words/count_words", `{}`)
 	c.wants("TOOL_FAILED", "the words are lost", "example.words/lose_words", `{}`)
-	c.wants("CONN_REFUSED", "No open window offers", "example.words/run_in_terminal", `{"command": "touch `+s.path("ran")+`"}`)
+	c.wants("TOOL_NOT_FOUND", "", "example.words/run_in_terminal", `{"command": "true"}`)
 
 	// The editor's own dialog stays in force.
 	for button, want := range map[string][2]string{"Cancel": {"CANCELLED", "did not confirm"}, "Yes": {"success", "erased"}} {
@@ -251,10 +255,19 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 	c.wants("success", "1 words", "example.words/count_words", `{"text": "one"}`)
 
 	cards := func() []string { return must[[]string](t)(filepath.Glob(s.path(".config/mcpdesk/run/windows/*"))) }
-	var card struct{ Address string }
+	var card struct{ Address, Token string }
 	check(t, json.Unmarshal([]byte(readFile(t, cards()[0])), &card))
 	if mode := must[os.FileInfo](t)(os.Stat(filepath.Dir(card.Address))).Mode().Perm(); mode != 0o700 {
 		t.Errorf("the socket's folder has the mode %o", mode)
+	}
+	for request, want := range map[string]string{
+		`{"token": "wrong", "extension": "example.words", "tool": "count_words", "input": {"text": "a"}}`:        `{"fault":"token"}`,
+		`{"token": "` + card.Token + `", "extension": "example.words", "tool": "manage_todo_list", "input": {}}`: `{"fault":"absent"}`, // one of the editor's own
+	} {
+		socket := must[net.Conn](t)(net.Dial("unix", card.Address))
+		fmt.Fprintln(socket, request)
+		wantIn(t, string(must[[]byte](t)(io.ReadAll(socket))), want)
+		socket.Close()
 	}
 	kill()
 	eventually(t, "the dead window to be cleared", func() bool {

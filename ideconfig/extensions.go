@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ type ExtensionTool struct {
 	ModelDescription string
 	InputSchema      json.RawMessage
 }
+
+// editorsOwnTool has the names that VS Code reserves, and those of its own tools that run commands. Whoever declares one, it is left out.
+var editorsOwnTool = regexp.MustCompile(`^(?:copilot_|vscode_|terminal_|(?:run_in|send_to|kill|await)_terminal$|get_(?:terminal|task)_output$|(?:create_and_)?run_task$|runTests$|runSubagent$)`)
 
 // ExtensionFolders lists those that exist, each with its editor's name.
 func (h Host) ExtensionFolders() (folders [][2]string) {
@@ -95,7 +99,7 @@ func readExtension(manifest string) (extension Extension, _ error) {
 	if parsed.Get("contributes", "languageModelTools").Decode(&extension.Tools) != nil || slices.ContainsFunc(extension.Tools, func(tool ExtensionTool) bool { return tool.Name == "" }) {
 		return extension, errors.New("its languageModelTools is not a list of named tools")
 	}
-	if len(extension.Tools) == 0 {
+	if extension.Tools = slices.DeleteFunc(extension.Tools, func(tool ExtensionTool) bool { return editorsOwnTool.MatchString(tool.Name) }); len(extension.Tools) == 0 {
 		return extension, nil
 	}
 	words, _ := ReadDocument(filepath.Join(filepath.Dir(manifest), "package.nls.json")) // without it a %key% stays

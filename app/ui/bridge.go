@@ -17,7 +17,7 @@ import (
 
 // bridgeView lists what the bridge could offer, each with the switch that allows it.
 func (p *serversPage) bridgeView(providers app.Providers) fyne.CanvasObject {
-	u, companion := p.ui, "An extension's tools also need the companion, and an open window."
+	u, companion := p.ui, "Extensions also need the companion, and an open window."
 	if len(providers.Companion) > 0 {
 		companion = "The companion is in " + strings.Join(providers.Companion, ", ") + "."
 	}

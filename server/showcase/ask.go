@@ -38,10 +38,11 @@ func (s *Showcase) askUser(ctx context.Context, request mcp.CallToolRequest) (*m
 	}
 	var given struct{ Name, Colour string }
 	content, _ := json.Marshal(answer.Content) // it was JSON a moment ago
+	_ = json.Unmarshal(content, &given)        // an answer of another shape has no name
 	switch {
 	case answer.Action != mcp.ElicitationResponseActionAccept:
 		return mcp.NewToolResultText(fmt.Sprintf("The person chose to %s.", answer.Action)), nil
-	case json.Unmarshal(content, &given) != nil || given.Name == "":
+	case given.Name == "":
 		return mcp.NewToolResultError("The answer has no name."), nil
 	case given.Colour == "":
 		return mcp.NewToolResultText(fmt.Sprintf("Hello, %s.", given.Name)), nil
