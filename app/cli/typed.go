@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app"
@@ -28,6 +30,14 @@ func (run *invocation) addWhichFlags(command *cobra.Command, which *app.Which, t
 	command.Flags().StringVar(&which.Typed.URL, "url", "", "the server is at `URL`")
 	command.Flags().DurationVar(&which.Wait, "wait", 0, "let that URL take this long to start listening")
 	run.addTraceFlag(command, tracing)
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		for _, name := range []string{"url", "server"} { // as an unset variable in a script leaves it
+			if flag := command.Flag(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return app.Usagef("--%s is empty: give it a value, or leave it out", name)
+			}
+		}
+		return nil
+	}
 }
 
 func (run *invocation) addTraceFlag(command *cobra.Command, tracing *app.Tracing) {

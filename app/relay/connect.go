@@ -103,6 +103,11 @@ func Connect(ctx context.Context, upstream Upstream, in io.Reader, out io.Writer
 		f.calls.Wait()
 		ended <- err
 	}()
+	return firstEnd(ctx, ended)
+}
+
+// firstEnd takes the end of ctx for no fault.
+func firstEnd(ctx context.Context, ended <-chan error) error {
 	select {
 	case err := <-ended:
 		return err

@@ -41,12 +41,7 @@ func ConnectSSE(ctx context.Context, upstream Upstream, in io.Reader, out io.Wri
 		f.calls.Wait()
 		ended <- err
 	}()
-	select {
-	case err := <-ended:
-		return err
-	case <-ctx.Done():
-		return nil
-	}
+	return firstEnd(ctx, ended)
 }
 
 func (f *legacyFront) open(ctx context.Context) (*http.Response, error) {

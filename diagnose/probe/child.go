@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -83,6 +84,10 @@ func startFailure(command string, err error) *Failure {
 }
 
 func (c *child) explain(err error) *Failure {
+	// A write to a server that has left can fail before its last words have been read.
+	for deadline := time.Now().Add(exitGrace); errors.Is(err, syscall.EPIPE) && !c.stdout.ended.Load() && c.stdout.noise.Load() == nil && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
 	if noise := c.stdout.noise.Load(); noise != nil {
 		return noise
 	}
