@@ -179,8 +179,16 @@ func (s *Session) cancel(id mcp.RequestId) {
 	<-ctx.Done()
 }
 
-// HasLeft reports, after Close, whether the server's process ended by itself and well when its input did.
-func (s *Session) HasLeft() bool {
+// EndInput closes the input of the server's process, and reports whether that then ends by itself and well.
+func (s *Session) EndInput(ctx context.Context) bool {
 	process, isChild := s.link.(*child)
-	return isChild && !process.forced && process.command.ProcessState.Success()
+	if !isChild || process.stdin.Close() != nil {
+		return false
+	}
+	select {
+	case <-process.exited:
+		return process.command.ProcessState.Success()
+	case <-ctx.Done():
+		return false
+	}
 }

@@ -35,7 +35,6 @@ type child struct {
 	overdue, crashed atomic.Bool
 	stdout           *stdoutReader
 	stderr           tail
-	forced           bool
 	exited           chan struct{}
 }
 
@@ -85,7 +84,7 @@ func startFailure(command string, err error) *Failure {
 
 func (c *child) explain(err error) *Failure {
 	// A write to a server that has left can fail before its last words have been read.
-	for deadline := time.Now().Add(exitGrace); errors.Is(err, syscall.EPIPE) && !c.stdout.ended.Load() && c.stdout.noise.Load() == nil && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(exitGrace); (errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed)) && !c.stdout.ended.Load() && c.stdout.noise.Load() == nil && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
 	if noise := c.stdout.noise.Load(); noise != nil {
@@ -140,7 +139,6 @@ func (c *child) prepareToClose() { c.family = familyOf(c.command.Process, c.mark
 func (c *child) close() {
 	// Its input has ended, which tells a good server to leave.
 	if c.overdue.Load() || !c.waitExit() {
-		c.forced = true
 		askGroupToEnd(c.command.Process)
 		c.waitExit()
 	}

@@ -116,7 +116,8 @@ func (c *column) checkTeardown(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if other.session.Close(); !other.session.HasLeft() {
+		defer other.session.Close()
+		if !other.session.EndInput(ctx) {
 			return errors.New("the process did not end by itself when its input did")
 		}
 		return nil
