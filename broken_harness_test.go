@@ -109,6 +109,8 @@ func playServer(fault string) {
 			os.Exit(9)
 		case "hangs":
 			continue
+		case "forgets":
+			result = "null"
 		case "lies":
 			result = `{"content":[],"structuredContent":{"n":"one"}}`
 		case "shouts":

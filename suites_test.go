@@ -93,15 +93,15 @@ func TestABadServerFailsItsStepsAndTheReportsAreWritten(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
 	moody := []string{"--env", "TOKEN=hunter2222", "--", s.player(), playArgument, "moody"}
-	s.write("suite.yaml", "keep_going: true\nsteps:\n- {tool: hangs, timeout: 200ms}\n- tool: lies\n- tool: shouts\n- tool: dies\ncleanup:\n- ping: true\n")
-	s.wantFailure("1 passed, 4 failed", append([]string{"test", "suite.yaml", "--junit", "out/junit.xml"}, moody...)...)
+	s.write("suite.yaml", "keep_going: true\nsteps:\n- {tool: hangs, timeout: 200ms}\n- tool: lies\n- tool: shouts\n- tool: dies\n- tool: forgets\ncleanup:\n- ping: true\n")
+	s.wantFailure("1 passed, 5 failed", append([]string{"test", "suite.yaml", "--junit", "out/junit.xml"}, moody...)...)
 	var junit struct {
 		Cases []struct {
 			Failure string `xml:"failure"`
 		} `xml:"testsuite>testcase"`
 	}
 	check(t, xml.Unmarshal([]byte(s.read("out/junit.xml")), &junit))
-	for i, want := range []string{"within 200ms", "outputSchema: at '/n'", "]]></failure>", "exit status 9", ""} {
+	for i, want := range []string{"within 200ms", "outputSchema: at '/n'", "]]></failure>", "exit status 9", "is not an object"} {
 		wantIn(t, junit.Cases[i].Failure, want)
 	}
 

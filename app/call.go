@@ -163,7 +163,7 @@ func (c Called) OK() bool { return !c.Result.IsError && c.Fault == "" }
 func (c *Conversation) Call(ctx context.Context, tool probe.Listing, arguments json.RawMessage) (Called, error) {
 	c.answer.Store(nil)
 	raw, err := c.session.Ask(ctx, "tools/call", probe.Params{"name": tool.Name, "arguments": arguments, "_meta": probe.Params{"progressToken": "call"}})
-	called := Called{Call: suite.Call{Tool: tool, Arguments: arguments, Result: probe.ReadResult(raw), ServerName: c.name, Server: c.server}}
+	called := Called{Call: suite.Call{Tool: tool, Arguments: arguments, Result: probe.ReadResult(raw), ServerName: c.name, Server: c.server, Hide: c.launcher.Hide}}
 	if answer := c.answer.Load(); answer != nil {
 		called.Answer = answer.Content
 	}

@@ -20,6 +20,7 @@ type Edit struct {
 	notes        map[*ideconfig.Change][]string
 	needsProgram bool
 	needsImage   bool
+	continues    bool         // the edit before it, so that one undo takes both back
 	saveSetting  func() error // one that the entries were planned with
 }
 
@@ -51,7 +52,9 @@ func (e *Edit) ConsentQuestion() string {
 	}
 	var question strings.Builder
 	for i, change := range e.anothers {
-		if i == 0 || change.Name != e.anothers[i-1].Name {
+		if change.Needs != nil {
+			fmt.Fprintf(&question, "%s:\n", displacement(change))
+		} else if i == 0 || change.Name != e.anothers[i-1].Name || e.anothers[i-1].Needs != nil {
 			fmt.Fprintf(&question, "Another server is registered as %s:\n", change.Name)
 		}
 		fmt.Fprintf(&question, "  %s: %s\n", change.File.Editor.Name, change.Previous.Summary())
@@ -60,6 +63,10 @@ func (e *Edit) ConsentQuestion() string {
 		return question.String() + "Remove it?"
 	}
 	return question.String() + "Replace it?"
+}
+
+func displacement(change *ideconfig.Change) string {
+	return fmt.Sprintf("%s also reads %s, so the %s there would take the place of its own, which is not the same", change.File.Editor.Name, change.Needs.File.Path, change.Name)
 }
 
 // EditReport says what an edit did, or would do, to each file.
@@ -185,6 +192,9 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 				Path: change.File.Path, Err: errors.New("another server has the name " + change.Name),
 				Next: "Rename that entry, or agree when asked (--yes).",
 			}
+			if change.Needs != nil {
+				change.Err = &ideconfig.FileError{Path: change.File.Path, Err: errors.New(displacement(change)), Next: "See the difference with --dry-run, and agree when asked (--yes)."}
+			}
 			for _, other := range edit.changes { // or the editor would have both
 				if change.Needs != nil && other.Name == change.Name && other.File.Path == change.Needs.File.Path {
 					other.Err = change.Err
@@ -192,7 +202,11 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 			}
 		}
 	}
-	a.history.Apply(edit.label, edit.changes)
+	if edit.continues {
+		a.history.Continue(edit.label, edit.changes)
+	} else {
+		a.history.Apply(edit.label, edit.changes)
+	}
 	return edit.report(), nil
 }
 
@@ -211,6 +225,9 @@ func (a *App) Undo() (EditReport, error) {
 			report.Remark = "Undo again once that is mended, to take back the rest of the last " + label + "."
 		} else if !undone.Exact {
 			file.Warning = "It was edited since, so only our entry was taken back."
+			if undone.Copy != "" {
+				file.Warning += " The file as it was just now is kept in " + undone.Copy + "."
+			}
 		}
 		if !slices.Contains(report.Files, file) { // a file may have had several steps
 			report.Files = append(report.Files, file)

@@ -11,6 +11,12 @@ import (
 
 // Fix carries repairs out. All that they write is one edit, which Undo takes back.
 func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, error) {
+	return a.FixAfter(ctx, nil, repairs)
+}
+
+// FixAfter is Fix for the faults that earlier repairs have uncovered. One Undo takes them all back.
+func (a *App) FixAfter(ctx context.Context, earlier []EditReport, repairs []diagnose.Repair) (EditReport, error) {
+	continues := slices.ContainsFunc(earlier, func(report EditReport) bool { return slices.ContainsFunc(report.Files, FileResult.Changed) })
 	var all diagnose.Repair
 	for _, repair := range repairs {
 		all.Restart, all.Container, all.Image = all.Restart || repair.Restart, all.Container || repair.Container, all.Image || repair.Image
@@ -26,7 +32,7 @@ func (a *App) Fix(ctx context.Context, repairs []diagnose.Repair) (EditReport, e
 		}
 	}
 
-	report, err := a.Apply(&Edit{label: "repair", needsProgram: true, changes: planRepairs(repairs)}, false)
+	report, err := a.Apply(&Edit{label: "repair", needsProgram: true, continues: continues, changes: planRepairs(repairs)}, false)
 	switch {
 	case all.Container:
 		status, startErr := a.StartContainer(ctx, ContainerStart{Restart: true})

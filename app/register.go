@@ -52,7 +52,7 @@ func (a *App) place(edit *Edit, targets []ideconfig.File, name, project string, 
 		if i := slices.IndexFunc(files, func(file ideconfig.File) bool { return file.Path == double.Kept.Path }); i >= 0 {
 			change.Needs = edit.changes[first+i]
 		}
-		edit.add(change, isAnother)
+		edit.add(change, func(entry *ideconfig.Entry) bool { return isAnother(entry) || change.Loses() })
 		edit.note(change, double.Own.Editor.Name+" also reads "+double.Kept.Path+", and would have had the server twice.")
 	}
 }

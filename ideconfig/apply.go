@@ -16,7 +16,12 @@ import (
 
 // Apply backs the files up and makes the changes, as one edit that Undo can take back.
 // A change that cannot be made gets its Err and leaves its file alone; the others go ahead.
-func (h History) Apply(label string, changes []*Change) {
+func (h History) Apply(label string, changes []*Change) { h.applyAll(label, changes, false) }
+
+// Continue is Apply as a part of the last edit, if that has the same label.
+func (h History) Continue(label string, changes []*Change) { h.applyAll(label, changes, true) }
+
+func (h History) applyAll(label string, changes []*Change, continues bool) {
 	var pending []*Change
 	latest := map[string]*Change{} // for each file
 	for _, change := range changes {
@@ -37,7 +42,7 @@ func (h History) Apply(label string, changes []*Change) {
 	if len(pending) == 0 {
 		return
 	}
-	if err := h.locked(func() error { return h.apply(label, pending) }); err != nil {
+	if err := h.locked(func() error { return h.apply(label, pending, continues) }); err != nil {
 		for _, change := range pending {
 			change.fail(fmt.Errorf("it could not be backed up: %w", err))
 		}
@@ -73,9 +78,9 @@ func (h History) locked(run func() error) error {
 }
 
 // apply records the edit before it touches a file, so that a crash never leaves one without its backup.
-func (h History) apply(label string, changes []*Change) error {
+func (h History) apply(label string, changes []*Change, continues bool) error {
 	newest := append(h.numbers(), 0)[0]
-	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1)}
+	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1), Continues: continues && h.Last() == label}
 	if err := edit.begin(changes); err != nil {
 		return errors.Join(err, os.RemoveAll(edit.dir))
 	}

@@ -14,6 +14,8 @@ type document interface {
 	Get(path ...string) jsonc.Value
 	set(value any, path ...string) (document, error)
 	remove(path ...string) (document, error)
+	// take is set with the value that another document of the same format has, comments and all.
+	take(from document, fromPath, path []string) (document, error)
 	errorAt(reason string, path ...string) error
 	// rejection says why an editor of the dialect will refuse the file although we can read it.
 	rejection(editors.Dialect) error
@@ -35,6 +37,10 @@ func (d jsonDocument) set(value any, path ...string) (document, error) {
 }
 
 func (d jsonDocument) remove(path ...string) (document, error) { return asJSON(d.Delete(path...)) }
+
+func (d jsonDocument) take(from document, fromPath, path []string) (document, error) {
+	return d.set(from.Get(fromPath...).Text(), path...)
+}
 
 func (d jsonDocument) errorAt(reason string, path ...string) error {
 	return d.Get(path...).ErrorAt(reason)
@@ -73,6 +79,14 @@ func (d tomlDocument) set(value any, path ...string) (document, error) {
 }
 
 func (d tomlDocument) remove(path ...string) (document, error) { return asTOML(d.Delete(path...)) }
+
+func (d tomlDocument) take(from document, fromPath, path []string) (document, error) {
+	wanted := from.Get(fromPath...).Text()
+	if whole, err := d.SetTables(from.(tomlDocument).Tables(fromPath, path), path...); err == nil && sameJSON(whole.Get(path...).Text(), wanted) {
+		return tomlDocument{whole}, nil
+	}
+	return d.set(wanted, path...) // it was not written as tables, or cannot be here
+}
 
 func (d tomlDocument) errorAt(reason string, path ...string) error { return d.ErrorAt(reason, path...) }
 

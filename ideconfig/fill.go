@@ -94,10 +94,10 @@ func (f *filler) value(v variable) string {
 
 func (f *filler) wrongSyntax(v variable) Gap {
 	dialect, editor := f.file.Dialect(), f.file.Editor.Name
-	gap := Gap{Reason: fmt.Sprintf("it uses %s, which %s does not fill in", v.text, editor), Next: "Put the value itself in its place."}
+	gap := Gap{Reason: fmt.Sprintf("it uses %s, which %s does not fill in", v, editor), Next: "Put the value itself in its place."}
 	switch {
 	case dialect.VariablesUnknown:
-		gap.Reason, gap.Unsure = fmt.Sprintf("it uses %s, and %s is not known to fill in any variable", v.text, editor), true
+		gap.Reason, gap.Unsure = fmt.Sprintf("it uses %s, and %s is not known to fill in any variable", v, editor), true
 	case v.isEnv() && dialect.NamesVariables:
 		gap.Next = fmt.Sprintf("Name it in %s, %s or %s instead.", envVarsKey, bearerKey, envHeadersKey)
 	case v.isEnv() && spelt(dialect, envForms, v.name) != "":

@@ -32,6 +32,8 @@ type record struct {
 	Label  string    `json:"label"`
 	At     time.Time `json:"at"`
 	Files  []step    `json:"files"`
+	// Continues has Undo go on to the edit before.
+	Continues bool `json:"continues,omitempty"`
 
 	dir string
 }

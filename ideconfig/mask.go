@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,7 +21,7 @@ var (
 	secretFlag = regexp.MustCompile(`(?i)^--?[\w-]*` + secretWord + `s?$`)
 	secretName = regexp.MustCompile(`(?i)` + secretWord + `s?$`)
 	// secretInText keeps its one matching group, and masks the rest of the match.
-	secretInText = regexp.MustCompile(`(?i)(://)[^/\s@]+(@)|(` + secretWord + `s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?|\bbearer |\s--[\w-]*` + secretWord + ` )[^\s&"]+|(?-i:` + knownKey + `)`)
+	secretInText = regexp.MustCompile(`(?i)(://)(?:[^/\s@]+|[^/\s:@]+:\d*[^\d/\s@][^\s@]*)(@)|(` + secretWord + `s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?|\bbearer |(?:^|\s)--[\w-]*` + secretWord + ` )[^\s&"]+|(?-i:` + knownKey + `)`)
 	webAddress   = regexp.MustCompile(`https?://[^\s"]+`)
 	// longWord is a part of a URL that may be a key. Hosted servers often have one in their path.
 	longWord  = regexp.MustCompile(`[/=][\w%+-]{24,}`)
@@ -106,7 +107,7 @@ func withoutScheme(value string) string { return value[strings.LastIndexByte(val
 // isLiteralKey tells a key from a switch, a variable, a file's path or a blank to fill in.
 func isLiteralKey(value string) bool {
 	const shortest = 8
-	value = withoutScheme(value)
+	value = withoutScheme(variablePattern.ReplaceAllStringFunc(value, func(text string) string { return cmp.Or(parseVariable(text).fallback, text) }))
 	return len(value) >= shortest && !variablePattern.MatchString(value) && !placeholder.MatchString(value) &&
 		!strings.ContainsAny(value[:1], "/~.") && !strings.Contains(value[:3], `:\`)
 }

@@ -37,6 +37,9 @@ func PlanMove(entries []Entry, to File) (changes []*Change) {
 			if from.Get(path...).Exists() {
 				return from, nil
 			}
+			if old := at(entry.File.rootPath(), entry.Name); entry.File.Path == to.Path && from.Get(old...).Exists() {
+				return from.take(from, old, path)
+			}
 			return from.set(entry.text, path...)
 		}))
 		if entry.File.Path == to.Path {

@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -40,6 +41,18 @@ func (c *Change) Action() string {
 		return "remove"
 	}
 	return "update"
+}
+
+// Loses reports whether the entry that this change removes has settings that the one it Needs will lack.
+func (c *Change) Loses() bool {
+	if c.Needs == nil || c.Previous == nil {
+		return false
+	}
+	gone, kept := c.Previous, readEntry(c.Needs.File, c.Name, parseFragment(c.Needs.afterEntry))
+	lacks := func(old, now map[string]string) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(old)), func(name string) bool { _, has := now[name]; return !has })
+	}
+	return gone.Cwd != kept.Cwd || gone.EnvFile != kept.EnvFile || len(gone.extras) > 0 || lacks(gone.Env, kept.Env) || lacks(gone.Headers, kept.Headers)
 }
 
 // edit turns a document into the wanted one. path leads to the entry.

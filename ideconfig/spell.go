@@ -146,6 +146,9 @@ func reshape(d document, path []string, dialect editors.Dialect) (_ document, er
 		}
 		fields = append(fields, field{at(path, nestKey), nil})
 	}
+	if dialect.EnabledKey != "" && d.Get(at(path, "disabled")...).Text() == "true" {
+		fields = append(fields, field{at(path, dialect.EnabledKey), false}, field{at(path, "disabled"), nil})
+	}
 	for name, value := range d.Get(at(path, "command", "env")...).Members() {
 		fields = append(fields, field{at(path, envKey(dialect), name), value.Text()})
 	}

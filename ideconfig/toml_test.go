@@ -112,3 +112,23 @@ func TestTOMLThatCannotBeReadIsLeftAlone(t *testing.T) {
 		b.want(text)
 	}
 }
+
+func TestATOMLEntryKeepsItsCommentsWhenItComesBackOrMoves(t *testing.T) {
+	const entry = "[mcp_servers.desk] # mine\n# pinned\ncommand = 'x' # why\n\n[mcp_servers.desk.env]\nA = '1' # also\n"
+	for _, change := range []func(*bench) *Change{
+		func(b *bench) *Change { return b.history.PlanRemove(b.file, "desk") },
+		func(b *bench) *Change { return PlanReplace(b.file, httpServer) },
+	} {
+		b := benchWith(t, "codex", entry)
+		check(t, b.apply(change(b)).Err)
+		edited := "later = 1\n" + b.text()
+		b.write(edited)
+		kept, err := os.ReadFile(b.undo().Copy)
+		if b.want("later = 1\n\n" + entry); err != nil || string(kept) != edited {
+			t.Errorf("the copy is %q, %v", kept, err)
+		}
+	}
+	b := benchWith(t, "codex", strings.ReplaceAll(entry, "mcp_servers", "mcpServers"))
+	b.history.Apply("repair", PlanMove(Read(b.file).Misplaced, b.file))
+	b.want("\n" + entry)
+}

@@ -27,6 +27,10 @@ func (h Host) Translate(entry Entry, to File, connect Server) (_ Entry, notes []
 		}
 		return v.text
 	}).withNamed(func(name string) string { return "${" + name + "}" })
+	if address, _, _ := strings.Cut(entry.URL, "?"); strings.HasSuffix(address, "/sse") && entry.Type == "" && !entry.SSE && (entry.File.spec == nil || entry.TriesSSE()) {
+		t.note("Its URL ends in /sse and it names no transport, so it is taken for the legacy SSE one.")
+		entry.SSE = true
+	}
 	if len(entry.extras) > 0 {
 		t.note("Not carried over: %s.", strings.Join(entry.extras, ", "))
 	}
@@ -208,6 +212,6 @@ func (t *translation) spell(v variable) string {
 		t.note("%s does not fill in variables, so %s has its default.", editor, v.name)
 		return v.fallback
 	}
-	t.note("%s does not fill in %s: put the value in its place.", editor, v.text)
+	t.note("%s does not fill in %s: put the value in its place.", editor, v)
 	return v.text
 }

@@ -59,6 +59,8 @@ func TestTranslation(t *testing.T) {
 		{"[mcp_servers.a]\nurl = 'https://h/mcp'\nbearer_token_env_var = 'KEY'", "kiro", "", `"Authorization": "Bearer ${KEY}"`, ""},
 		{`{"type": "sse", "url": "https://h/sse"}`, "cline", "", `"type": "sse", "url"`, ""},
 		{`{"type": "sse", "url": "https://h/sse"}`, "codex", "", `args = ["connect", "https://h/sse", "--sse"]`, "through"},
+		{`{"url": "https://h/sse"}`, "claude-code", "", `"type": "sse"`, "ends in /sse"},
+		{`{"command": "x", "env": {"API_KEY": "${K:-0123456789}"}}`, "gemini", "p", `"API_KEY": "${API_KEY}"`, "set API_KEY"},
 		{`{"command": "x", "env": {"A": "${input:api-key}"}}`, "cursor", "", `"A": "${env:API_KEY}"`, "now the variable API_KEY"},
 		{`{"command": "x", "env": {"A": "${A:-1}"}}`, "vscode", "", `"A": "${env:A}"`, "the default for A"},
 		{`{"command": "x", "env": {"A": "pa$word"}}`, "gemini", "", `"A": "pa$word"`, "takes a $"},
@@ -92,6 +94,8 @@ func TestWhatIsMaskedAndWhatIsAKey(t *testing.T) {
 	const key = "a1b2c3d4e5f6g7h8i9j0k1l2m3"
 	for line, isKey := range map[string]bool{
 		"x --api-key " + key:                   true,
+		"x postgres://me:a/" + key + "@db/x":   true,
+		"x --token ${K:-" + key + "}":          true,
 		"x -e GITHUB_PAT=" + key:               true,
 		"x ghp_" + key:                         true,
 		"x postgres://me:" + key + "@db/x":     true,
@@ -107,7 +111,7 @@ func TestWhatIsMaskedAndWhatIsAKey(t *testing.T) {
 			t.Errorf("%s shows as %s, and is a key: %t", line, server.Summary(), server.HasKeyInline())
 		}
 	}
-	const harmless = "npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /home/me/keynote https://example.com/model-context-protocol-server/mcp"
+	const harmless = "npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /home/me/keynote https://example.com/model-context-protocol-server/mcp http://host:8080/notes@2"
 	if MaskText(harmless) != harmless {
 		t.Error(MaskText(harmless))
 	}

@@ -3,7 +3,13 @@ package ideconfig
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
 
 	"mcpdesk/ideconfig/jsonc"
 )
@@ -17,6 +23,8 @@ type Undone struct {
 	// Exact is false when somebody had edited the file since, so that only our entry was taken back.
 	Exact bool
 	Err   error
+	// Copy is where such a file was kept before it was written.
+	Copy string
 }
 
 // Undo takes back the last edit. A file that cannot be restored stays in the history for another try.
@@ -28,9 +36,14 @@ func (h History) Undo() (label string, files []Undone, err error) {
 			}
 			label = edit.Label
 			var failed []step
+			later := files
+			files = nil
 			for _, s := range slices.Backward(edit.Files) { // one file may have had several steps
 				undone := Undone{Editor: s.Editor, Path: s.Path}
-				if undone.Exact, err = edit.undo(s); err != nil {
+				if undone.Exact, err = edit.undo(s, func(now content) (err error) {
+					undone.Copy, err = h.keepCopy(s, now)
+					return err
+				}); err != nil {
 					undone.Err, failed = fileError(s.Path, err), append(failed, s)
 				}
 				files = append(files, undone)
@@ -40,14 +53,36 @@ func (h History) Undo() (label string, files []Undone, err error) {
 			for _, s := range edit.Files { // last, since files may share a folder that we made
 				removeEmpty(s.NewFolders)
 			}
-			return edit.keepOnly(failed)
+			files = append(files, later...)
+			if err := edit.keepOnly(failed); err != nil || len(failed) > 0 || !edit.Continues {
+				return err
+			}
+		}
+		if label != "" {
+			return nil
 		}
 		return ErrNothingToUndo
 	})
 	return label, files, err
 }
 
-func (r *record) undo(s step) (exact bool, err error) {
+// keepCopy saves what somebody has written since an edit, which no backup has.
+func (h History) keepCopy(s step, now content) (string, error) {
+	folder := filepath.Join(h.Dir, "before-undo")
+	path := filepath.Join(folder, time.Now().UTC().Format("20060102T150405.000000")+"-"+s.Editor+"-"+filepath.Base(s.Path))
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	older, _ := os.ReadDir(folder) // it has just been made
+	for _, old := range older[:max(0, len(older)-copiesBeforeUndo+1)] {
+		_ = os.Remove(filepath.Join(folder, old.Name())) // the next undo tries again
+	}
+	return path, atomicwriter.WriteFile(path, now.data, privateFile)
+}
+
+const copiesBeforeUndo = 100
+
+func (r *record) undo(s step, keep func(now content) error) (exact bool, err error) {
 	original, err := r.backupOf(s)
 	if err != nil {
 		return false, err
@@ -64,6 +99,9 @@ func (r *record) undo(s step) (exact bool, err error) {
 		return false, nil // its owner deleted it, entry and all
 	}
 	data, err := s.takeBackEntry(now.data, original.data)
+	if err == nil && !bytes.Equal(data, now.data) {
+		err = keep(now)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -92,8 +130,8 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 		return now, nil // somebody has added or removed it again, and their word is the last
 	case !before.Exists():
 		document, err = document.remove(path...)
-	case !current.IsObject() || !before.IsObject() || !s.TOML && sameJSON(current.Text(), s.AfterEntry): // TOML's comments are not in Text
-		document, err = document.set(before.Text(), path...)
+	case !current.IsObject() || !before.IsObject() || sameJSON(current.Text(), s.AfterEntry) && (!s.TOML || hasLostComments(old, document, path)):
+		document, err = document.take(old, path, path)
 	default:
 		document, err = patch(document, reversal(path, before, parseFragment(s.AfterEntry)))
 	}
@@ -101,6 +139,12 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 		return nil, err
 	}
 	return document.Bytes(), nil
+}
+
+// hasLostComments tells a TOML entry that was replaced from one that was patched, and can be patched back where it stands.
+func hasLostComments(old, now document, path []string) bool {
+	comments := func(d document) int { return strings.Count(d.(tomlDocument).Tables(path, path), "#") }
+	return comments(now) < comments(old)
 }
 
 // reversal lists the fields that turn after back into before, and no others.

@@ -48,6 +48,14 @@ func parseVariable(text string) variable {
 	return variable{text: text, form: editorsOwn}
 }
 
+// String hides a default, which may be a key.
+func (v variable) String() string {
+	if v.fallback != "" {
+		return "${" + v.name + ":-" + masked + "}"
+	}
+	return v.text
+}
+
 func (v variable) isEnv() bool { return slices.Contains(envForms, v.form) }
 
 func (v variable) isFile() bool { return slices.Contains(fileForms, v.form) }

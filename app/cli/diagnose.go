@@ -83,7 +83,7 @@ func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, how d
 		if !fix || len(outcome.Report.Repairs()) == 0 || round == fixRounds {
 			break
 		}
-		repaired := run.repair(ctx, outcome.Report)
+		repaired := run.repair(ctx, outcome.Report, outcome.Repairs)
 		outcome.Repairs, fix = append(outcome.Repairs, repaired), repaired.OK
 	}
 
@@ -104,8 +104,8 @@ func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, how d
 	})
 }
 
-func (run *invocation) repair(ctx context.Context, found diagnose.Report) app.EditReport {
-	report, err := run.app.Fix(ctx, found.Repairs())
+func (run *invocation) repair(ctx context.Context, found diagnose.Report, earlier []app.EditReport) app.EditReport {
+	report, err := run.app.FixAfter(ctx, earlier, found.Repairs())
 	if err != nil {
 		report.OK, report.Remark = false, "A repair failed: "+err.Error()
 	}

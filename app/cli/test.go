@@ -71,6 +71,9 @@ func (run *invocation) runSuite(ctx context.Context, f testFlags) error {
 	if f.dryRun {
 		return app.Usagef("--dry-run is for --request")
 	}
+	if ending := strings.ToLower(filepath.Ext(f.junit)); ending == ".yaml" || ending == ".yml" || filepath.Clean(f.junit) == filepath.Clean(f.suite) {
+		return app.Usagef("--junit is the report to write, and %s may be a suite: give a name such as junit.xml", f.junit)
+	}
 	test, err := run.app.PrepareTest(ctx, f.suite, f.which)
 	if err != nil {
 		return err

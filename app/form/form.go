@@ -148,6 +148,9 @@ func (f Form) find(name string) (Field, error) {
 			return newField(slices.Concat(field.path, []string{key}), cells), nil
 		}
 	}
+	if len(f) == 0 { // a schema that names nothing may take anything
+		return Field{Name: name, path: []string{name}}, nil
+	}
 	return Field{}, fmt.Errorf("there is no %q: choose from %s", name, strings.Join(names, ", "))
 }
 

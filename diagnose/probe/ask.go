@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,7 +79,7 @@ func Open(ctx context.Context, target Target, options Options) (*Session, error)
 }
 
 func newSession(options Options) *Session {
-	s := &Session{options: &options}
+	s := &Session{options: &options, lifetime: &lifetime{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
 }
@@ -138,6 +139,8 @@ func (s *Session) send(ctx context.Context, method string, params Params) (json.
 	switch {
 	case got.response != nil && got.response.Error != nil:
 		return nil, &RPCError{got.response.Error.Code, got.response.Error.Message}
+	case got.response != nil && !bytes.HasPrefix(got.response.Result, []byte("{")):
+		return nil, &Failure{Cause: NotMCP, Detail: "The result of " + method + " is not an object: " + excerpt(got.response.Result) + ".", Next: "Make the server's handler return a result."}
 	case got.response != nil:
 		return got.response.Result, nil
 	case ctx.Err() != nil:

@@ -53,12 +53,17 @@ type Session struct {
 
 	options    *Options
 	streamable bool
-	life       context.Context //nolint:containedctx // ends the answers that are under way when the session does
-	end        context.CancelFunc
-	client     *client.Client
-	link       link
-	meta       *mcp.Meta
-	asked      atomic.Int64
+	*lifetime
+	client *client.Client
+	link   link
+	meta   *mcp.Meta
+	asked  atomic.Int64
+}
+
+// lifetime ends the answers that are under way when the session does.
+type lifetime struct {
+	life context.Context //nolint:containedctx // it outlasts each request
+	end  context.CancelFunc
 }
 
 // Connect reaches the target and shakes hands, as editors do. The caller must Close the session.

@@ -23,6 +23,8 @@ type Call struct {
 	// ServerName, or else Server, is what a new suite is for.
 	ServerName string
 	Server     ideconfig.Server
+	// Hide masks the server's secrets. What it would change is not saved.
+	Hide func(string) string
 }
 
 // WithStep returns a suite's text, which may be empty, with the call as its last step. Every other byte stays.
@@ -56,7 +58,7 @@ func WithStep(path, text string, call Call) (string, error) {
 	}
 	grown := strings.Join(slices.Insert(lines, end, strings.Join(added, newline)+newline), "")
 	if after, _, err := readSource(path, grown); err != nil || len(after.Steps) != len(before.Steps)+1 || !reflect.DeepEqual(after.Steps[:len(before.Steps)], append([]fileStep{}, before.Steps...)) {
-		return "", from.mistake(start+1, "no step can be added to this list: write it with a dash before each step")
+		return "", from.mistake(start+1, "no step can be added without changing this list: give each step a dash, and end the last with a plain line")
 	}
 	return grown, nil
 }
@@ -84,10 +86,10 @@ func endOfList(lines []string, key int) (end int, indent string) {
 func (c Call) stepLines(name string) []string {
 	lines := []string{"- name: " + encode(name), "  tool: " + encode(c.Tool.Name)}
 	if arguments, _ := decode(c.Arguments).(map[string]any); len(arguments) > 0 {
-		lines = append(lines, "  arguments: "+encode(asWritten("", arguments)))
+		lines = append(lines, "  arguments: "+encode(c.asWritten("", arguments)))
 	}
 	if c.Answer != nil {
-		lines = append(lines, "  answer: "+encode(asWritten("", decode(c.Answer))))
+		lines = append(lines, "  answer: "+encode(c.asWritten("", decode(c.Answer))))
 	}
 	if c.Result.IsError {
 		return append(lines, "  error: true")
@@ -98,8 +100,8 @@ func (c Call) stepLines(name string) []string {
 	if c.Result.JSON() != nil {
 		where, value = "json", decode(c.Result.JSON())
 	}
-	if said := encode(value); c.Tool.ReadOnly && len(said) <= longest && ideconfig.MaskText(said) == said {
-		lines = append(lines, "  expect:", "    - path: "+where, "      equals: "+encode(asWritten("", value)))
+	if said := encode(value); c.Tool.ReadOnly && len(said) <= longest && c.Hide(said) == said {
+		lines = append(lines, "  expect:", "    - path: "+where, "      equals: "+encode(c.asWritten("", value)))
 	}
 	return lines
 }
@@ -107,20 +109,20 @@ func (c Call) stepLines(name string) []string {
 var notInName = regexp.MustCompile(`\W+`)
 
 // asWritten puts a variable in place of a secret, and keeps text that looks like a variable from being one.
-func asWritten(key string, value any) any {
+func (c Call) asWritten(key string, value any) any {
 	switch value := value.(type) {
 	case string:
-		if ideconfig.IsSecretName(key) || ideconfig.MaskText(value) != value {
+		if ideconfig.IsSecretName(key) || c.Hide(value) != value {
 			return "${" + strings.ToUpper(notInName.ReplaceAllString(cmp.Or(key, "secret"), "_")) + "}"
 		}
 		return variablePattern.ReplaceAllString(value, "$$$0")
 	case map[string]any:
 		for name, inner := range value {
-			value[name] = asWritten(name, inner)
+			value[name] = c.asWritten(name, inner)
 		}
 	case []any:
 		for i, item := range value {
-			value[i] = asWritten(key, item)
+			value[i] = c.asWritten(key, item)
 		}
 	}
 	return value
@@ -130,12 +132,12 @@ func (c Call) serverValue() string {
 	if c.ServerName != "" {
 		return encode(c.ServerName)
 	}
-	server := map[string]any{"url": asWritten("server_url", c.Server.URL), "sse": c.Server.SSE}
+	server := map[string]any{"url": c.asWritten("server_url", c.Server.URL), "sse": c.Server.SSE}
 	key, table := "headers", c.Server.Headers
 	if c.Server.Command != "" {
 		args := []any{}
 		for i, arg := range c.Server.Args {
-			args = append(args, asWritten(map[bool]string{true: "server_secret", false: "server_arg"}[i > 0 && ideconfig.IsSecretName(c.Server.Args[i-1])], arg))
+			args = append(args, c.asWritten(map[bool]string{true: "server_secret", false: "server_arg"}[i > 0 && ideconfig.IsSecretName(c.Server.Args[i-1])], arg))
 		}
 		here, _ := os.Getwd() // where the call was made
 		server, key, table = map[string]any{"command": c.Server.Command, "args": args, "cwd": here}, "env", c.Server.Env
@@ -143,7 +145,7 @@ func (c Call) serverValue() string {
 	if len(table) > 0 {
 		values := map[string]any{}
 		for name, value := range table {
-			values[name] = asWritten(name, value)
+			values[name] = Call{Hide: ideconfig.MaskText}.asWritten(name, value) // Hide masks every one of these
 		}
 		server[key] = values
 	}

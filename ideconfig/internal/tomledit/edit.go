@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strings"
 
 	"mcpdesk/ideconfig/jsonc"
 )
@@ -59,11 +60,47 @@ func (d *Document) insert(value any, path []string) []byte {
 	if !parsed(value).IsObject() || len(path) > entryDepth {
 		value, path = jsonc.Object{{Name: path[len(path)-1], Value: value}}, path[:len(path)-1]
 	}
-	text := table(parsed(value), path, d.newline())
+	return d.appended(table(parsed(value), path, d.newline()))
+}
+
+func (d *Document) appended(text string) []byte {
 	if len(bytes.TrimPrefix(d.data, bom)) > 0 {
 		text = d.lineBreakAfter(len(d.data)) + d.newline() + text
 	}
 	return slices.Concat(d.data, []byte(text))
+}
+
+// Tables is the text of the tables at and under path, with their comments, and with headers that say as instead.
+func (d *Document) Tables(path, as []string) string {
+	var text []byte
+	copied := -1 // how far a table that is wanted has been
+	for _, s := range d.statements {
+		switch {
+		case s.header && !hasPrefix(s.path, path):
+			copied = -1
+		case s.header:
+			header := d.data[d.blankLineBefore(s.start):s.end]
+			if !slices.Equal(path, as) {
+				header = slices.Concat(d.data[d.blankLineBefore(s.start):s.valueStart], []byte(key(slices.Concat(as, s.path[len(path):]))), d.data[s.valueEnd:s.end])
+			}
+			text, copied = append(text, header...), s.end
+		case copied >= 0 && !s.inline:
+			text, copied = append(text, d.data[copied:s.end]...), s.end
+		}
+	}
+	return strings.TrimLeft(string(text), "\r\n")
+}
+
+// SetTables is Set with the text from Tables.
+func (d *Document) SetTables(text string, path ...string) (*Document, error) {
+	without, err := d.Delete(path...)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasSuffix(text, "\n") {
+		text += d.newline()
+	}
+	return d.verified(without.appended(text), path, true)
 }
 
 // Delete returns the document without what is at path. A table goes with the comments between its keys.

@@ -13,7 +13,7 @@ type statement struct {
 	table int // how much of path comes from the table that it stands in; all of it, for a header
 	// start and end take in whole lines, except for a member of an inline table.
 	start, end           int
-	valueStart, valueEnd int
+	valueStart, valueEnd int // of a header, its key
 	header, inline       bool
 }
 
@@ -33,8 +33,9 @@ func scan(text []byte) *scanner {
 		index, start := len(s.statements), len(bytes.TrimRight(text[:s.at], " \t"))
 		if s.peek() == '[' {
 			s.skip("[")
+			keyStart := s.at
 			table = s.key()
-			s.statements = append(s.statements, statement{path: table, table: len(table), header: true})
+			s.statements = append(s.statements, statement{path: table, table: len(table), header: true, valueStart: keyStart, valueEnd: s.at})
 		} else {
 			s.keyValue(table, 0)
 		}
