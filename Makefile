@@ -23,7 +23,10 @@ lint: ## Lint all code, and type-check it for Windows and macOS
 
 bench: ## Measure the figures in docs/benchmarks.md
 	@scripts/setup build
-	go test -run '^$$' -bench . -skip Load -benchtime 50x -timeout 20m .
+	go test -run '^$$' -bench . -skip 'Load|Twenty|Suite|Bridge' -benchtime 50x -timeout 20m .
+	go test -run '^$$' -bench Twenty -benchtime 3x .
+	go test -run '^$$' -bench Suite -benchtime 5x .
+	go test -run '^$$' -bench Bridge -benchtime 5000x .
 	go test -run '^$$' -bench Load -benchtime 60s .
 
 reference: ## Write docs/tools.md and the snapshots of the schemas
