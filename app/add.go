@@ -101,7 +101,7 @@ func clash(present, wanted map[string]string) bool {
 }
 
 func (a *App) entriesOf(wanted Addition, project string) (entries []ideconfig.Entry, err error) {
-	name, typed := strings.TrimSpace(wanted.Name), len(wanted.Typed.Command) > 0 || wanted.Typed.URL != ""
+	name, typed := strings.TrimSpace(wanted.Name), wanted.Typed.HasTarget()
 	switch {
 	case typed && (wanted.Snippet != "" || wanted.From != "") || wanted.Snippet != "" && wanted.From != "":
 		return nil, Usagef("give the server in one way: by its URL, by its command, as a snippet, or from an editor")

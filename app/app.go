@@ -103,6 +103,16 @@ func (a *App) projectFolder(typed string) (string, error) {
 	return folder, nil
 }
 
+// projectOrChosen is projectFolder, or else the project setting. Damaged settings must not hide anybody's servers.
+func (a *App) projectOrChosen(typed string) (string, error) {
+	project, err := a.projectFolder(typed)
+	if project == "" {
+		settings, _ := a.Settings()
+		project = settings.Project
+	}
+	return project, err
+}
+
 // Home is the folder that holds the app's state.
 func (a *App) Home() string { return a.home }
 

@@ -89,9 +89,8 @@ func (a *App) bridged(p Provider, wanted Bridging) relay.Provider {
 		entry.Env[insideBridge] = "1"
 	}
 	find := sync.OnceValues(func() (*Reachable, error) {
-		settings, _ := a.Settings() // as in List
-		project, _ := a.projectFolder(wanted.Project)
-		return a.reachable(entry, cmp.Or(project, settings.Project))
+		project, _ := a.projectOrChosen(wanted.Project) // Bridge has checked it
+		return a.reachable(entry, project)
 	})
 	bridged.Revision = fmt.Sprint(entry.Server, entry.Cwd, entry.EnvFile)
 	bridged.Hide = func(text string) string {
@@ -111,7 +110,7 @@ func (a *App) bridged(p Provider, wanted Bridging) relay.Provider {
 
 // extensionNamed reaches an extension's tools as a server's, through a child that serves only them.
 func (a *App) extensionNamed(name string) (_ *Reachable, found bool) {
-	all, _ := a.Providers("") // there is no project to be wrong
+	all := a.providersIn(nil)
 	program, err := a.program()
 	i := slices.IndexFunc(all.All, func(p Provider) bool { return p.IsExtension() && p.isNamed(name) })
 	if i < 0 || err != nil {
@@ -155,7 +154,7 @@ func (a *App) PlanRegisterBridge(ctx context.Context, scope Scope, port int) (*E
 	if err == nil {
 		edit.remark = remark
 		edit.anothers = slices.DeleteFunc(edit.anothers, func(change *ideconfig.Change) bool { // its other transport is no other server
-			return strings.HasPrefix(ideconfig.ProgramName(change.Previous.Command), "mcpdesk") || strings.HasPrefix(change.Previous.URL, "http://"+runner.Loopback)
+			return !change.Loses() && (change.Previous.RunsMCPDesk() || strings.HasPrefix(change.Previous.URL, "http://"+runner.Loopback))
 		})
 	}
 	return edit, err

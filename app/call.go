@@ -1,10 +1,10 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -132,7 +132,7 @@ func (c *Conversation) Relist(ctx context.Context) error {
 	if err == nil {
 		c.Tools = tools
 	}
-	return c.hidden(err)
+	return c.launcher.Hidden(err)
 }
 
 // Close ends the session, and any process that it started.
@@ -170,17 +170,16 @@ func (c *Conversation) Call(ctx context.Context, tool probe.Listing, arguments j
 	if err == nil && !called.Result.IsError {
 		called.Fault = suite.CheckResult(tool, called.Result)
 	}
-	return called, c.hidden(err)
+	return called, c.launcher.Hidden(err)
 }
 
-func (c *Conversation) hidden(err error) error {
-	if failure, ok := errors.AsType[*probe.Failure](err); ok {
-		return &probe.Failure{Cause: failure.Cause, Detail: c.launcher.Hide(failure.Detail), Next: failure.Next}
+// Indented is JSON laid out for reading. Any other text stays as it is.
+func Indented(data []byte) string {
+	var text bytes.Buffer
+	if json.Indent(&text, data, "", "  ") != nil {
+		return string(data)
 	}
-	if refusal, ok := errors.AsType[*probe.RPCError](err); ok {
-		return &probe.RPCError{Code: refusal.Code, Message: c.launcher.Hide(refusal.Message)}
-	}
-	return err
+	return text.String()
 }
 
 // DestructiveQuestion is what to ask before a tool is run, or is empty.

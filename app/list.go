@@ -51,11 +51,7 @@ type FileProblem struct {
 // List reads the files of the scope's editors, with those of its project or else the chosen one. It launches nothing.
 func (a *App) List(scope Scope) (ServerList, error) {
 	named, editorErr := editorsByID(scope.Editors)
-	project, projectErr := a.projectFolder(scope.Project)
-	if project == "" {
-		settings, _ := a.Settings() // damaged settings must not hide anybody's servers
-		project = settings.Project
-	}
+	project, projectErr := a.projectOrChosen(scope.Project)
 	list := a.serversIn(a.readConfigs(project), project)
 	isUnwanted := func(at Whereabouts) bool {
 		return len(named) > 0 && !slices.ContainsFunc(named, func(editor *editors.Editor) bool { return editor.ID == at.Editor })
@@ -132,8 +128,8 @@ func (a *App) entryOf(server ListedServer) (ideconfig.Entry, error) {
 	if err != nil {
 		return ideconfig.Entry{}, err
 	}
-	settings, _ := a.Settings() // as in List
-	for _, file := range slices.Concat(a.host.Files(editor, settings.Project), a.host.FormerFiles(editor, settings.Project)) {
+	project, _ := a.projectOrChosen("") // nothing typed, nothing wrong
+	for _, file := range slices.Concat(a.host.Files(editor, project), a.host.FormerFiles(editor, project)) {
 		config := ideconfig.Read(file)
 		for _, entry := range slices.Concat(config.Entries, config.Misplaced) {
 			if entry.Name == server.Name && whereabouts(file) == server.Whereabouts {

@@ -75,11 +75,7 @@ func (a *App) Allow(p Provider, allow bool) error {
 
 // Providers reads the editors' files and extensions, with the scope's project or else the chosen one. It launches nothing.
 func (a *App) Providers(project string) (Providers, error) {
-	project, err := a.projectFolder(project)
-	if project == "" {
-		settings, _ := a.Settings() // as in List
-		project = settings.Project
-	}
+	project, err := a.projectOrChosen(project)
 	return a.providersIn(a.readConfigs(project)), err
 }
 
@@ -142,7 +138,7 @@ func serverProviders(configs []ideconfig.Config, extensions []Provider) (servers
 
 // isBridge goes by the entry. One in disguise refuses to start, or is known by its handshake.
 func isBridge(entry ideconfig.Entry) bool {
-	return entry.Name == assets.BridgeName || strings.HasPrefix(ideconfig.ProgramName(entry.Command), "mcpdesk") && slices.Contains(entry.Args, "bridge")
+	return entry.Name == assets.BridgeName || entry.RunsMCPDesk() && slices.Contains(entry.Args, "bridge")
 }
 
 // extensionCache reads the manifests again only when a folder of extensions has changed.

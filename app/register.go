@@ -233,8 +233,12 @@ func (a *App) repairStalePaths(s setup) (EditReport, error) {
 	return a.Apply(edit, false)
 }
 
-func (a *App) ourEntries(s setup) (entries []ideconfig.Entry) {
-	for _, config := range a.readConfigs(s.settings.Project) {
+func (a *App) ourEntries(s setup) []ideconfig.Entry {
+	return s.ourEntriesIn(a.readConfigs(s.settings.Project))
+}
+
+func (s setup) ourEntriesIn(configs []ideconfig.Config) (entries []ideconfig.Entry) {
+	for _, config := range configs {
 		for _, ours := range s.places() {
 			if entry, found := config.Entry(ours.Stdio.Name); found && ours.Owns(entry) {
 				entries = append(entries, entry)

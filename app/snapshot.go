@@ -35,8 +35,8 @@ type Snapshot struct {
 	// Drift is our entries that have stopped being right, each with its repair where there is one.
 	Drift []diagnose.Check `json:"drift,omitempty"`
 
-	Servers ServerList `json:"-"`
-	// Providers is filled in only by Watch.
+	// Servers and Providers are filled in only by Watch.
+	Servers   ServerList      `json:"-"`
 	Providers Providers       `json:"-"`
 	Settings  Settings        `json:"-"`
 	Prompts   []assets.Prompt `json:"-"`
@@ -110,7 +110,7 @@ func (a *App) look(ctx context.Context, container containerLook) (Snapshot, setu
 	for _, editor := range editors.All {
 		snapshot.Editors = append(snapshot.Editors, a.editorStatus(editor, s))
 	}
-	snapshot.Servers = a.serversIn(s.configs, s.settings.Project)
+
 	return snapshot, s
 }
 

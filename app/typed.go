@@ -26,6 +26,9 @@ func (t Typed) IsZero() bool {
 	return len(t.Command)+len(t.Env)+len(t.Headers) == 0 && t.URL == "" && !t.SSE
 }
 
+// HasTarget reports whether a command or a URL was typed.
+func (t Typed) HasTarget() bool { return len(t.Command) > 0 || t.URL != "" }
+
 func (t Typed) entry() (entry ideconfig.Entry, err error) {
 	entry.URL = strings.TrimSpace(t.URL)
 	if len(t.Command) > 0 {

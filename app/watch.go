@@ -86,7 +86,7 @@ func (w *watcher) lookOnce(ctx context.Context) {
 	now, s := w.look(ctx, w.contained.look)
 	w.askAgain(ctx, s)
 	w.served.addTo(&now)
-	now.Providers = w.providersIn(s.configs)
+	now.Servers, now.Providers = w.serversIn(s.configs, s.settings.Project), w.providersIn(s.configs)
 	now.Drift = w.drift(ctx, now, s, w.served)
 	if ctx.Err() != nil {
 		return // what a cancelled look saw is not how things stand
@@ -163,7 +163,7 @@ func (w *watcher) supervise(ctx context.Context, server runner.Status) {
 
 // compareStores diagnoses, asking nothing, whenever the answer could have changed.
 func (w *watcher) compareStores(ctx context.Context, s setup) {
-	entries := w.ourEntries(s)
+	entries := s.ourEntriesIn(s.configs)
 	_, storeErr := os.Stat(w.StorePath())
 	signs := fmt.Sprint(s.settings.WarnSplitStore, s.probe.URL, s.server.StoreID, s.container.StoreID, storeErr == nil)
 	for _, entry := range entries {

@@ -28,7 +28,7 @@ type Which struct {
 
 // IsZero reports whether no server is named.
 func (w Which) IsZero() bool {
-	return w.Name == "" && w.Listed == nil && len(w.Typed.Command) == 0 && w.Typed.URL == ""
+	return w.Name == "" && w.Listed == nil && !w.Typed.HasTarget()
 }
 
 // Reachable is a server that has been found, and not yet launched or called.
@@ -47,14 +47,13 @@ func (a *App) Find(ctx context.Context, which Which) (*Reachable, error) {
 	if strings.Contains(which.Name, "://") && which.Typed.URL == "" {
 		which.Name, which.Typed.URL = "", which.Name
 	}
-	settings, _ := a.Settings() // damaged ones have nothing to do with another server
-	project, err := a.projectFolder(which.Project)
-	if project = cmp.Or(project, settings.Project); err != nil {
+	project, err := a.projectOrChosen(which.Project)
+	if err != nil {
 		return nil, err
 	}
 	var entry ideconfig.Entry
 	remark := ""
-	switch typed := len(which.Typed.Command) > 0 || which.Typed.URL != ""; {
+	switch typed := which.Typed.HasTarget(); {
 	case typed && which.Name != "":
 		return nil, Usagef("give the server in one way: by its name, by its URL or by its command")
 	case typed:

@@ -53,8 +53,16 @@ func (l Launcher) Open(ctx context.Context, options probe.Options) (*probe.Sessi
 			}
 		}
 	}
+	return session, l.Hidden(err)
+}
+
+// Hidden is an error from the server with Hide applied to its words.
+func (l Launcher) Hidden(err error) error {
 	if failure, ok := errors.AsType[*probe.Failure](err); ok {
-		return nil, &probe.Failure{Cause: failure.Cause, Detail: l.Hide(failure.Detail), Next: failure.Next}
+		return &probe.Failure{Cause: failure.Cause, Detail: l.Hide(failure.Detail), Next: failure.Next}
 	}
-	return session, err
+	if refusal, ok := errors.AsType[*probe.RPCError](err); ok {
+		return &probe.RPCError{Code: refusal.Code, Message: l.Hide(refusal.Message)}
+	}
+	return err
 }

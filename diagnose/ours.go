@@ -48,7 +48,7 @@ func (o Ours) Owns(entry ideconfig.Entry) bool {
 }
 
 func (o Ours) runsUs(entry ideconfig.Entry) bool {
-	return strings.HasPrefix(ideconfig.ProgramName(entry.Command), "mcpdesk") ||
+	return entry.RunsMCPDesk() ||
 		o.Place == Local && len(entry.Args) >= 2 && slices.Equal(entry.Args[:2], o.Stdio.Args[:2])
 }
 

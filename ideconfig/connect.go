@@ -62,9 +62,12 @@ func (e Entry) MovedTo(url string, sse bool, via Server) Server {
 	return through
 }
 
+// RunsMCPDesk reports whether the command is named like this program.
+func (s Server) RunsMCPDesk() bool { return strings.HasPrefix(ProgramName(s.Command), "mcpdesk") }
+
 // Upstream is the server that a `connect` entry stands for.
 func (s Server) Upstream() (upstream Server, isConnect bool) {
-	if len(s.Args) < 2 || s.Args[0] != "connect" || !strings.HasPrefix(ProgramName(s.Command), "mcpdesk") {
+	if len(s.Args) < 2 || s.Args[0] != "connect" || !s.RunsMCPDesk() {
 		return Server{}, false
 	}
 	upstream = Server{Name: s.Name, URL: s.Args[1], SSE: slices.Contains(s.Args, "--sse"), Headers: map[string]string{}}

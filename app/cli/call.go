@@ -131,7 +131,7 @@ func (run *invocation) call(ctx context.Context, server *app.Conversation, name 
 func (run *invocation) printResult(called app.Called) {
 	result := called.Result
 	if result.Structured != nil {
-		run.line("%s", indented(result.Structured))
+		run.line("%s", app.Indented(result.Structured))
 	}
 	for _, part := range result.Parts {
 		switch {

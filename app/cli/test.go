@@ -42,7 +42,7 @@ func (run *invocation) testCommand() *cobra.Command {
 			case f.request == "":
 				return run.runSuite(command.Context(), f)
 			case f.issue <= 0 && !f.dryRun:
-				return app.Usagef("--request needs the issue's number, as in --issue 12")
+				return app.Usagef("--request needs the issue's number, as in --issue N")
 			}
 			return run.runRequest(command.Context(), f)
 		},

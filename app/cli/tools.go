@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -138,14 +137,6 @@ func (run *invocation) describeTool(tool probe.Listing) {
 		run.table(rows)
 	}
 	if tool.HasOutputSchema {
-		run.line("\nIts result follows this schema:\n%s", indented([]byte(tool.OutputSchema)))
+		run.line("\nIts result follows this schema:\n%s", app.Indented([]byte(tool.OutputSchema)))
 	}
-}
-
-func indented(data []byte) string {
-	var text bytes.Buffer
-	if json.Indent(&text, data, "", "  ") != nil {
-		return string(data)
-	}
-	return text.String()
 }

@@ -83,6 +83,11 @@ func (u *ui) showReport(title string, width float32, body fyne.CanvasObject, cho
 	box.SetOnClosed(func() { u.report = nil })
 }
 
+func (u *ui) showPicker(picker *dialog.FileDialog) {
+	picker.Show()
+	picker.Resize(u.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
+}
+
 func (u *ui) closeReport() {
 	if u.report != nil {
 		u.report.Hide()

@@ -46,7 +46,7 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 		body.Add(verdict(called.Fault, false))
 	}
 	if result.Structured != nil {
-		body.Add(shortened(code, indented(result.Structured)))
+		body.Add(shortened(code, app.Indented(result.Structured)))
 	}
 	for i, part := range result.Parts[:min(len(result.Parts), mostParts)] {
 		switch picture := pictures[i]; {
@@ -59,7 +59,7 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 		case !json.Valid([]byte(part.Text)):
 			body.Add(shortened(plain, part.Text))
 		case result.Structured == nil:
-			body.Add(shortened(code, indented([]byte(part.Text))))
+			body.Add(shortened(code, app.Indented([]byte(part.Text))))
 		}
 	}
 	if len(body.Objects) == 0 {
@@ -70,7 +70,7 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 			u.showReport("The wire, with secrets masked", reportWidth, shortened(code, wire),
 				choice{"Back", func() { v.showResult(called, pictures, wire) }}, choice{"Copy", func() { u.copy(wire, "the trace") }})
 		}},
-		choice{"Copy", func() { u.copy(indented(result.Raw), "the result") }},
+		choice{"Copy", func() { u.copy(app.Indented(result.Raw), "the result") }},
 		choice{"Save as test", func() { u.test.suites.save(called.Call, "") }})
 }
 

@@ -3,10 +3,8 @@
 package ui
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -77,7 +75,7 @@ func (o *operator) runTool(tool probe.Listing, typed map[string]string) {
 	o.job("Running "+tool.Name, func(ctx context.Context, server *app.Operator) (func(), error) {
 		answer, err := server.Run(ctx, tool, typed)
 		return func() {
-			whole, outcome := indented(answer.JSON), outcomeOf(tool, answer.OK)
+			whole, outcome := app.Indented(answer.JSON), outcomeOf(tool, answer.OK)
 			u.say("The tool "+outcome, answer.OK)
 			u.showReport(outcome, reportWidth, shortened(code, whole), choice{"Copy", func() { u.copy(whole, "the result") }})
 		}, err
@@ -86,14 +84,6 @@ func (o *operator) runTool(tool probe.Listing, typed map[string]string) {
 
 func outcomeOf(tool probe.Listing, ok bool) string {
 	return fmt.Sprintf("%.60s %s", tool.Name, map[bool]string{true: "succeeded", false: "failed"}[ok])
-}
-
-func indented(data []byte) string {
-	var text bytes.Buffer
-	if json.Indent(&text, data, "", "  ") != nil {
-		return string(data)
-	}
-	return text.String()
 }
 
 // shortened shows the start of a text: laying out a result at a server's limits would stall the window.

@@ -157,8 +157,7 @@ func (p *setupPage) chooseProject() {
 			p.ui.set(app.ProjectKey, folder.Path())
 		}
 	}, p.ui.window)
-	picker.Show()
-	picker.Resize(p.ui.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
+	p.ui.showPicker(picker)
 }
 
 func (p *setupPage) planRegister(editors []string) planner {

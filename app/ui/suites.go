@@ -57,8 +57,7 @@ func (v *suitesView) choose() {
 			v.path.SetText(file.URI().Path())
 		}
 	}, v.ui.window)
-	picker.Show()
-	picker.Resize(v.ui.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
+	v.ui.showPicker(picker)
 }
 
 func (v *suitesView) run() {

@@ -67,7 +67,7 @@ func (p *serversPage) tryUnregistered() {
 	p.ui.closeReport()
 	p.ui.openDialog("Try a server", questionWidth, container.NewVBox(fields.content, text(caption("Run its tools without registering it. Nothing here is saved."))),
 		choice{label: "Cancel"}, choice{"Connect", func() {
-			if typed := app.AdditionOf("", fields.values()["server"], fields.values()["extra"]).Typed; len(typed.Command) > 0 || typed.URL != "" {
+			if typed := app.AdditionOf("", fields.values()["server"], fields.values()["extra"]).Typed; typed.HasTarget() {
 				p.showTools(app.Which{Typed: typed})
 			} else {
 				p.ui.say("Give a command or a URL to try.", false)
