@@ -1,6 +1,6 @@
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/actionlint/bin:$(PATH)
 
-.PHONY: run test build lint bench reference icons
+.PHONY: run test build lint package bench reference icons
 
 run: build ## Open the window and tray
 	bin/mcpdesk
@@ -21,6 +21,11 @@ lint: ## Lint all code, and type-check it for Windows and macOS
 	CGO_ENABLED=0 GOOS=windows go build ./...
 	CGO_ENABLED=0 GOOS=darwin go build ./...
 
+package: ## Make the packages for Linux and Windows, and the static builds, in dist/
+	@scripts/setup build package
+	rm -rf dist
+	GOFLAGS=-trimpath scripts/package static linux windows checksums
+
 bench: ## Measure the figures in docs/benchmarks.md
 	@scripts/setup build
 	go test -run '^$$' -bench . -skip 'Load|Twenty|Suite|Bridge' -benchtime 50x -timeout 20m .
@@ -32,6 +37,7 @@ bench: ## Measure the figures in docs/benchmarks.md
 reference: ## Write docs/tools.md and the snapshots of the schemas
 	go test ./server -run TestReference -update
 
-icons: ## Draw the PNG icons from their SVG files; needs rsvg-convert
+icons: ## Draw the icons from their SVG files; needs rsvg-convert and ImageMagick
 	rsvg-convert -w 256 assets/icons/app.svg -o assets/icons/app.png
+	convert assets/icons/app.png -define icon:auto-resize=256,48,32,16 packaging/app.ico
 	for name in running stopped attention; do rsvg-convert -w 64 assets/icons/$$name.svg -o assets/icons/$$name.png; done

@@ -216,6 +216,13 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 	must[[]byte](t)(s.command(s.bin+"/code-server", "--install-extension", "words.vsix").Output())
 	wantIn(t, s.run("bridge", "install"), "The companion is installed.")
 
+	defer func() {
+		_, remark, _ := s.try("unregister", "--all")
+		wantIn(t, remark, "The companion extension is still in code-server")
+		wantIn(t, s.run("bridge", "uninstall"), "The companion is uninstalled.")
+		wantIn(t, s.run("bridge", "uninstall"), "No editor has the companion.")
+	}()
+
 	c := s.bridge("--allow", "example.words", "--timeout", "5s")
 	c.wants("CONN_REFUSED", "open a window of code-server", "example.words/count_words", `{"text": "a"}`)
 	editor := s.command(s.bin+"/code-server", "--auth", "none", "--bind-addr", "127.0.0.1:"+port, "--disable-telemetry", "--disable-update-check")

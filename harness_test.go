@@ -124,6 +124,7 @@ type sandbox struct {
 	bin     string // the whole PATH, so that no real editor is ever found
 	port    string
 	env     []string
+	user    *syscall.Credential // nil for the test's own
 }
 
 func newSandbox(t testing.TB, program string) *sandbox {
@@ -166,7 +167,7 @@ func (s *sandbox) installEditors() {
 
 func (s *sandbox) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
-	command.Env, command.Dir = s.env, s.home
+	command.Env, command.Dir, command.SysProcAttr = s.env, s.home, &syscall.SysProcAttr{Credential: s.user}
 	return command
 }
 

@@ -21,6 +21,9 @@ import (
 // App acts for one home folder. It remembers nothing that it could observe, so any number of
 // processes may have one at once.
 type App struct {
+	// InTray asks the window to start hidden, as at login.
+	InTray bool
+
 	home    string
 	host    ideconfig.Host
 	native  runner.Native
@@ -74,10 +77,13 @@ func accountHome() string {
 
 func defaultHome(host ideconfig.Host) string { return filepath.Join(host.ConfigDir(), "mcpdesk") }
 
-// homeNeedsNoFlag reports whether a process with an empty environment would find our home by itself.
-func (a *App) homeNeedsNoFlag() bool {
+// homeFlag is what a process with an empty environment needs to find our home.
+func (a *App) homeFlag() []string {
 	bare := ideconfig.Host{OS: runtime.GOOS, Home: accountHome(), Getenv: func(string) string { return "" }}
-	return a.home == defaultHome(bare)
+	if a.home == defaultHome(bare) {
+		return nil
+	}
+	return []string{"--home", a.home}
 }
 
 // absolute reads a path as a person types it, where no shell has expanded a ~.

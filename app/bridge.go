@@ -154,7 +154,7 @@ func (a *App) PlanRegisterBridge(ctx context.Context, scope Scope, port int) (*E
 	if err == nil {
 		edit.remark = remark
 		edit.anothers = slices.DeleteFunc(edit.anothers, func(change *ideconfig.Change) bool { // its other transport is no other server
-			return !change.Loses() && (change.Previous.RunsMCPDesk() || strings.HasPrefix(change.Previous.URL, "http://"+runner.Loopback))
+			return !change.Loses() && isOurBridge(change.Previous)
 		})
 	}
 	return edit, err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,12 +31,37 @@ func (a *App) InstallCompanion(ctx context.Context, program string) (operate.Tri
 	if err != nil {
 		return operate.Trial{}, err
 	}
-	byHand := `In the editor, run "Extensions: Install from VSIX" and choose ` + path + "."
-	hosts := editors.ExtensionHosts
+	return extensionJob{
+		args: []string{"--install-extension", path, "--force"}, done: "installed",
+		byHand: `In the editor, run "Extensions: Install from VSIX" and choose ` + path + ".",
+	}.run(ctx, program, editors.ExtensionHosts)
+}
+
+// UninstallCompanion takes the extension out of each editor that has it. With a program, it uses only that.
+func (a *App) UninstallCompanion(ctx context.Context, program string) (operate.Trial, error) {
+	defer a.changed()
+	have := a.providersIn(nil).Companion
+	if len(have) == 0 && program == "" {
+		return operate.Trial{OK: true, Summary: "No editor has the companion."}, nil
+	}
+	hosts := slices.DeleteFunc(slices.Clone(editors.ExtensionHosts), func(host editors.ExtensionHost) bool { return !slices.Contains(have, host.Name) })
+	return extensionJob{
+		args: []string{"--uninstall-extension", assets.CompanionID}, done: "uninstalled",
+		byHand: "In the editor's Extensions view, find " + assets.CompanionID + " and press Uninstall.",
+	}.run(ctx, program, hosts)
+}
+
+// extensionJob is something for an editor's command line to do with the companion.
+type extensionJob struct {
+	args         []string
+	done, byHand string
+}
+
+func (j extensionJob) run(ctx context.Context, program string, hosts []editors.ExtensionHost) (operate.Trial, error) {
 	if program != "" {
 		hosts = []editors.ExtensionHost{{Name: program, Program: program}}
 	}
-	trial := operate.Trial{OK: true, Summary: "The companion is installed. Reload any window that is open."}
+	trial := operate.Trial{OK: true, Summary: "The companion is " + j.done + ". Reload any window that is open."}
 	for _, host := range hosts {
 		found, err := exec.LookPath(host.Program)
 		if err != nil && host.MacApp != "" {
@@ -44,23 +70,23 @@ func (a *App) InstallCompanion(ctx context.Context, program string) (operate.Tri
 		if err != nil {
 			continue
 		}
-		step := operate.Step{Name: host.Name, Status: diagnose.Pass, Detail: "Installed with " + found + "."}
-		if err := installExtension(ctx, found, path); err != nil {
-			step.Status, step.Detail, step.Next = diagnose.Fail, err.Error(), byHand
-			trial.OK, trial.Summary = false, "The companion could not be installed in "+host.Name+"."
+		step := operate.Step{Name: host.Name, Status: diagnose.Pass, Detail: "It was " + j.done + " with " + found + "."}
+		if err := j.runWith(ctx, found); err != nil {
+			step.Status, step.Detail, step.Next = diagnose.Fail, err.Error(), j.byHand
+			trial.OK, trial.Summary = false, "The companion could not be "+j.done+" in "+host.Name+"."
 		}
 		trial.Steps = append(trial.Steps, step)
 	}
 	if len(trial.Steps) == 0 {
-		return trial, fmt.Errorf("no editor's command, such as %s, was found. %s", cmp.Or(program, "code"), byHand)
+		return trial, fmt.Errorf("no editor's command, such as %s, was found. %s", cmp.Or(program, "code"), j.byHand)
 	}
 	return trial, ctx.Err()
 }
 
-func installExtension(ctx context.Context, program, path string) error {
+func (j extensionJob) runWith(ctx context.Context, program string) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	command := exec.CommandContext(ctx, program, "--install-extension", path, "--force")
+	command := exec.CommandContext(ctx, program, j.args...)
 	command.WaitDelay = time.Second
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s failed (%w): %.500s", program, err, strings.Join(strings.Fields(string(output)), " "))

@@ -10,7 +10,7 @@ import (
 func (a *App) raisePath() string { return filepath.Join(a.home, "run", "raise") }
 
 // ClaimWindow makes this process the one with the window and tray, until release. If another has
-// them already, it asks that one to raise its window, and release is nil.
+// them already, release is nil, and that one is asked to raise its window, unless this one is InTray.
 func (a *App) ClaimWindow() (release func(), err error) {
 	folder := filepath.Dir(a.raisePath())
 	if err := os.MkdirAll(folder, 0o700); err != nil {
@@ -23,6 +23,9 @@ func (a *App) ClaimWindow() (release func(), err error) {
 		return nil, err
 	case first:
 		return func() { _ = lock.Close() }, nil
+	}
+	if a.InTray {
+		return nil, nil
 	}
 	return nil, os.WriteFile(a.raisePath(), nil, 0o600)
 }

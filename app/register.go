@@ -138,62 +138,6 @@ func (s setup) isAnothers(entry *ideconfig.Entry) bool {
 	return !isOurs
 }
 
-// PlanUnregister plans to remove an entry from each file of the scope: all of the ticket server's, if name is empty.
-func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Edit, error) {
-	s, _ := a.observe(ctx) // damaged settings must not keep anybody from leaving
-	files, project, err := a.targets(scope)
-	if err != nil {
-		return nil, err
-	}
-	edit, names := &Edit{label: "unregister"}, []string{name}
-	if name == "" {
-		names = s.ourNames()
-	}
-	files = a.host.Holders(files, project, names...)
-	for _, file := range files {
-		if name == "" {
-			names = s.ourNamesIn(file)
-		}
-		for _, each := range names {
-			a.remove(edit, file, each, func(entry *ideconfig.Entry) bool { return name == "" && s.isAnothers(entry) })
-		}
-	}
-	return edit, nil
-}
-
-func (a *App) remove(edit *Edit, file ideconfig.File, name string, isAnother func(*ideconfig.Entry) bool) {
-	change := a.history.PlanRemove(file, name)
-	if edit.add(change, isAnother); change.Previous == nil {
-		return
-	}
-	if other := a.host.AlsoReading(file); other != "" {
-		edit.note(change, other+" reads this file too.")
-	}
-}
-
-func (s setup) ourNames() (names []string) {
-	for _, ours := range s.places() {
-		names = append(names, ours.Stdio.Name)
-	}
-	return names
-}
-
-// ourNamesIn puts the newest first, so that each removal can restore the bytes from before its entry came.
-func (s setup) ourNamesIn(file ideconfig.File) (names []string) {
-	for _, entry := range ideconfig.Read(file).Entries {
-		if slices.Contains(s.ourNames(), entry.Name) {
-			names = append(names, entry.Name)
-		}
-	}
-	if file.Dialect().TOML { // there a new entry goes last
-		slices.Reverse(names)
-	}
-	if names == nil {
-		return []string{assets.ServerName} // so that the report says what became of the file
-	}
-	return names
-}
-
 // AutoConnect adds a missing stdio entry to the chosen project's files, if that setting is on.
 func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 	s, err := a.observe(ctx)

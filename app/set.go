@@ -49,6 +49,9 @@ func (a *App) Set(ctx context.Context, key, text string) (remark string, err err
 }
 
 func (a *App) change(ctx context.Context, setting Setting, wanted Settings) (remark string, err error) {
+	if setting.keptIn == inSystem {
+		return a.setStartAtLogin(wanted.StartAtLogin)
+	}
 	if setting.Key == AuthModeKey {
 		madeKey, err := a.setAuthMode(ctx, wanted.AuthMode)
 		if madeKey {

@@ -74,6 +74,9 @@ var SettingTable = []Setting{{
 	Key: "theme", Title: "Theme", Help: "The window's colours.", Group: "This app",
 	Choices: []string{"system", "light", "dark"}, field: func(s *Settings) any { return &s.Theme },
 }, {
+	Key: "start-at-login", Title: "Start at login", Help: "Open in the tray when you log in.",
+	keptIn: inSystem, field: func(s *Settings) any { return &s.StartAtLogin },
+}, {
 	Key: AdvancedPagesKey, Title: "Advanced pages", Help: "Show Remote config, Events and Browser.",
 	field: func(s *Settings) any { return &s.AdvancedPages },
 }, {

@@ -28,6 +28,7 @@ type Settings struct {
 	AdminPassword  string `json:"admin-password"`
 	CORSOrigins    string `json:"cors-origins"`
 	AdvancedPages  bool   `json:"advanced-pages"`
+	StartAtLogin   bool   `json:"start-at-login"`
 
 	Image             string `json:"image"`
 	ContainerName     string `json:"container-name"`
@@ -64,6 +65,7 @@ const (
 	inSettings place = iota
 	inSecrets
 	inStore
+	inSystem
 )
 
 // Setting is a row of the table of settings.
@@ -148,6 +150,7 @@ func (a *App) settingsFile() stateFile {
 func (a *App) Settings() (Settings, error) {
 	settings := defaultSettings
 	err := cmp.Or(a.readSettings(a.settingsFile(), &settings), a.readSettings(a.secretsFile(), &settings))
+	settings.StartAtLogin = a.startsAtLogin()
 	return settings, err
 }
 
@@ -165,6 +168,9 @@ func settingsIn(file stateFile, document *jsonc.Document, into *Settings) error 
 		setting, err := FindSetting(key)
 		if err != nil {
 			continue // a later release's, which stays in the file
+		}
+		if setting.keptIn == inSystem {
+			continue // earlier releases let any unknown key stay
 		}
 		if setting.keptIn == inStore || (setting.keptIn == inSecrets) != file.secret {
 			return file.fault(value.ErrorAt(fmt.Sprintf("%[1]s is not kept in this file: remove it, and use `mcpdesk config %[1]s`", setting.Key)))

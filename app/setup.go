@@ -54,10 +54,7 @@ func (a *App) observeWith(ctx context.Context, look containerLook) (setup, error
 // describeEntries works out what registering would write, for each place.
 func (a *App) describeEntries(s *setup) {
 	program, _ := a.program() // observe reports it
-	var homeFlag []string
-	if !a.homeNeedsNoFlag() {
-		homeFlag = []string{"--home", a.home}
-	}
+	homeFlag := a.homeFlag()
 	digests := s.settings.keyDigests()
 	at := func(place diagnose.Place, baseURL, key string) diagnose.Ours {
 		named := ideconfig.Server{Name: assets.ServerName, Approved: assets.DeskTools()}

@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -36,10 +35,16 @@ func findSource(program, arch string) (source, error) {
 		return source{}, err
 	}
 	candidates := []string{program}
-	neighbours, _ := os.ReadDir(filepath.Dir(program)) // a folder that cannot be listed offers none
-	for _, neighbour := range neighbours {
-		if strings.HasPrefix(neighbour.Name(), moduleName) {
-			candidates = append(candidates, filepath.Join(filepath.Dir(program), neighbour.Name()))
+	folders := []string{filepath.Dir(program)}
+	if filepath.Base(folders[0]) == "MacOS" { // a Mac app may have only signed code there
+		folders = append(folders, filepath.Join(folders[0], "..", "Resources"))
+	}
+	for _, folder := range folders {
+		neighbours, _ := os.ReadDir(folder) // a folder that cannot be listed offers none
+		for _, neighbour := range neighbours {
+			if strings.HasPrefix(neighbour.Name(), moduleName) {
+				candidates = append(candidates, filepath.Join(folder, neighbour.Name()))
+			}
 		}
 	}
 	found, stamped := source{arch: arch}, program
@@ -59,21 +64,13 @@ func findSource(program, arch string) (source, error) {
 
 // isStaticBuild reports whether a file is this very program, built without cgo for Linux on arch.
 func isStaticBuild(path, arch string) bool {
-	theirs, err := buildinfo.ReadFile(path)
+	info, err := buildinfo.ReadFile(path)
 	if err != nil {
 		return false
 	}
-	ours, _ := debug.ReadBuildInfo()
-	revision, ourRevision := buildSetting(theirs, "vcs.revision"), buildSetting(ours, "vcs.revision")
-	return theirs.Path == moduleName && (revision == ourRevision || revision == "" || ourRevision == "") &&
-		buildSetting(theirs, "GOOS") == "linux" && buildSetting(theirs, "GOARCH") == arch && buildSetting(theirs, "CGO_ENABLED") == "0"
-}
-
-func buildSetting(info *debug.BuildInfo, key string) string {
-	if i := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == key }); i >= 0 {
-		return info.Settings[i].Value
-	}
-	return ""
+	theirs, ours := assets.BuildOf(info), assets.ThisBuild()
+	return info.Path == moduleName && (theirs.Commit == ours.Commit || theirs.Commit == "" || ours.Commit == "") &&
+		theirs.OS == "linux" && theirs.Arch == arch && !theirs.HasWindow
 }
 
 // binary reads or builds the binary, without its debugging information.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app"
+	"mcpdesk/app/operate"
 	"mcpdesk/app/relay"
 	runner "mcpdesk/runtime"
 )
@@ -48,7 +49,10 @@ func (run *invocation) bridgeCommand() *cobra.Command {
 	flags.StringVar(&f.extension, app.ExtensionFlag, "", "serve only the tools of the extension `ID`, under their own names")
 	run.addTraceFlag(command, &f.Tracing)
 	command.MarkFlagsMutuallyExclusive("http", app.ExtensionFlag)
-	command.AddCommand(run.bridgeInstallCommand(), run.bridgeRegisterCommand())
+	command.AddCommand(
+		run.companionCommand("install", "Install the companion extension, which runs other extensions' tools", (*app.App).InstallCompanion),
+		run.companionCommand("uninstall", "Uninstall the companion extension", (*app.App).UninstallCompanion),
+		run.bridgeRegisterCommand())
 	return command
 }
 
@@ -90,12 +94,12 @@ func (run *invocation) bridge(ctx context.Context, f bridgeFlags) error {
 	return bridge.Serve(ctx, listener, token)
 }
 
-func (run *invocation) bridgeInstallCommand() *cobra.Command {
+func (run *invocation) companionCommand(name, purpose string, act func(*app.App, context.Context, string) (operate.Trial, error)) *cobra.Command {
 	var program string
 	command := &cobra.Command{
-		Use: "install", Short: "Install the companion extension, which runs other extensions' tools", Args: cobra.NoArgs,
+		Use: name, Short: purpose, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return run.trialResult(run.app.InstallCompanion(command.Context(), program))
+			return run.trialResult(act(run.app, command.Context(), program))
 		},
 	}
 	command.Flags().StringVar(&program, "with", "", "use only this editor's `COMMAND`, such as code (default: each that is found)")

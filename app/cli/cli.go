@@ -58,6 +58,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = "" // a double click on Windows is how the window is opened
 	var serving serveFlags
+	var inTray bool
 	root := &cobra.Command{
 		Use:   "mcpdesk",
 		Short: "Get an MCP server working in your editors, and prove it",
@@ -66,7 +67,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		Example: "  mcpdesk start       run the ticket server\n" +
 			"  mcpdesk register    add it to every installed editor\n" +
 			"  mcpdesk diagnose    prove that each editor can reach it",
-		Version:       assets.Version,
+		Version:       assets.Version + "\n" + assets.ThisBuild().String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
@@ -84,10 +85,12 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 			if window == nil {
 				return errors.New("this build has no window: see `mcpdesk --help` for its commands")
 			}
+			run.app.InTray = inTray
 			return window(run.app)
 		},
 	}
 	serving.addTo(root, true)
+	root.Flags().BoolVar(&inTray, app.TrayFlag, false, "open the tray, and leave the window hidden")
 	flags := root.PersistentFlags()
 	flags.StringVar(&run.home, "home", "", "keep settings, tickets and backups in `DIR` (or set MCPDESK_HOME)")
 	flags.BoolVar(&run.json, "json", false, "print the result as JSON")

@@ -109,11 +109,22 @@ func (run *invocation) readSnippet(path string) (string, error) {
 
 func (run *invocation) unregisterCommand() *cobra.Command {
 	var name string
-	command := run.editCommand(&cobra.Command{Use: "unregister", Short: "Remove the ticket server, or another, from your editors", Args: cobra.NoArgs},
-		func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
-			return run.app.PlanUnregister(ctx, scope, name)
-		})
+	var all bool
+	command := run.editCommand(&cobra.Command{
+		Use: "unregister", Short: "Remove our entries, or another server's, from your editors", Args: cobra.NoArgs,
+		Long: "Remove the entries of the ticket server and the bridge, with any key, file or folder that only they needed.\n" +
+			"`mcpdesk undo` puts them back.",
+	}, func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
+		if all {
+			return run.app.PlanUnregisterAll(ctx), nil
+		}
+		return run.app.PlanUnregister(ctx, scope, name)
+	})
 	command.Flags().StringVar(&name, "name", "", "remove the server called `NAME` instead")
+	command.Flags().BoolVar(&all, "all", false, "remove every entry that needs MCP Desk, in each project that it has written to as well")
+	for _, narrower := range []string{"name", "editor", "project"} {
+		command.MarkFlagsMutuallyExclusive("all", narrower)
+	}
 	return command
 }
 

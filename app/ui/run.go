@@ -29,7 +29,9 @@ func Run(desk *app.App) error {
 		return err
 	}
 	if release == nil {
-		fmt.Fprintln(os.Stderr, assets.AppName+" is already running, and will show its window.")
+		if !desk.InTray {
+			fmt.Fprintln(os.Stderr, assets.AppName+" is already running, and will show its window.")
+		}
 		return nil
 	}
 	defer release()
@@ -44,8 +46,16 @@ func Run(desk *app.App) error {
 		u.tray = &tray{ui: u, host: host, setTooltip: systray.SetTooltip}
 		u.tray.draw()
 	}
-	u.fyne.Lifecycle().SetOnStarted(func() { u.working.Go(func() { desk.Watch(ctx, observer{u}) }) })
-	u.window.ShowAndRun()
+	u.hidden = desk.InTray && u.tray != nil
+	u.fyne.Lifecycle().SetOnStarted(func() {
+		if u.working.Go(func() { desk.Watch(ctx, observer{u}) }); u.hidden {
+			u.background(u.awaitTray)
+		}
+	})
+	if !u.hidden {
+		u.window.Show()
+	}
+	u.fyne.Run()
 
 	cancel()
 	u.working.Wait() // an edit under way ends, and no probe is left running

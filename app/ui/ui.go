@@ -7,6 +7,7 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -151,6 +152,21 @@ func (u *ui) showWindow() {
 	u.hidden = false
 	u.window.Show()
 	u.window.RequestFocus()
+}
+
+// awaitTray gives the panel time to come up at login. If none does, only the window can reach the user.
+func (u *ui) awaitTray() (then func()) {
+	for range 20 {
+		if trayIsShown() {
+			return nil
+		}
+		select {
+		case <-u.ctx.Done():
+			return nil
+		case <-time.After(time.Second / 2):
+		}
+	}
+	return u.showWindow
 }
 
 // closeWindow hides the window if the tray can bring it back, and otherwise quits.

@@ -1,0 +1,36 @@
+package login
+
+import (
+	"strings"
+
+	"mcpdesk/assets"
+)
+
+// The Desktop Entry Specification escapes twice: an argument inside Exec, and then any value inside the file.
+var (
+	asArgument = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`, "%", "%%")
+	asValue    = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+	fromValue  = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\s`, " ")
+)
+
+// desktopEntry has TryExec, so that the desktop skips it in silence once the program is uninstalled.
+func desktopEntry(command []string) string {
+	var quoted []string
+	for _, word := range command {
+		quoted = append(quoted, `"`+asArgument.Replace(word)+`"`)
+	}
+	return "[Desktop Entry]\nType=Application\nName=" + assets.AppName + "\nIcon=" + assets.AppID +
+		"\nTryExec=" + asValue.Replace(command[0]) + "\nExec=" + asValue.Replace(strings.Join(quoted, " ")) + "\n"
+}
+
+func desktopEntryProgram(text string) string {
+	values := map[string]string{}
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(line, "=")
+		values[strings.TrimSpace(key)] = strings.TrimSpace(value)
+	}
+	if values["Hidden"] == "true" || values["X-GNOME-Autostart-enabled"] == "false" { // how desktops switch an entry off
+		return ""
+	}
+	return fromValue.Replace(values["TryExec"])
+}
