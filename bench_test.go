@@ -3,10 +3,8 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,79 +17,38 @@ func eachBuild(b *testing.B, run func(*testing.B, *sandbox)) {
 	b.Run("static", func(b *testing.B) { run(b, newSandbox(b, staticBuild(b))) })
 }
 
-func residentMiB(t testing.TB, pid int) float64 {
-	_, line, _ := strings.Cut(string(must[[]byte](t)(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)))), "VmRSS:")
-	var kib float64
-	must[int](t)(fmt.Sscan(line, &kib))
-	return kib / 1024
+func fetchAsAdmin(t testing.TB, method, address, body string) {
+	request := must[*http.Request](t)(http.NewRequest(method, address, strings.NewReader(body)))
+	request.SetBasicAuth("demo", "demo")
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	if text := must[[]byte](t)(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s", response.Status, text)
+	}
 }
 
-func BenchmarkSpawnToToolsList(b *testing.B) {
-	eachBuild(b, func(b *testing.B, s *sandbox) {
-		s.run("tickets") // makes the store
-		var resident float64
-		for b.Loop() {
-			client := startStdio(b, s.command(s.program, "serve", "--stdio"))
-			check(b, client.initialize())
-			check(b, client.request("tools/list", "{}", nil))
-			b.StopTimer()
-			resident = max(resident, residentMiB(b, client.process.Process.Pid))
-			client.kill()
-			b.StartTimer()
-		}
-		b.ReportMetric(resident, "MiB")
-	})
-}
-
-func BenchmarkRegisterFiveEditors(b *testing.B) {
-	eachBuild(b, func(b *testing.B, s *sandbox) {
-		s.installEditors()
-		for b.Loop() {
-			s.run("register")
-			b.StopTimer()
-			s.run("undo")
-			b.StartTimer()
-		}
-	})
-}
-
-func BenchmarkHealthyDiagnose(b *testing.B) {
-	eachBuild(b, func(b *testing.B, s *sandbox) {
-		s.installEditors()
-		s.run("start")
-		s.run("register")
-		for b.Loop() {
-			s.run("diagnose")
-		}
-	})
+// generateTickets has the running server's lab add a multiple of 10,000.
+func (s *sandbox) generateTickets(count int) {
+	for range count / 10_000 {
+		fetchAsAdmin(s.t, http.MethodPost, s.url()+"/admin/api/generate", `{"count":10000}`)
+	}
 }
 
 // BenchmarkPages times each page with 100,000 tickets. Its peer is the same page with the three of a new store.
 func BenchmarkPages(b *testing.B) {
-	send := func(b *testing.B, method, address, body string) {
-		request := must[*http.Request](b)(http.NewRequest(method, address, strings.NewReader(body)))
-		request.SetBasicAuth("demo", "demo")
-		response, err := http.DefaultClient.Do(request)
-		check(b, err)
-		defer response.Body.Close()
-		if text := must[[]byte](b)(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK {
-			b.Fatalf("%s: %s", response.Status, text)
-		}
-	}
 	few, many := newSandbox(b, staticBuild(b)), newSandbox(b, staticBuild(b))
 	few.run("start")
 	many.run("start")
-	for range 10 {
-		send(b, http.MethodPost, many.url()+"/admin/api/generate", `{"count":10000}`)
-	}
+	many.generateTickets(100_000)
 	for _, path := range slices.Concat(everyPage, []string{"/admin?before=2000", "/admin?status=open&attribution=service_account", "/admin?query=printer", "/admin?query=nowhere", "/admin?query=nowhere&status=open"}) {
 		b.Run(strings.ReplaceAll(path[1:], "/", "_"), func(b *testing.B) {
 			var peer time.Duration
 			for b.Loop() {
-				send(b, http.MethodGet, many.url()+path, "")
+				fetchAsAdmin(b, http.MethodGet, many.url()+path, "")
 				b.StopTimer()
 				began := time.Now()
-				send(b, http.MethodGet, few.url()+path, "")
+				fetchAsAdmin(b, http.MethodGet, few.url()+path, "")
 				peer += time.Since(began)
 				b.StartTimer()
 			}

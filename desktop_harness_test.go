@@ -27,7 +27,7 @@ type desktop struct {
 	bus *dbus.Conn
 }
 
-func newDesktop(t *testing.T) *desktop {
+func newDesktop(t testing.TB) *desktop {
 	t.Helper()
 	d := &desktop{sandbox: newSandbox(t, desktopBuild(t))}
 	d.env = append(d.env, "NO_AT_BRIDGE=1")
@@ -38,8 +38,8 @@ func newDesktop(t *testing.T) *desktop {
 	return d
 }
 
-// service runs a program until the test ends. The result reads its first line of output.
-func (d *desktop) service(program string, args ...string) (firstLine func() string) {
+// service runs a program until the test ends. The result reads its next line of output.
+func (d *desktop) service(program string, args ...string) (nextLine func() string) {
 	d.t.Helper()
 	command := d.command(need(d.t, program), args...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -49,7 +49,8 @@ func (d *desktop) service(program string, args ...string) (firstLine func() stri
 		_ = syscall.Kill(-command.Process.Pid, syscall.SIGTERM) // it may have gone with the X server
 		_ = command.Wait()
 	})
-	return func() string { return strings.TrimSpace(must[string](d.t)(bufio.NewReader(output).ReadString('\n'))) }
+	lines := bufio.NewReader(output)
+	return func() string { return strings.TrimSpace(must[string](d.t)(lines.ReadString('\n'))) }
 }
 
 // tool runs a desktop utility. One that finds nothing fails, and gives no output.

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-func newTrayDesktop(t *testing.T) (*desktop, notifications) {
+func newTrayDesktop(t testing.TB) (*desktop, notifications) {
 	t.Helper()
 	d := newDesktop(t)
 	d.startBus()

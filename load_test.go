@@ -52,7 +52,7 @@ func BenchmarkLoad(b *testing.B) {
 			busy = false
 		case <-time.After(250 * time.Millisecond):
 		}
-		resident = append(resident, residentMiB(b, pid))
+		resident = append(resident, memoryMiB(b, pid, "VmRSS"))
 	}
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "calls/s")
 	b.ReportMetric(slices.Max(resident[:len(resident)/4+1]), "first-quarter-MiB")
