@@ -34,7 +34,8 @@ bench: ## Measure the figures in docs/benchmarks.md
 	go test -run '^$$' -bench Bridge -benchtime 5000x .
 	go test -run '^$$' -bench Load -benchtime 60s .
 
-reference: ## Write docs/tools.md and the snapshots of the schemas
+reference: ## Derive the tools' schemas from their types, and write docs/tools.md
+	go test ./server/tools -run TestReference -update
 	go test ./server -run TestReference -update
 
 icons: ## Draw the icons from their SVG files; needs rsvg-convert and ImageMagick

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	protocolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+	protocolName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 	plainName    = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 	draft07      = sync.OnceValue(func() *jsonschema.Schema {
 		return jsonschema.NewCompiler().MustCompile("http://json-schema.org/draft-07/schema") // the library holds it
@@ -78,7 +78,7 @@ func toolFault(editor *editors.Editor, server string, tools []probe.Listing) *Ch
 
 func nameFault(name, server string, limits editors.Limits) string {
 	switch {
-	case !protocolName.MatchString(name):
+	case len(name) > 128 || !protocolName.MatchString(name):
 		return "a name must be 1 to 128 letters, digits, dots, _ or -"
 	case limits.PlainNames && !plainName.MatchString(name):
 		return "its name has a dot"

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -69,6 +70,8 @@ func (h *httpFront) routes() http.Handler {
 
 // Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	// Pages that are never touched cost nothing, and the collector, which paces itself by the heap's size, runs a quarter as often.
+	defer runtime.KeepAlive(make([]byte, 12<<20))
 	front := s.newFront()
 	go front.sessions.expire(ctx, front.renew)
 	bound, _ := listener.Addr().(*net.TCPAddr)

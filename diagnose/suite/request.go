@@ -38,9 +38,9 @@ var (
 	tickedItem = regexp.MustCompile(`^\[\s*[xX]\s*\]\s*(\S.*)$`)
 	notLetter  = regexp.MustCompile(`[^a-z]`)
 	// plainRef is also safe as an argument. A pull request's ref is refused, as its code may be a stranger's.
-	plainRef   = regexp.MustCompile(`^\w[\w./+-]{0,199}$`)
+	plainRef   = regexp.MustCompile(`^\w[\w./+-]*$`)
 	pullRef    = regexp.MustCompile(`(?i)^(?:refs/)?(?:remotes/)?pull/|\.\.`)
-	plainLabel = regexp.MustCompile(`^\w[\w .-]{0,99}$`)
+	plainLabel = regexp.MustCompile(`^\w[\w .-]*$`)
 )
 
 // section is what stands under one heading.
@@ -119,8 +119,8 @@ func ReadRequest(body string) (Request, error) {
 		}
 	}
 	refuse(!slices.Contains([]string{"direct", "runner"}, request.Mode), "under \"### %s\" there must be direct or runner, not %.40q", modeHeading, request.Mode)
-	refuse(request.Mode == "runner" && !plainLabel.MatchString(request.TargetRunner), "the runner mode needs a runner's label under \"### %s\"", runnerHeading)
-	refuse(request.Ref != "" && (!plainRef.MatchString(request.Ref) || pullRef.MatchString(request.Ref)), "%.80q is not the name of a branch, a tag or a commit", request.Ref)
+	refuse(request.Mode == "runner" && (len(request.TargetRunner) > 100 || !plainLabel.MatchString(request.TargetRunner)), "the runner mode needs a runner's label under \"### %s\"", runnerHeading)
+	refuse(request.Ref != "" && (len(request.Ref) > 200 || !plainRef.MatchString(request.Ref) || pullRef.MatchString(request.Ref)), "%.80q is not the name of a branch, a tag or a commit", request.Ref)
 	refuse(len(tickedIn) == 0, "nothing is ticked: tick tools in one of the checklists")
 	refuse(len(tickedIn) > 1, "tools are ticked in the %s checklists: tick them in only one category", strings.Join(tickedIn, " and "))
 	refuse(len(request.Names) > mostNames, "more than %d tools are ticked", mostNames)

@@ -17,19 +17,15 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-const (
-	// currentVersion is the number of the last file in each folder of migrations.
-	currentVersion = 2
-	versionTable   = "schema_versions"
-)
+const versionTable = "schema_versions"
 
 func schemaVersion(ctx context.Context, from querier) (int64, error) {
 	return scalar[int64](ctx, from, "SELECT coalesce(max(version_id), 0) FROM "+versionTable)
 }
 
-// upgrade brings the tables from a version up to currentVersion.
+// upgrade brings the tables from a version up to the dialect's.
 func (s *Store) upgrade(ctx context.Context, version int64) error {
-	if version == currentVersion {
+	if version == s.dialect.version {
 		return nil
 	}
 	if version > 0 && s.dialect == sqliteDialect {
@@ -37,6 +33,10 @@ func (s *Store) upgrade(ctx context.Context, version int64) error {
 			return fmt.Errorf("backing it up before the upgrade: %w", err)
 		}
 	}
+	return s.migrateTo(ctx, s.dialect.version)
+}
+
+func (s *Store) migrateTo(ctx context.Context, version int64) error {
 	files, err := fs.Sub(migrations, "migrations/"+s.dialect.name)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (s *Store) upgrade(ctx context.Context, version int64) error {
 	if err != nil {
 		return err
 	}
-	_, err = provider.Up(ctx)
+	_, err = provider.UpTo(ctx, version)
 	return err
 }
 

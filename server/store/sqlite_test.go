@@ -2,12 +2,13 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -44,8 +45,8 @@ func TestCurrentVersionIsTheLastMigration(t *testing.T) {
 	for _, in := range []*dialect{sqliteDialect, postgresDialect} {
 		files, err := fs.ReadDir(migrations, "migrations/"+in.name)
 		check(t, err)
-		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", currentVersion)) {
-			t.Errorf("currentVersion is %d, and the last migration of %s is %s", currentVersion, in.name, last)
+		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", in.version)) {
+			t.Errorf("the version is %d, and the last migration of %s is %s", in.version, in.name, last)
 		}
 	}
 }
@@ -88,25 +89,27 @@ func TestAFileThatIsNotOursToWriteIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestTheFirstSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "tickets.db")
-	first := openAt(t, path)
-	made, err := desk.New(first).Create(t.Context(), "subject", "body", "")
-	check(t, err)
-	check(t, first.Close())
-	later, err := fs.ReadFile(migrations, "migrations/sqlite3/002_operations.sql")
-	check(t, err)
-	for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllSubmatch(later, -1) {
-		execute(t, path, "DROP TABLE "+string(table[1]))
-	}
-	execute(t, path, "DELETE FROM "+versionTable+" WHERE version_id > 1")
+func TestEachEarlierSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
+	for version := int64(1); version < sqliteDialect.version; version++ {
+		path := filepath.Join(t.TempDir(), "tickets.db")
+		old, err := open(t.Context(), path, func(ctx context.Context, s *Store, _ int64) error {
+			return errors.Join(s.migrateTo(ctx, version), s.write(ctx, s.seed))
+		})
+		check(t, err)
+		made := desk.Ticket{Summary: desk.Summary{Subject: "Café", Status: "open"}, Body: "body"}
+		check(t, old.write(t.Context(), func(ctx context.Context, tx *sql.Tx) error { return insertTicket(ctx, tx, &made) }))
+		check(t, old.Close())
 
-	migrated := openAt(t, path)
-	kept, err := desk.New(migrated).Ticket(t.Context(), made.ID)
-	check(t, err)
-	state, err := migrated.State(t.Context())
-	check(t, err)
-	if backups, _ := filepath.Glob(path + ".v1-*.bak"); len(backups) != 1 || kept.Body != "body" || migrated.ID() != first.ID() || state.AuthMode != "off" {
-		t.Errorf("backups %v, ticket %+v, settings %+v", backups, kept, state.Settings)
+		migrated := openAt(t, path)
+		kept, err := desk.New(migrated).Ticket(t.Context(), made.ID)
+		check(t, err)
+		found, err := migrated.Tickets(t.Context(), desk.Search{Text: "café", Limit: 10})
+		check(t, err)
+		state, err := migrated.State(t.Context())
+		check(t, err)
+		backups, _ := filepath.Glob(fmt.Sprintf("%s.v%d-*.bak", path, version))
+		if len(backups) != 1 || kept.Body != "body" || len(found) != 1 || migrated.ID() != old.ID() || state.AuthMode != "off" {
+			t.Errorf("from %d: backups %v, ticket %+v, found %v, settings %+v", version, backups, kept, found, state.Settings)
+		}
 	}
 }

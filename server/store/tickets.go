@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"strconv"
-	"strings"
 
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
@@ -117,26 +115,4 @@ func readTicket(ctx context.Context, from querier, number int64) (desk.Ticket, e
 		return []any{&c.Author, &c.Body, timeColumn(&c.At)}
 	}, "SELECT author, body, at FROM comments WHERE ticket = $1 ORDER BY position", number)
 	return ticket, err
-}
-
-var asLiteral = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
-
-// Tickets returns the tickets that match, newest first.
-func (s *Store) Tickets(ctx context.Context, search desk.Search) ([]desk.Summary, error) {
-	conditions, args := []string{"TRUE"}, []any{search.Limit}
-	where := func(applies bool, condition string, value any) {
-		if applies {
-			args = append(args, value)
-			conditions = append(conditions, strings.Replace(condition, "?", "$"+strconv.Itoa(len(args)), 1))
-		}
-	}
-	where(search.Number != 0, "number = ?", search.Number)
-	where(search.Before != 0, "number < ?", search.Before)
-	where(search.IDPrefix != "", "CAST(number AS TEXT) LIKE ?", search.IDPrefix+"%")
-	where(search.Status != "", "status = ?", search.Status)
-	where(search.Requester != "", "requester = ?", search.Requester)
-	where(search.Attribution != "", "attribution = ?", search.Attribution)
-	where(search.Text != "", `folded LIKE ? ESCAPE '\'`, "%"+asLiteral.Replace(search.Text)+"%") // a fifth quicker than instr
-	return collect(ctx, s.pool, scanSummary,
-		"SELECT "+summaryColumns+" FROM tickets WHERE "+strings.Join(conditions, " AND ")+" ORDER BY number DESC LIMIT $1", args...)
 }

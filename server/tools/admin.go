@@ -111,7 +111,7 @@ func (s *Service) importSettings(ctx context.Context, args importArgs) (settings
 		if len(args.Names()) > 0 {
 			return settingsResult{}, desk.Refuse("Pass one or the other.", "Both settings and single fields were given.")
 		}
-		var whole runQueryResult // what a person saves is often the whole answer
+		var whole struct{ Rows []object } // what a person saves is often the whole answer
 		if json.Unmarshal(row, &whole) == nil && len(whole.Rows) == 1 {
 			row = whole.Rows[0]
 		}

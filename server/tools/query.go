@@ -34,7 +34,7 @@ type page struct {
 
 // rows is one page. A next of 0 means that it is the last.
 type rows struct {
-	items []any
+	items []anyRow
 	next  int64
 }
 
@@ -67,8 +67,9 @@ func pageOf[Row any](found []Row, limit int, position func(Row) int64) rows {
 		found = found[:limit]
 		result.next = position(found[limit-1])
 	}
-	for _, row := range found {
-		result.items = append(result.items, row)
+	result.items = make([]anyRow, len(found))
+	for i := range found {
+		result.items[i] = &found[i]
 	}
 	return result
 }
@@ -85,7 +86,7 @@ type runQueryResult struct {
 	outcome
 	Schema     string   `json:"schema"`
 	Count      int      `json:"count" jsonschema:"the number of rows in this page"`
-	Rows       []object `json:"rows"`
+	Rows       []anyRow `json:"rows"`
 	NextCursor string   `json:"next_cursor,omitempty" jsonschema:"present when there are more rows"`
 }
 
@@ -108,9 +109,9 @@ func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResu
 		return runQueryResult{}, err
 	}
 
-	result := runQueryResult{Schema: q.name, Count: len(found.items), Rows: make([]object, len(found.items))}
+	result := runQueryResult{Schema: q.name, Count: len(found.items), Rows: make([]anyRow, len(found.items))}
 	for i, item := range found.items {
-		if result.Rows[i], err = project(mustJSON(item), wanted.fields); err != nil {
+		if result.Rows[i], err = project(item, wanted.fields); err != nil {
 			return runQueryResult{}, err
 		}
 	}
@@ -155,17 +156,17 @@ func (q *query) page(args runQueryArgs) (wanted page, err error) {
 }
 
 // project keeps the given fields of a row, or all of them if none is given.
-func project(row object, fields []string) (object, error) {
+func project(row anyRow, fields []string) (anyRow, error) {
 	if len(fields) == 0 {
 		return row, nil
 	}
 	var all map[string]json.RawMessage
-	if err := json.Unmarshal(row, &all); err != nil {
+	if err := json.Unmarshal(mustJSON(row), &all); err != nil {
 		return nil, err
 	}
 	kept := make(map[string]json.RawMessage, len(fields))
 	for _, field := range fields {
 		kept[field] = all[field]
 	}
-	return mustJSON(kept), nil
+	return kept, nil
 }

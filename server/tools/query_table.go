@@ -55,7 +55,7 @@ func (s *Service) fetchTickets(ctx context.Context, filter desk.TicketFilter, pa
 	}
 	if byID && len(found) == 1 {
 		ticket, err := s.desk.Ticket(ctx, filter.ID)
-		return rows{items: []any{ticket}}, err
+		return rows{items: []anyRow{ticket}}, err
 	}
 	return pageOf(found, page.limit, func(last desk.Summary) int64 {
 		number, _ := desk.TicketNumber(last.ID)

@@ -19,7 +19,11 @@ import (
 // object is a JSON object whose shape depends on the call, such as a filter or a row.
 type object = json.RawMessage
 
+// anyRow is a value that encodes as such an object.
+type anyRow any
+
 var schemaOptions = &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+	reflect.TypeFor[anyRow]():           {Type: "object"},
 	reflect.TypeFor[object]():           {Type: "object"},
 	reflect.TypeFor[desk.Status]():      enumOf(desk.Statuses),
 	reflect.TypeFor[desk.Attribution](): enumOf(desk.Attributions),

@@ -57,8 +57,8 @@ func define[In, Out any](handler func(context.Context, In) (Out, error), words a
 func (t *tool) listing() mcp.Tool {
 	return mcp.Tool{
 		Name: t.name, Title: t.title, Description: t.purpose + " " + t.when,
-		RawInputSchema:  mustJSON(inputSchema(t.input)),
-		RawOutputSchema: mustJSON(outputSchema(t.output)),
+		RawInputSchema:  schemasByTool()[t.name].Input,
+		RawOutputSchema: schemasByTool()[t.name].Output,
 		Annotations: mcp.ToolAnnotation{
 			Title:           t.title,
 			ReadOnlyHint:    new(t.effect == reads),

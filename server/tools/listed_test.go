@@ -1,0 +1,26 @@
+package tools
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "write listed.json, instead of checking it")
+
+func TestReferenceSchemasFollowFromTheTypes(t *testing.T) {
+	var lines []string
+	for _, tool := range new(Service).toolTable() {
+		lines = append(lines, fmt.Sprintf("%q:%s", tool.name, mustJSON(toolSchemas{mustJSON(inputSchema(tool.input)), mustJSON(outputSchema(tool.output))})))
+	}
+	derived := "{\n" + strings.Join(lines, ",\n") + "\n}\n"
+	if *update {
+		if err := os.WriteFile("listed.json", []byte(derived), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if derived != string(listedSchemas) {
+		t.Error("listed.json is behind the tools' types: run `make reference`")
+	}
+}
