@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
@@ -21,9 +22,6 @@ import (
 // App acts for one home folder. It remembers nothing that it could observe, so any number of
 // processes may have one at once.
 type App struct {
-	// InTray asks the window to start hidden, as at login.
-	InTray bool
-
 	home    string
 	host    ideconfig.Host
 	native  runner.Native
@@ -35,6 +33,7 @@ type App struct {
 	verdicts   sync.Map      // a keyQuestion → whether the server refuses the key
 	spareKey   func() string // the same each time, so that two looks at one drift are equal
 	lookSoon   chan struct{}
+	inTray     atomic.Bool
 }
 
 // UsageError is a request that is wrong in itself, whatever the state of things.

@@ -24,10 +24,20 @@ func (a *App) ClaimWindow() (release func(), err error) {
 	case first:
 		return func() { _ = lock.Close() }, nil
 	}
-	if a.InTray {
+	if a.InTray() {
 		return nil, nil
 	}
 	return nil, os.WriteFile(a.raisePath(), nil, 0o600)
+}
+
+// InTray reports whether the window is hidden, or is to start so.
+func (a *App) InTray() bool { return a.inTray.Load() }
+
+// SetInTray notes that the window is hidden, so that Watch may look less often, or that it shows again.
+func (a *App) SetInTray(hidden bool) {
+	if a.inTray.Swap(hidden) && !hidden {
+		a.changed()
+	}
 }
 
 func (a *App) takeRaiseRequest() bool { return os.Remove(a.raisePath()) == nil }

@@ -25,8 +25,9 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 		}
 		return edit, nil
 	}
-	for _, file := range a.host.Holders(files, project, s.ourNames()...) {
-		names := newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(s.ourNames(), entry.Name) })
+	ours := append(s.ourNames(), assets.BridgeName)
+	for _, file := range a.host.Holders(files, project, ours...) {
+		names := newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(ours, entry.Name) })
 		if names == nil {
 			names = []string{assets.ServerName} // so that the report says what became of the file
 		}
@@ -57,7 +58,7 @@ func (a *App) planWithdrawal(s setup) *Edit {
 	edit := &Edit{label: "unregister"}
 	for _, file := range a.history.EveryFile(a.host, s.settings.Project) {
 		names := newestFirst(file, func(entry ideconfig.Entry) bool {
-			return entry.RunsMCPDesk() || slices.Contains(s.ourNames(), entry.Name) && !s.isNotOurs(&entry)
+			return entry.RunsMCPDesk() || isOurBridge(&entry) || slices.Contains(s.ourNames(), entry.Name) && !s.isAnothers(&entry)
 		})
 		if ideconfig.Read(file).Err != nil && !a.history.LastWritten(file, assets.ServerName).IsZero() {
 			names = []string{assets.ServerName} // so that the report says why it stays
@@ -79,8 +80,7 @@ func (a *App) remove(edit *Edit, file ideconfig.File, name string, isAnother fun
 	}
 }
 
-func (s setup) ourNames() []string {
-	names := []string{assets.BridgeName}
+func (s setup) ourNames() (names []string) {
 	for _, ours := range s.places() {
 		names = append(names, ours.Stdio.Name)
 	}

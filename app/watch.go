@@ -66,11 +66,19 @@ func (a *App) Watch(ctx context.Context, observer Observer) {
 	}
 	ticker := time.NewTicker(lookInterval)
 	defer ticker.Stop()
-	for ctx.Err() == nil {
-		w.lookOnce(ctx)
+	for rested := true; ctx.Err() == nil; {
+		if w.takeRaiseRequest() {
+			observer.Raise()
+		}
+		looks := rested || !a.InTray() // the icon alone needs only every other look
+		if looks {
+			w.lookOnce(ctx)
+		}
+		rested = true
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
+			rested = !looks
 		case <-containerChanged:
 		case <-a.lookSoon:
 			nudge(w.contained.again)
@@ -80,9 +88,6 @@ func (a *App) Watch(ctx context.Context, observer Observer) {
 }
 
 func (w *watcher) lookOnce(ctx context.Context) {
-	if w.takeRaiseRequest() {
-		w.observer.Raise()
-	}
 	now, s := w.look(ctx, w.contained.look)
 	w.askAgain(ctx, s)
 	w.served.addTo(&now)

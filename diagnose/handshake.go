@@ -18,18 +18,26 @@ type outcome struct {
 	tools     []probe.Listing
 	fault     *Check
 	elsewhere *neighbour
+	self      selfReport // if it was asked for
+}
+
+// selfReport is what a ticket server says of itself.
+type selfReport struct {
+	version  string
+	identity probe.Identity
+	err      error
 }
 
 // handshake connects as the entry's editor would, and lists the tools. If that works, further has the last word.
-func (r *run) handshake(ctx context.Context, entry ideconfig.Entry, further func(*probe.Session) *Check) Check {
-	l := r.launchOf(entry)
-	reach := sync.OnceValue(func() outcome { return l.reach(ctx, further) })
-	if further == nil {
-		shared, _ := r.outcomes.LoadOrStore(fmt.Sprintf("%#v %t", l.Target, l.triesSSE), reach)
-		reach = shared.(func() outcome)
+func (r *run) handshake(ctx context.Context, entry ideconfig.Entry, further func(selfReport) *Check) Check {
+	l, describe := r.launchOf(entry), further != nil
+	shared, _ := r.outcomes.LoadOrStore(fmt.Sprintf("%#v %t %t", l.Target, l.triesSSE, describe), sync.OnceValue(func() outcome { return l.reach(ctx, describe) }))
+	reached := shared.(func() outcome)()
+	if describe && reached.fault == nil {
+		reached.fault = further(reached.self)
 	}
 	var check Check
-	switch reached := reach(); {
+	switch {
 	case reached.elsewhere != nil:
 		check = r.moveTo(*reached.elsewhere, entry)
 	case reached.fault != nil:
@@ -43,7 +51,7 @@ func (r *run) handshake(ctx context.Context, entry ideconfig.Entry, further func
 	return check
 }
 
-func (l launch) reach(ctx context.Context, further func(*probe.Session) *Check) outcome {
+func (l launch) reach(ctx context.Context, describe bool) outcome {
 	if l.upstream.URL != "" {
 		session, elsewhere, err := connect(ctx, l.upstream, false)
 		if err == nil {
@@ -65,8 +73,9 @@ func (l launch) reach(ctx context.Context, further func(*probe.Session) *Check) 
 		return outcome{fault: new(failed(err))}
 	case len(tools) == 0:
 		return outcome{fault: new(noTools())}
-	case further != nil:
-		return outcome{tools: tools, fault: further(session)}
+	case describe:
+		identity, err := session.Describe(ctx)
+		return outcome{tools: tools, self: selfReport{session.Version, identity, err}}
 	}
 	return outcome{tools: tools}
 }

@@ -85,16 +85,15 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 	if s.matches(entry) && (!overStdio && s.httpDown || overStdio && s.Place == Local && r.Probe.Command != "" && r.session == nil) {
 		return skip("The server itself must be mended first.")
 	}
-	check := r.handshake(ctx, entry, func(session *probe.Session) *Check {
-		if overStdio && s.Owns(entry) && session.Version != assets.Version {
-			return new(staleEntry(s, entry, session.Version))
+	check := r.handshake(ctx, entry, func(self selfReport) *Check {
+		if overStdio && s.Owns(entry) && self.version != assets.Version {
+			return new(staleEntry(s, entry, self.version))
 		}
-		identity, err := session.Describe(ctx)
-		if err != nil {
-			return new(failed(err))
+		if self.err != nil {
+			return new(failed(self.err))
 		}
-		onStore(identity.StoreID)
-		return r.checkCredential(ctx, entry, identity)
+		onStore(self.identity.StoreID)
+		return r.checkCredential(ctx, entry, self.identity)
 	})
 
 	hasMoved := check.Cause == probe.PortClosed || s.Place.IsRemote() && (check.Cause == probe.DNSFailed || check.Cause == probe.NotMCP)

@@ -85,7 +85,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 			if window == nil {
 				return errors.New("this build has no window: see `mcpdesk --help` for its commands")
 			}
-			run.app.InTray = inTray
+			run.app.SetInTray(inTray)
 			return window(run.app)
 		},
 	}

@@ -81,7 +81,7 @@ func (o *operator) choose(access app.Access, problem string) {
 // follow reloads when the probe target changes, or its store is written to.
 func (o *operator) follow(snapshot app.Snapshot) {
 	source := fmt.Sprint(snapshot.Probe, snapshot.Server.PID, snapshot.Container.StoreID, snapshot.StoreWritten)
-	if source != o.source && o.access == (app.Access{}) && !o.ui.hidden {
+	if source != o.source && o.access == (app.Access{}) && !o.ui.desk.InTray() {
 		o.reload()
 	}
 	o.source = source

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -29,7 +30,7 @@ func Run(desk *app.App) error {
 		return err
 	}
 	if release == nil {
-		if !desk.InTray {
+		if !desk.InTray() {
 			fmt.Fprintln(os.Stderr, assets.AppName+" is already running, and will show its window.")
 		}
 		return nil
@@ -46,13 +47,14 @@ func Run(desk *app.App) error {
 		u.tray = &tray{ui: u, host: host, setTooltip: systray.SetTooltip}
 		u.tray.draw()
 	}
-	u.hidden = desk.InTray && u.tray != nil
+	desk.SetInTray(desk.InTray() && u.tray != nil)
 	u.fyne.Lifecycle().SetOnStarted(func() {
-		if u.working.Go(func() { desk.Watch(ctx, observer{u}) }); u.hidden {
+		debug.SetGCPercent(30) // most of the heap is fonts, which never go and cost the collector little
+		if u.working.Go(func() { desk.Watch(ctx, observer{u}) }); desk.InTray() {
 			u.background(u.awaitTray)
 		}
 	})
-	if !u.hidden {
+	if !desk.InTray() {
 		u.window.Show()
 	}
 	u.fyne.Run()

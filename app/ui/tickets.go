@@ -69,7 +69,7 @@ func (t *ticketTable) drawRow(row widget.ListItemID, object fyne.CanvasObject) {
 // follow reloads when the app starts to talk to another server, or when the store has been written to.
 func (t *ticketTable) follow(snapshot app.Snapshot) {
 	source := fmt.Sprint(snapshot.Probe, snapshot.Server.StoreID, snapshot.Container.StoreID, snapshot.StoreWritten)
-	if source != t.source && t.ui.current == t.ui.test && !t.ui.hidden && len(t.shown.Tickets) <= probe.PageSize {
+	if source != t.source && t.ui.current == t.ui.test && !t.ui.desk.InTray() && len(t.shown.Tickets) <= probe.PageSize {
 		t.reload()
 	}
 	t.source = source

@@ -5,6 +5,7 @@ package ui
 
 import (
 	"context"
+	"runtime/debug"
 	"strconv"
 	"sync"
 	"time"
@@ -50,7 +51,6 @@ type ui struct {
 	lastResult string
 
 	window    fyne.Window
-	hidden    bool
 	tray      *tray // nil where the desktop can have none
 	header    *header
 	banner    *fyne.Container
@@ -149,7 +149,7 @@ func (u *ui) drawSidebar() {
 }
 
 func (u *ui) showWindow() {
-	u.hidden = false
+	u.desk.SetInTray(false)
 	u.window.Show()
 	u.window.RequestFocus()
 }
@@ -176,8 +176,9 @@ func (u *ui) closeWindow() {
 			return u.quit
 		}
 		return func() {
-			u.hidden = true
+			u.desk.SetInTray(true)
 			u.window.Hide()
+			u.working.Go(debug.FreeOSMemory)
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (u *ui) announce(message string, ok bool) {
 			return nil
 		}
 		return func() {
-			if u.hidden {
+			if u.desk.InTray() {
 				u.showWindow()
 			}
 		}
