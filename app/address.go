@@ -8,11 +8,14 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
 	runner "mcpdesk/runtime"
 )
+
+const longestURL = 2000
 
 var (
 	hostPattern = regexp.MustCompile(`^[a-z0-9_]([a-z0-9._-]*[a-z0-9.])?$|^[0-9a-f.]*:[0-9a-f:.]+$`)
@@ -29,12 +32,15 @@ func tidyURL(pasted string) (string, error) {
 		return "", nil
 	}
 	notURL := errors.New("that is not a server's address: give one such as https://desk.example.com")
+	if len(pasted) > longestURL || !utf8.ValidString(pasted) {
+		return "", notURL
+	}
 	hasScheme := strings.Contains(pasted, "://")
 	if !hasScheme {
 		pasted = "https://" + pasted
 	}
 	address, err := url.Parse(pasted)
-	if err != nil || len(pasted) > 2000 || address.Scheme != "http" && address.Scheme != "https" || strings.ContainsFunc(pasted, unicode.IsSpace) {
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return "", notURL
 	}
 	if address.User != nil {
@@ -59,7 +65,12 @@ func tidyURL(pasted string) (string, error) {
 			host += ":" + strconv.FormatUint(port, 10)
 		}
 	}
-	return address.Scheme + "://" + host + endpoints.ReplaceAllString(address.EscapedPath(), ""), nil
+	path := strings.ReplaceAll(address.EscapedPath(), "'", "%27") // at the end, it would next be taken for a quotation mark
+	tidied := address.Scheme + "://" + host + endpoints.ReplaceAllString(path, "")
+	if len(tidied) > longestURL { // escapes lengthen it, and what is saved must pass again
+		return "", notURL
+	}
+	return tidied, nil
 }
 
 func tidyLocalURL(pasted string) (string, error) {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 )
@@ -15,6 +16,7 @@ func TestAPastedURLIsTidied(t *testing.T) {
 		"<https://desk.example.com:443/sse>":  "https://desk.example.com",
 		"http://desk.example.com:8080/mcp":    "http://desk.example.com:8080",
 		"example.com/team/desk/mcp/health":    "https://example.com/team/desk",
+		"example.com/james'/mcp":              "https://example.com/james%27",
 		"example.com/my-mcp":                  "https://example.com/my-mcp",
 		"https://mcp/":                        "https://mcp",
 		"localhost:8080/admin":                "http://localhost:8080",
@@ -27,9 +29,26 @@ func TestAPastedURLIsTidied(t *testing.T) {
 			t.Errorf("%q gives %q and then %q (%v), want %q", pasted, got, again, err, want)
 		}
 	}
-	for _, pasted := range []string{"ftp://example.com", "https://", "/mcp", "two words", "https//example.com", "http:/example.com", "example.com:0", "example.com:99999", "me:hunter2@example.com", "${HOST}"} {
+	for _, pasted := range []string{"ftp://example.com", "https://", "/mcp", "two words", "https//example.com", "http:/example.com", "example.com:0", "example.com:99999", "me:hunter2@example.com", "${HOST}", "b\xfccher.example", "a/" + strings.Repeat("é", 900)} {
 		if got, err := tidyURL(pasted); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gives %q, %v", pasted, got, err)
 		}
 	}
+}
+
+func FuzzPastedURLs(f *testing.F) {
+	for _, seed := range []string{"“bücher.example/a/MCP/?x#y”", "<http://[::1]:80/sse>", "localhost:8080/%41/health"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, pasted string) {
+		tidied, err := tidyURL(pasted)
+		if err != nil || tidied == "" {
+			return
+		}
+		// It is tidied again each time that the settings are read.
+		again, err := tidyURL(tidied)
+		if address, parseErr := url.Parse(tidied + "/mcp"); err != nil || again != tidied || parseErr != nil || address.Host == "" || address.User != nil || !strings.HasSuffix(address.Path, "/mcp") {
+			t.Fatalf("%q gives %q, and then %q (%v, %v)", pasted, tidied, again, err, parseErr)
+		}
+	})
 }

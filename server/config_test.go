@@ -3,6 +3,8 @@ package server
 import (
 	"strings"
 	"testing"
+
+	"mcpdesk/server/auth"
 )
 
 func TestABadVariableIsNamed(t *testing.T) {
@@ -33,4 +35,25 @@ func TestDatabaseURLCountsOnlyOverHTTPAndLast(t *testing.T) {
 			t.Errorf("%+v: got %q, %v", test, got.Store, err)
 		}
 	}
+}
+
+func FuzzMCPUsers(f *testing.F) {
+	f.Add("alice:hunter2:read,write; Zoë:a:b:ADMIN;")
+	f.Add("alice:hunter2")
+	f.Fuzz(func(t *testing.T, users string) {
+		config, err := ReadConfig(Flags{}, environment("MCP_USERS="+users), "memory")
+		if err != nil {
+			if !strings.Contains(err.Error(), "MCP_USERS") || strings.Contains(err.Error(), "hunter2") {
+				t.Fatalf("%q gives %v", users, err)
+			}
+			return
+		}
+		names := map[string]bool{}
+		for _, user := range config.accounts.Users {
+			if user.Name == "" || user.Name != auth.UserName(user.Name) || names[user.Name] || len(user.Scopes) == 0 || user.Hash == auth.Digest("") {
+				t.Fatalf("%q gives %+v", users, user)
+			}
+			names[user.Name] = true
+		}
+	})
 }
