@@ -20,7 +20,7 @@ func othersIn(data []byte, isTOML bool) (others string, ours any, err error) {
 	meant, data := map[string]any{}, bytes.TrimPrefix(data, bom)
 	if isTOML {
 		err = toml.Unmarshal(data, &meant)
-	} else if data, err = hujson.Standardize(append(bytes.Clone(data), '\n')); err == nil {
+	} else if data, err = hujson.Standardize(bytes.ReplaceAll(append(bytes.Clone(data), '\n'), []byte("\r"), []byte("\n"))); err == nil { // to an editor, a lone CR ends a comment
 		decoder := json.NewDecoder(bytes.NewReader(data))
 		decoder.UseNumber()
 		err = decoder.Decode(&meant)
@@ -69,7 +69,7 @@ func spliceAndJudge(t *testing.T, original []byte, isTOML bool) {
 
 func FuzzSplicingJSON(f *testing.F) {
 	for _, seed := range []string{
-		"", "// mine", "\ufeff{\r\n\t\"servers\": { /* a */ \"b\": [1,], }, // c\r\n}", `{"servers":{"desk":1,"x":{},"desk":{}},"inputs":null}`, `{"servers":1,"servers":{}}`,
+		"", "// mine", "//\r/*\n*/", "\ufeff{\r\n\t\"servers\": { /* a */ \"b\": [1,], }, // c\r\n}", `{"servers":{"desk":1,"x":{},"desk":{}},"inputs":null}`, `{"servers":1,"servers":{}}`,
 	} {
 		f.Add([]byte(seed))
 	}

@@ -1,4 +1,4 @@
-# Runs what a "Test run" issue asks for. docs/testing.md says how to set it up.
+# Runs what a "Test run" issue asks for. docs/ci.md says how to set it up.
 # The issue's text goes from the event into a file, and only mcpdesk reads that.
 name: Test run
 

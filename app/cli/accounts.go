@@ -11,7 +11,7 @@ import (
 )
 
 func scopesFlag(command *cobra.Command, scopes *[]string) {
-	command.Flags().StringSliceVar(scopes, "scopes", []string{"read"}, "some of "+strings.Join(operate.Scopes, ", "))
+	command.Flags().StringSliceVar(scopes, "scopes", []string{"read"}, "the `SCOPES`, with commas between: "+strings.Join(operate.Scopes, ", "))
 }
 
 func (run *invocation) usersCommand() *cobra.Command {

@@ -44,7 +44,7 @@ func (run *invocation) bridgeCommand() *cobra.Command {
 	flags.StringVar(&f.host, "host", runner.Loopback, "listen on `ADDRESS`")
 	flags.Uint16Var(&f.port, "port", app.BridgePort, "listen on port `N`")
 	flags.StringVar(&f.Project, "project", "", "also offer the servers of the project in `DIR` (default: the project setting)")
-	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "give each call this long")
+	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "give each call this `TIME`")
 	flags.StringVar(&f.logLevel, "log-level", "", "log at `LEVEL`: debug, info, warn or error (default: the log-level setting)")
 	flags.StringVar(&f.extension, app.ExtensionFlag, "", "serve only the tools of the extension `ID`, under their own names")
 	run.addTraceFlag(command, &f.Tracing)

@@ -56,7 +56,7 @@ func (run *invocation) callCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.answer, "answer", "", "answer the server's question with this `JSON`")
 	command.Flags().StringVar(&flags.save, "save", "", "add the call to the suite in `FILE`, as a test")
 	command.Flags().StringVar(&flags.out, "out", "", "write the result's images and other bytes to `DIR`")
-	command.Flags().DurationVar(&flags.timeout, "timeout", 10*time.Minute, "cancel the call after this long")
+	command.Flags().DurationVar(&flags.timeout, "timeout", 10*time.Minute, "cancel the call after this `TIME`")
 	return command
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -71,7 +72,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
-			if err := command.ValidateFlagGroups(); err != nil {
+			if err := checkFlagGroups(command); err != nil {
 				return err
 			}
 			run.started = true
@@ -89,7 +90,9 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 			return window(run.app)
 		},
 	}
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", ".FlagUsagesWrapped 110"))
 	serving.addTo(root, true)
+	root.Flags().BoolP("version", "v", false, "name the version and the build")
 	root.Flags().BoolVar(&inTray, app.TrayFlag, false, "open the tray, and leave the window hidden")
 	flags := root.PersistentFlags()
 	flags.StringVar(&run.home, "home", "", "keep settings, tickets and backups in `DIR` (or set MCPDESK_HOME)")
@@ -109,10 +112,6 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 	group("Test any server", run.toolsCommand(), run.callCommand(), run.testCommand(), run.walkthroughCommand())
 	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())
 	root.AddCommand(run.configCommand())
+	speakPlainly(root)
 	return root
-}
-
-// needsSubcommand is what a command that only groups others does by itself.
-func needsSubcommand(command *cobra.Command, _ []string) error {
-	return app.Usagef("%s needs a subcommand: see `%[1]s --help`", command.CommandPath())
 }

@@ -34,6 +34,6 @@ func (run *invocation) connectCommand() *cobra.Command {
 	}
 	command.Flags().StringArrayVar(&headers, "header", nil, "also send `NAME:VALUE`; ${VAR} in it comes from the environment")
 	command.Flags().BoolVar(&sse, "sse", false, "the server speaks the legacy SSE transport")
-	command.Flags().DurationVar(&upstream.Patience, "wait", 8*time.Second, "let a call wait this long for a server that is not listening")
+	command.Flags().DurationVar(&upstream.Patience, "wait", 8*time.Second, "let a call wait this `TIME` for a server that is not listening")
 	return command
 }

@@ -35,13 +35,13 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 		},
 	}
 	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
-	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this long, and a sleeping remote host nine times as long")
+	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this `TIME`, and a sleeping remote host nine times as long")
 	command.Flags().BoolVar(&wanted.All, "all", false, "check every server in every editor; it asks before it launches one")
 	command.Flags().BoolVar(&how.fix, "fix", false, "repair what can be repaired, and check again")
 	command.Flags().BoolVar(&how.strict, "strict", false, "fail on warnings too")
 	command.Flags().BoolVar(&how.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
 	command.Flags().StringVar(&wanted.Given.URL, "url", "", "check the server at `URL`")
-	command.Flags().DurationVar(&wanted.Wait, "wait", 0, "let that URL take this long to start listening")
+	command.Flags().DurationVar(&wanted.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
 	addTypedFlags(command, &wanted.Given)
 	return command
 }

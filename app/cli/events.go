@@ -20,8 +20,8 @@ func (run *invocation) eventsCommand() *cobra.Command {
 	line := run.operates("log MESSAGE", "Post a log line", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
 		return run.sentResult(server.PostLine(ctx, args[0], level, topic))
 	})
-	line.Flags().StringVar(&level, "level", "info", "one of "+strings.Join(operate.Levels, ", "))
-	line.Flags().StringVar(&topic, "topic", "general", "what listeners filter by")
+	line.Flags().StringVar(&level, "level", "info", "its `LEVEL`: "+strings.Join(operate.Levels, ", "))
+	line.Flags().StringVar(&topic, "topic", "general", "its `TOPIC`, which listeners filter by")
 
 	var sse bool
 	test := run.operates("test", "Send a line on a topic of its own, and check that it arrives", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
@@ -109,11 +109,11 @@ func (run *invocation) listenCommand() *cobra.Command {
 	})
 	flags := command.Flags()
 	flags.BoolVar(&stream.SSE, "sse", false, "use legacy SSE")
-	flags.StringVar(&stream.Kind, "kind", "", "only these, with commas between: "+strings.Join(operate.Kinds, ", "))
-	flags.StringVar(&stream.Topic, "topic", "", "only this topic, and those below it")
-	flags.StringVar(&stream.Level, "level", "info", "only this level, and those above it")
+	flags.StringVar(&stream.Kind, "kind", "", "only these `KINDS`, with commas between: "+strings.Join(operate.Kinds, ", "))
+	flags.StringVar(&stream.Topic, "topic", "", "only this `TOPIC`, and those below it")
+	flags.StringVar(&stream.Level, "level", "info", "only this `LEVEL`, and those above it")
 	flags.UintVarP(&count, "count", "n", 0, "stop after `N` events")
-	flags.DurationVar(&length, "for", 0, "stop after this long")
+	flags.DurationVar(&length, "for", 0, "stop after this `TIME`, such as 30s")
 	return command
 }
 

@@ -18,7 +18,7 @@ import (
 // operation is a command that operates a server.
 type operation func(ctx context.Context, server *app.Operator, args []string) error
 
-const accessHelp = "\n\nIt acts on the probe target, or on the server at --url. The app signs in to its own server by itself.\n" +
+const accessHelp = "\n\nIt acts on the server that `mcpdesk status` shows, or on the one at --url. The app signs in to its own.\n" +
 	"For any other, set MCP_API_KEY, or pass --user; given both, the key counts. Neither is saved."
 
 // operateGroup gives a command, and those below it, the flags that say which server to operate and as whom.

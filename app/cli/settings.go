@@ -29,7 +29,8 @@ func (run *invocation) settingsCommand() *cobra.Command {
 		return run.settingsResult(server.Set(ctx, typed))
 	})
 	set.Example = "  mcpdesk settings set authMode=write rateLimit.limit=30 audit=on\n" +
-		"  mcpdesk settings set toolGates.close_ticket=off toolAuthOverrides.run_query=on toolScopeOverrides.add_comment=pii"
+		"  mcpdesk settings set toolGates.close_ticket=off toolAuthOverrides.run_query=on\n" +
+		"  mcpdesk settings set toolScopeOverrides.add_comment=pii"
 	return run.operateGroup(
 		run.operates("settings", "Show or change a server's auth mode, limits and tool gates", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
 			return run.settingsResult(server.Settings(ctx))

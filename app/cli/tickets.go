@@ -39,10 +39,10 @@ func (run *invocation) crudCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&test.Subject, "subject", test.Subject, "the ticket's subject")
-	flags.StringVar(&test.Body, "body", test.Body, "the ticket's body")
+	flags.StringVar(&test.Subject, "subject", test.Subject, "the ticket's subject, as `TEXT`")
+	flags.StringVar(&test.Body, "body", test.Body, "the ticket's body, as `TEXT`")
 	flags.StringVar(&test.Requester, "requester", test.Requester, "the owner's `EMAIL`; empty leaves it to the bot")
-	flags.StringVar(&status, "status", "solved", "the final status: solved, or open to skip the close")
+	flags.StringVar(&status, "status", "solved", "the final `STATUS`: solved, or open to skip the close")
 	return command
 }
 
@@ -66,8 +66,8 @@ func (run *invocation) ticketsCommand() *cobra.Command {
 			return run.result(page, true, func() { run.printTickets(page) })
 		},
 	}
-	command.Flags().StringVar(&status, "status", "all", "only tickets with this status: "+strings.Join(app.TicketStatuses, ", "))
-	command.Flags().StringVar(&cursor, "cursor", "", "go on from the end of an earlier page")
+	command.Flags().StringVar(&status, "status", "all", "only tickets with this `STATUS`: "+strings.Join(app.TicketStatuses, ", "))
+	command.Flags().StringVar(&cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
 	return command
 }
 

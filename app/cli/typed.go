@@ -28,7 +28,7 @@ func (run *invocation) addWhichFlags(command *cobra.Command, which *app.Which, t
 	addScopeFlags(command, &which.Scope, "also look for the server in the project in `DIR` (default: the project setting)")
 	addTypedFlags(command, &which.Typed)
 	command.Flags().StringVar(&which.Typed.URL, "url", "", "the server is at `URL`")
-	command.Flags().DurationVar(&which.Wait, "wait", 0, "let that URL take this long to start listening")
+	command.Flags().DurationVar(&which.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
 	run.addTraceFlag(command, tracing)
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
 		for _, name := range []string{"url", "server"} { // as an unset variable in a script leaves it
