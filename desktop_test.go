@@ -262,3 +262,20 @@ func TestAProviderIsAllowedOnTheServersPage(t *testing.T) {
 	d.awaitMenu("The bridge now offers example.words.")
 	d.bridge().wants("CONN_REFUSED", "", "example.words/erase_words", `{}`)
 }
+
+func TestTheWindowsKeysWorkFromATextField(t *testing.T) {
+	d := newDesktop(t)
+	d.write("work/README", "")
+	awaitQuit := d.launch()
+	d.typeInProjectField(d.path("work"))
+	d.press("ctrl+2")
+	eventually(t, "leaving the page to save the field", func() bool { return d.run("config", "project") == d.path("work")+"\n" })
+	d.press("ctrl+1")
+	d.typeInProjectField("")
+	d.press("ctrl+q")
+	awaitQuit()
+}
+
+func (d *desktop) typeInProjectField(text string) {
+	d.tool("xdotool", "windowactivate", "--sync", d.window(), "sleep", "1", "mousemove", "--window", d.window(), "450", "160", "click", "1", "sleep", "0.5", "type", "--delay", "30", text)
+}

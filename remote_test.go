@@ -196,3 +196,27 @@ func TestAKeyOverPlainHTTPIsWarnedOf(t *testing.T) {
 	}
 	s.wantFindings("key-in-clear")
 }
+
+// The tray opens a session whenever the store changes, so any that it left open would pile up on the server.
+func TestEverySessionIsEndedWithItsCredential(t *testing.T) {
+	host, s := deploy(t, "all"), newSandbox(t, staticBuild(t))
+	var opened, ended atomic.Int32
+	host.instead.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.Method == http.MethodPost && r.Header.Get("Mcp-Session-Id") == "" {
+			opened.Add(1)
+		} else if r.Method == http.MethodDelete && r.Header.Get("Authorization") == "Bearer "+remoteKey {
+			ended.Add(1)
+		}
+		return false
+	}))
+	s.run("config", "remote-url", host.URL)
+	s.run("config", "remote-key", remoteKey)
+	s.run("config", "probe-target", "remote")
+	s.run("register", "--editor", "cursor", "--mode", "remote")
+	s.run("tickets")
+	s.run("diagnose")
+	s.run("tools", "--url", host.URL+"/mcp", "--header", "Authorization: Bearer "+remoteKey)
+	if opened.Load() < 3 || ended.Load() != opened.Load() {
+		t.Errorf("%d sessions were opened, and %d ended", opened.Load(), ended.Load())
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 )
 
@@ -67,102 +66,6 @@ func (e *Edit) ConsentQuestion() string {
 
 func displacement(change *ideconfig.Change) string {
 	return fmt.Sprintf("%s also reads %s, so the %s there would take the place of its own, which is not the same", change.File.Editor.Name, change.Needs.File.Path, change.Name)
-}
-
-// EditReport says what an edit did, or would do, to each file.
-type EditReport struct {
-	OK     bool         `json:"ok"`
-	DryRun bool         `json:"dry_run,omitempty"`
-	Files  []FileResult `json:"files"`
-	Remark string       `json:"remark,omitempty"`
-}
-
-// FileResult is what became of one file.
-type FileResult struct {
-	Editor     string `json:"editor"`
-	EditorName string `json:"editor_name"`
-	Path       string `json:"path"`
-	// Server is the entry's name.
-	Server string `json:"server,omitempty"`
-	// Action is add, update, remove, none, restore or failed.
-	Action  string `json:"action"`
-	Error   string `json:"error,omitempty"`
-	Warning string `json:"warning,omitempty"`
-	// Notes say, a line each, what could not be written as it was given.
-	Notes string `json:"notes,omitempty"`
-	Next  string `json:"next,omitempty"`
-	Diff  string `json:"diff,omitempty"`
-}
-
-// Changed reports whether the file was, or would be, written.
-func (f FileResult) Changed() bool { return f.Action != "none" && f.Error == "" }
-
-// Outcome is a file's Action in words.
-func (r EditReport) Outcome(file FileResult) string {
-	done := map[string]string{"add": "added", "update": "updated", "remove": "removed", "restore": "restored", "none": "no change needed", "failed": "left alone"}
-	outcome := done[file.Action]
-	if r.DryRun && file.Changed() {
-		outcome = "would be " + outcome
-	}
-	if file.Changed() && file.Server != "" && file.Server != assets.ServerName {
-		return file.Server + " " + outcome
-	}
-	return outcome
-}
-
-// Summary is the report in a line.
-func (r EditReport) Summary() string {
-	var changed, failed []string
-	for _, file := range r.Files {
-		if file.Error != "" {
-			failed = append(failed, file.EditorName)
-		} else if file.Changed() {
-			changed = append(changed, file.EditorName)
-		}
-	}
-	var sentences []string
-	if len(changed) > 0 {
-		verb := "Updated "
-		if r.DryRun {
-			verb = "Would update "
-		}
-		sentences = append(sentences, verb+strings.Join(slices.Compact(changed), ", ")+".")
-	}
-	if len(failed) > 0 {
-		sentences = append(sentences, "Could not update "+strings.Join(slices.Compact(failed), ", ")+".")
-	}
-	if len(sentences) == 0 {
-		return "Nothing needed to change."
-	}
-	return strings.Join(sentences, " ")
-}
-
-// Preview is the report that Apply would give, with nothing written.
-func (e *Edit) Preview() EditReport {
-	report := e.report()
-	report.DryRun = true
-	return report
-}
-
-func (e *Edit) report() EditReport {
-	report := EditReport{OK: true, Files: []FileResult{}, Remark: e.remark}
-	for _, change := range e.changes {
-		editor := change.File.Editor
-		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Server: change.Name, Action: change.Action(), Diff: change.Diff()}
-		if change.Err == nil {
-			file.Notes = strings.Join(e.notes[change], "\n")
-		}
-		switch {
-		case change.Err != nil:
-			report.OK, file.Action, file.Error = false, "failed", change.Err.Error()
-		case change.Rejected != nil:
-			file.Warning = fmt.Sprintf("%s will ignore this file until you remove what it rejects: %v.", editor.Name, change.Rejected)
-		case file.Action != "remove" && (file.Changed() || change.Previous != nil):
-			file.Next = editor.NextStep
-		}
-		report.Files = append(report.Files, file)
-	}
-	return report
 }
 
 // Prepare builds the container's image, if the edit's entries will run it.

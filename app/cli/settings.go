@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"mcpdesk/app"
 	"mcpdesk/app/operate"
@@ -57,23 +54,16 @@ func (run *invocation) settingsCommand() *cobra.Command {
 
 func (run *invocation) readExport(path string) (exported json.RawMessage, _ error) {
 	const most = 1 << 20
-	var from io.Reader = run.in
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		from = file
+	data, err := run.readText(path, most)
+	if err != nil {
+		return nil, errors.New(err.Error()) // a failed action here, not wrong usage
 	}
-	// Windows PowerShell writes a command's output in UTF-16.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), most+1))
-	if err == nil && len(data) > most {
+	if len(data) > most {
 		err = fmt.Errorf("it exceeds the limit of %d MiB", most>>20)
 	}
 	var document *jsonc.Document
 	if err == nil {
-		document, err = jsonc.Parse(data)
+		document, err = jsonc.Parse([]byte(data))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w. Give what `mcpdesk settings export` printed", path, err)

@@ -30,7 +30,7 @@ func plainFlagError(_ *cobra.Command, err error) error {
 		return err
 	}
 	wanted, known := map[string]string{
-		"bool": "true or false", "int": "a whole number", "uint16": "a whole number up to 65535",
+		"bool": "true or false", "int": "a whole number", "uint": "a whole number from 0 up", "uint16": "a whole number up to 65535", "float64": "a number",
 		"duration": "a time with its unit, such as 30s or 2m",
 	}[wrong.GetFlag().Value.Type()]
 	if !known {

@@ -75,7 +75,7 @@ type accountsView struct {
 }
 
 // accountForm has two fields, the scopes and a button. submit gets a function that empties the fields.
-func accountForm(first, second *widget.Entry, label string, submit func(scopes []string, empty func())) fyne.CanvasObject {
+func accountForm(first, second *textField, label string, submit func(scopes []string, empty func())) fyne.CanvasObject {
 	scopes := widget.NewCheckGroup(operate.Scopes, nil)
 	scopes.Horizontal, scopes.Selected = true, []string{operate.Scopes[0]}
 	button := primaryButton(label, theme.ContentAddIcon(), func() {
@@ -89,7 +89,7 @@ func accountForm(first, second *widget.Entry, label string, submit func(scopes [
 
 func newAccountsView(u *ui) *accountsView {
 	v := &accountsView{ui: u, users: newAccountList("Delete"), keys: newAccountList("Revoke")}
-	name, password, label, days := widget.NewEntry(), widget.NewPasswordEntry(), widget.NewEntry(), widget.NewEntry()
+	name, password, label, days := newField(), newSecretField(), newField(), newField()
 	name.PlaceHolder, password.PlaceHolder = "User name", "Password; none makes one"
 	label.PlaceHolder, days.PlaceHolder = "Label: who or what it is for", "Days until it expires; none for never"
 	v.usersView = v.users.under(accountForm(name, password, "Add user", func(scopes []string, empty func()) {

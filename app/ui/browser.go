@@ -23,12 +23,12 @@ type browserPage struct {
 	origins *settingEntry
 	save    *widget.Button
 	note    *widget.RichText
-	origin  *widget.Entry
+	origin  *textField
 	stage   *fyne.Container
 }
 
 func newBrowserPage(u *ui) *browserPage {
-	p := &browserPage{ui: u, origins: newSettingEntry(func(string) {}), origin: widget.NewEntry(), note: text(), stage: container.NewStack(
+	p := &browserPage{ui: u, origins: newSettingEntry(func(string) {}), origin: newField(), note: text(), stage: container.NewStack(
 		emptyState("Can a page at that origin call the server?", "The test plays the page, and then a stranger's. It only reads."))}
 	p.origins.PlaceHolder, p.origin.PlaceHolder = "None, or https://app.example.com, …", "https://app.example.com"
 	p.origin.OnSubmitted = func(string) { p.test() }

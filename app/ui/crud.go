@@ -23,7 +23,7 @@ type testPage struct {
 	ui   *ui
 	root fyne.CanvasObject
 
-	subject, body, requester *widget.Entry
+	subject, body, requester *textField
 	status                   *widget.Select
 	steps                    *fyne.Container
 	note                     *widget.RichText
@@ -33,8 +33,8 @@ type testPage struct {
 }
 
 func newTestPage(u *ui) *testPage {
-	entry := func(value string) *widget.Entry {
-		field := widget.NewEntry()
+	entry := func(value string) *textField {
+		field := newField()
 		field.SetText(value)
 		return field
 	}

@@ -77,7 +77,8 @@ func newFormControl(field formField) *formControl {
 		c.widget, c.set = list, func(value string) { list.SetSelected(cmp.Or(value, notSet)) }
 		c.get = func() string { return map[bool]string{true: list.Selected}[list.Selected != notSet] }
 	default:
-		entry := &widget.Entry{PlaceHolder: field.Hint, Password: field.Secret, Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}
+		entry := newField()
+		entry.PlaceHolder, entry.Password = field.Hint, field.Secret
 		c.widget, c.get, c.set = entry, func() string { return entry.Text }, entry.SetText
 	}
 	return c
@@ -125,15 +126,3 @@ func (v *formView) focus(on fyne.Canvas) { on.Focus(v.controls[0].widget.(fyne.F
 func leading(controls ...fyne.CanvasObject) *fyne.Container {
 	return padded(gap/3, gap/2, container.NewHBox(controls...))
 }
-
-// textArea is a field of several lines that Tab can leave.
-type textArea struct{ widget.Entry }
-
-func newTextArea() *textArea {
-	area := &textArea{}
-	area.MultiLine, area.Wrapping = true, fyne.TextWrap(fyne.TextTruncateClip)
-	area.ExtendBaseWidget(area)
-	return area
-}
-
-func (*textArea) AcceptsTab() bool { return false }

@@ -28,7 +28,7 @@ type promptsPage struct {
 	ui   *ui
 	root fyne.CanvasObject
 
-	search  *widget.Entry
+	search  *textField
 	list    *widget.List
 	preview *fyne.Container
 
@@ -37,7 +37,7 @@ type promptsPage struct {
 }
 
 func newPromptsPage(u *ui) *promptsPage {
-	p := &promptsPage{ui: u, search: widget.NewEntry(), preview: container.NewStack()}
+	p := &promptsPage{ui: u, search: newField(), preview: container.NewStack()}
 	p.search.PlaceHolder, p.search.OnChanged = "Search", func(string) { p.filter() }
 	p.list = widget.NewList(func() int { return len(p.matching) }, func() fyne.CanvasObject { return oneLine(plain(" ")) },
 		func(row widget.ListItemID, object fyne.CanvasObject) {
@@ -126,7 +126,7 @@ func (p *promptsPage) send(prompt assets.Prompt, editor *editors.Editor) {
 
 // edit opens the form. If the prompt cannot be saved, the form comes back with the reason and what was typed.
 func (p *promptsPage) edit(prompt assets.Prompt, problem string) {
-	u, title, body := p.ui, widget.NewEntry(), newTextArea()
+	u, title, body := p.ui, newField(), newTextArea()
 	title.PlaceHolder, body.PlaceHolder, body.Wrapping = "Title", "What to ask the chat", fyne.TextWrapWord
 	title.SetText(prompt.Title)
 	body.SetText(prompt.Text)

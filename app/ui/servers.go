@@ -141,7 +141,7 @@ type serverDraft struct {
 
 // add asks for a server. If what is typed is no good, the form comes back with it and the reason.
 func (p *serversPage) add(draft serverDraft, problem string) {
-	u, name, server, extras := p.ui, widget.NewEntry(), newTextArea(), newTextArea()
+	u, name, server, extras := p.ui, newField(), newTextArea(), newTextArea()
 	name.PlaceHolder, name.Text = "A snippet may bring its own", draft.name
 	server.PlaceHolder, server.Text = "A command, a URL, or the snippet from its README", draft.server
 	extras.PlaceHolder, extras.Text = "NAME=value or Header: value, one on each line", draft.extras

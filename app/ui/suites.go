@@ -27,14 +27,14 @@ type suitesView struct {
 	ui      *ui
 	content fyne.CanvasObject
 
-	path, server *widget.Entry
+	path, server *textField
 	copy         *widget.Button
 	stage        *fyne.Container
 	report       suite.Report
 }
 
 func newSuitesView(u *ui) *suitesView {
-	v := &suitesView{ui: u, path: widget.NewEntry(), server: widget.NewEntry()}
+	v := &suitesView{ui: u, path: newField(), server: newField()}
 	v.path.PlaceHolder, v.server.PlaceHolder = "A suite's YAML file", "The one that the suite names, or an entry's name or a URL"
 	v.path.OnSubmitted = func(string) { v.run() }
 	v.stage = container.NewStack(emptyState("No suite has been run yet", "Choose a file. To start one, run a tool on the Servers page and press Save as test."))
@@ -102,7 +102,7 @@ func stepRow(step suite.Step) fyne.CanvasObject {
 
 // save asks where a call is to be kept. If that fails, the form comes back with the reason.
 func (v *suitesView) save(call suite.Call, problem string) {
-	u, path := v.ui, widget.NewEntry()
+	u, path := v.ui, newField()
 	path.SetText(cmp.Or(v.path.Text, filepath.Join(cmp.Or(u.snapshot.Settings.Project, "~"), "suite.yaml")))
 	u.closeReport()
 	u.openDialog("Save as test", questionWidth, container.NewVBox(path,

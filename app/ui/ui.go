@@ -7,6 +7,7 @@ import (
 	"context"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -121,6 +122,9 @@ func (u *ui) onShortcut(key fyne.KeyName, act func()) {
 // open brings a page to the front.
 func (u *ui) open(wanted page) {
 	u.closeReport()
+	if _, isTyping := u.window.Canvas().Focused().(fyne.Shortcutable); isTyping && wanted != u.current {
+		u.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a field that is out of sight
+	}
 	u.current = wanted
 	if _, isAdvanced := wanted.(operatorPage); isAdvanced && !u.snapshot.Settings.AdvancedPages {
 		u.background(func() func() {
@@ -202,6 +206,8 @@ func (u *ui) draw(snapshot app.Snapshot) {
 	}
 	if len(snapshot.Drift) > len(u.snapshot.Drift) {
 		defer u.announce(driftTitle(snapshot.Drift), false)
+	} else if was := u.snapshot.Drift; len(snapshot.Drift) == 0 && len(was) > 0 && strings.HasSuffix(u.lastResult, " out of date.") {
+		defer u.say("Every entry is up to date again.", true)
 	}
 	u.snapshot = snapshot
 	for _, t := range u.tabs {
@@ -219,24 +225,4 @@ func (u *ui) drawState() {
 	if u.tray != nil {
 		u.tray.draw()
 	}
-}
-
-// observer carries what the app notices over to the UI thread.
-type observer struct{ *ui }
-
-func (o observer) Changed(snapshot app.Snapshot) { o.onUI(func() { o.draw(snapshot) }) }
-
-func (o observer) Acted(message string, ok bool) { o.onUI(func() { o.announce(message, ok) }) }
-
-func (o observer) Raise() { o.onUI(o.showWindow) }
-
-func (o observer) SplitStore(finding *diagnose.Check) {
-	o.onUI(func() {
-		if o.splitStore = finding; finding != nil {
-			o.announce(splitStoreWarning+".", false)
-		} else if o.lastResult == splitStoreWarning+"." {
-			o.say("The warning about stores no longer applies.", true)
-		}
-		o.drawState()
-	})
 }

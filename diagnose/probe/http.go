@@ -27,6 +27,7 @@ var errMalformedURL = &Failure{Cause: NotMCP, Detail: "The URL is malformed.", N
 // connection is a server reached over HTTP. It remembers a refusal, whose status and body mcp-go drops.
 type connection struct {
 	url     string
+	headers map[string]string
 	inner   *http.Transport
 	refusal atomic.Pointer[Failure]
 	aborted context.Context //nolint:containedctx // ends every request of the connection
@@ -39,7 +40,7 @@ type connection struct {
 }
 
 func (c *connection) dial(target Target, listen bool) (wire transport.Interface, _ link, err error) {
-	c.url, c.inner = target.URL, http.DefaultTransport.(*http.Transport).Clone()
+	c.url, c.headers, c.inner = target.URL, target.Headers, http.DefaultTransport.(*http.Transport).Clone()
 	c.aborted, c.cancel = context.WithCancel(context.Background())
 	client := &http.Client{Transport: c, CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		// An entry's headers are meant for its own server, so a redirect to any other is reported and not followed.
@@ -76,6 +77,10 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	context.AfterFunc(c.aborted, cancel)
 	if request.Method == http.MethodDelete {
 		time.AfterFunc(goodbyeTimeout, cancel)
+		request = request.Clone(ctx)
+		for name, value := range c.headers { // mcp-go leaves them out, and a server keeps a session that a stranger ends
+			request.Header.Set(name, value)
+		}
 	}
 	if request.Method == http.MethodPost {
 		c.lastPost.Store(request)

@@ -1,0 +1,84 @@
+//go:build cgo
+
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+)
+
+func padded(vertical, horizontal float32, content fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedLayout(vertical, vertical, horizontal, horizontal), content)
+}
+
+func spaced(items ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(gap), items...)
+}
+
+// rows stacks items with a line between each two.
+func rows(items []fyne.CanvasObject) *fyne.Container {
+	list := container.New(layout.NewCustomPaddedVBoxLayout(1))
+	for i, item := range items {
+		if i > 0 {
+			list.Objects = append(list.Objects, widget.NewSeparator())
+		}
+		list.Objects = append(list.Objects, item)
+	}
+	return list
+}
+
+// show replaces what a container holds.
+func show(in *fyne.Container, content fyne.CanvasObject) {
+	in.Objects = []fyne.CanvasObject{content}
+	in.Refresh()
+}
+
+// middle keeps controls at their own height beside something taller.
+func middle(controls ...fyne.CanvasObject) *fyne.Container {
+	return container.NewCenter(container.NewHBox(controls...))
+}
+
+// pageFrame gives every page the same top: a title, a line on what the page is for, and its actions.
+func pageFrame(title, purpose string, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
+	return frameUnder(text(heading(title), caption(purpose)), body, actions...)
+}
+
+func frameUnder(title, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
+	top := container.NewBorder(nil, nil, nil, middle(actions...), title)
+	return padded(gap/6, gap, container.NewBorder(top, nil, nil, nil, body))
+}
+
+// columns lays a row out at fixed widths. The column of width 0 takes what is left.
+type columns []float32
+
+func (c columns) row(cells ...fyne.CanvasObject) *fyne.Container { return container.New(c, cells...) }
+
+func (c columns) MinSize(cells []fyne.CanvasObject) (size fyne.Size) {
+	for i, cell := range cells {
+		size.Width, size.Height = size.Width+c[i], max(size.Height, cell.MinSize().Height)
+	}
+	return size
+}
+
+func (c columns) Layout(cells []fyne.CanvasObject, size fyne.Size) {
+	var x float32
+	for i, cell := range cells {
+		width := c[i]
+		if width == 0 {
+			width = size.Width - c.MinSize(cells).Width
+		}
+		cell.Move(fyne.NewPos(x, 0))
+		cell.Resize(fyne.NewSize(width, size.Height))
+		x += width
+	}
+}
+
+func (c columns) header(titles ...string) *fyne.Container {
+	cells := make([]fyne.CanvasObject, len(titles))
+	for i, title := range titles {
+		cells[i] = oneLine(caption(title))
+	}
+	return c.row(cells...)
+}

@@ -1,0 +1,43 @@
+package diagnose
+
+// The causes that do not come from a failed connection; those are in package probe.
+const (
+	// SplitStore means that chat's tickets go to another store than the one being probed.
+	SplitStore = "split-store"
+
+	causeProjectMissing  = "project-missing"
+	causeSyntax          = "config-syntax"
+	causeBOM             = "config-bom"
+	causeUnreadable      = "config-unreadable"
+	causeMalformed       = "entry-malformed"
+	causeWrongType       = "entry-wrong-type"
+	causeDisabled        = "entry-disabled"
+	causeNotRegistered   = "not-registered"
+	causeStalePath       = "stale-path"
+	causeStaleServer     = "stale-server"
+	causeZeroTools       = "zero-tools"
+	causeWrongResult     = "wrong-result"
+	causeNotConnected    = "editor-not-connected"
+	causeDefaultPassword = "default-password"
+	causeNoStdin         = "container-no-stdin"
+	causeHostPath        = "container-host-path"
+	causeNameTaken       = "container-name-taken"
+	causeImageMissing    = "image-missing"
+	causeKeyInClear      = "key-in-clear"
+	causeWrongRoot       = "config-wrong-root"
+	causeStranded        = "config-stranded"
+	causeArgsInCommand   = "entry-args-in-command"
+	causeBadEscape       = "entry-bad-escape"
+	causeDuplicate       = "entry-duplicate"
+	causeVariableUnset   = "variable-unset"
+	causeSecretInProject = "secret-in-project"
+	causeNotOnGUIPath    = "command-not-on-gui-path"
+	causeNeedsShell      = "command-needs-shell"
+	causeWrongSide       = "wrong-side"
+	causeAddressMismatch = "address-mismatch"
+	causeWrongPath       = "wrong-path"
+	causeWrongTransport  = "wrong-transport"
+	causeBadSchema       = "bad-tool-schema"
+	causeBadToolName     = "bad-tool-name"
+	causeTooManyTools    = "too-many-tools"
+)
