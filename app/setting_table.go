@@ -20,7 +20,7 @@ var SettingTable = []Setting{{
 	Key: ProjectKey, Title: "Project folder", Help: "The project that the window and tray register in and diagnose.",
 	field: func(s *Settings) any { return &s.Project },
 }, {
-	Key: "probe-target", Title: "Probe target", Help: "auto uses what is running, or else a stdio child.", Group: "Server",
+	Key: "probe-target", Title: "Probe target", Help: "The server that Diagnose and Test talk to.", Group: "Server",
 	Choices: []string{probeAuto, "native-http", "container", "remote", "codeengine"}, field: func(s *Settings) any { return &s.ProbeTarget },
 }, {
 	Key: portKey, Title: "Port", Help: "Where the server listens, from its next start.",

@@ -47,7 +47,11 @@ type formControl struct {
 
 // The ways to lay a field out.
 func describedRow(field formField, control fyne.CanvasObject) fyne.CanvasObject {
-	return columns{0, 240}.row(text(strong(field.title), caption(field.Help)), container.NewVBox(layout.NewSpacer(), control, layout.NewSpacer()))
+	return container.New(layout.NewCustomPaddedVBoxLayout(0), settingRow(field.title, field.Help, 240, control), widget.NewSeparator())
+}
+
+func settingRow(title, help string, width float32, control fyne.CanvasObject) fyne.CanvasObject {
+	return columns{0, width}.row(text(strong(title), caption(help)), container.NewVBox(layout.NewSpacer(), control, layout.NewSpacer()))
 }
 
 func compactRow(field formField, control fyne.CanvasObject) fyne.CanvasObject {
@@ -67,7 +71,7 @@ func newFormControl(field formField) *formControl {
 	c := &formControl{name: field.Name}
 	switch {
 	case field.isSwitch:
-		check := widget.NewCheck("On", nil)
+		check, _ := newOnOff(func(bool) {})
 		c.widget, c.saved, c.get, c.set = check, "false", func() string { return strconv.FormatBool(check.Checked) }, func(value string) { check.SetChecked(value == "true") }
 	case field.Choices != nil:
 		list := widget.NewSelect(field.Choices, nil)

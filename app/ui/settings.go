@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
@@ -33,8 +32,8 @@ func newSettingsPage(u *ui) *settingsPage {
 		if setting.Group != "" {
 			titles, items = append(titles, setting.Group), append(items, nil)
 		}
-		control := container.NewVBox(layout.NewSpacer(), p.control(u, setting), layout.NewSpacer())
-		items[len(items)-1] = append(items[len(items)-1], columns{0, 300}.row(text(strong(setting.Title), caption(setting.Help)), control))
+
+		items[len(items)-1] = append(items[len(items)-1], settingRow(setting.Title, setting.Help, 300, p.control(u, setting)))
 	}
 	for i, title := range titles {
 		groups = append(groups, oneLine(strong(title)), card(rows(items[i])))
@@ -48,11 +47,8 @@ func (p *settingsPage) control(u *ui, setting app.Setting) fyne.CanvasObject {
 	save := func(value string) { u.set(setting.Key, value) }
 	// Redrawing sets fields directly: a setter would call save as if the user had chosen.
 	if _, isSwitch := setting.Value(app.Settings{}).(bool); isSwitch {
-		check := widget.NewCheck("On", func(on bool) { save(strconv.FormatBool(on)) })
-		p.redraws = append(p.redraws, func(settings app.Settings) {
-			check.Checked = current(settings) == "true"
-			check.Refresh()
-		})
+		check, show := newOnOff(func(on bool) { save(strconv.FormatBool(on)) })
+		p.redraws = append(p.redraws, func(settings app.Settings) { show(current(settings) == "true") })
 		return check
 	}
 	if setting.Choices != nil {

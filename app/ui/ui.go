@@ -94,7 +94,8 @@ func newUI(ctx context.Context, desk *app.App, toolkit fyne.App) *ui {
 
 	// Tab visits things in this order: the sidebar, the page, then the rest.
 	sidebar, main := u.sidebar(), container.NewBorder(u.banner, u.statusBar.content, nil, nil, u.stage)
-	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{152, 0}.row(sidebar, main)))
+	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{156, 0}.row(sidebar, main)))
+	u.window.SetPadded(false) // the header runs from edge to edge
 	u.window.Resize(windowSize)
 	u.window.SetMaster()
 	u.window.SetCloseIntercept(u.closeWindow)

@@ -95,3 +95,19 @@ func reveal(object fyne.CanvasObject, visible bool) {
 		object.Hide()
 	}
 }
+
+// newOnOff is a tick box whose label says how it stands. show sets it, without calling changed.
+func newOnOff(changed func(on bool)) (box *widget.Check, show func(on bool)) {
+	box = widget.NewCheck("Off", nil)
+	show = func(on bool) {
+		if box.Checked, box.Text = on, "Off"; on {
+			box.Text = "On"
+		}
+		box.Refresh()
+	}
+	box.OnChanged = func(on bool) {
+		show(on)
+		changed(on)
+	}
+	return box, show
+}
