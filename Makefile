@@ -1,6 +1,6 @@
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/actionlint/bin:$(PATH)
 
-.PHONY: run test build lint package bench reference icons
+.PHONY: run test build lint package bench bench-more reference icons
 
 run: build ## Open the window and tray
 	bin/mcpdesk
@@ -26,9 +26,13 @@ package: ## Make the packages for Linux and Windows, and the static builds, in d
 	rm -rf dist
 	GOFLAGS=-trimpath scripts/package static linux windows checksums
 
-bench: ## Measure the figures in docs/benchmarks.md
+bench: ## Measure the program beside its peers, for docs/benchmarks.md
+	@scripts/setup build bench
+	go test -run '^$$' -bench Peers -benchtime 1x -timeout 20m .
+
+bench-more: ## Measure the rest of docs/benchmarks.md
 	@scripts/setup build
-	go test -run '^$$' -bench . -skip 'Load|Twenty|Suite|Bridge' -benchtime 50x -timeout 20m .
+	go test -run '^$$' -bench 'Pages|Container' -benchtime 50x -timeout 20m .
 	go test -run '^$$' -bench Twenty -benchtime 3x .
 	go test -run '^$$' -bench Suite -benchtime 5x .
 	go test -run '^$$' -bench Bridge -benchtime 5000x .

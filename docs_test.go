@@ -80,6 +80,9 @@ func TestTheManualsCommands(t *testing.T) {
 	} {
 		_ = os.Remove(r.path("suite.yaml")) // each page starts its own
 		printed := r.follow(page.path)
+		if strings.Contains(r.read("suite.yaml"), r.home) {
+			t.Errorf("%s saves a suite that runs only here:\n%s", page.path, r.read("suite.yaml"))
+		}
 		for _, text := range page.shows {
 			wantIn(t, printed, text)
 		}

@@ -177,7 +177,8 @@ func eachApp(b *testing.B, measure func(d *desktop, pid int, launch float64) fig
 			app := d.command(program)
 			launch := milliseconds(func() {
 				check(b, app.Start())
-				for strings.Count(windows(), "0x") < 2 { // the panel is one
+				for shown := 0; shown < 2; { // the panel is one
+					shown = strings.Count(windows(), "0x")
 				}
 			})
 			defer func() {

@@ -95,6 +95,12 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 				Path: change.File.Path, Err: errors.New("another server has the name " + change.Name),
 				Next: "Rename that entry, or agree when asked (--yes).",
 			}
+			if change.Action() == "remove" {
+				change.Err = &ideconfig.FileError{
+					Path: change.File.Path, Err: fmt.Errorf("%s is another server's entry: %s", change.Name, change.Previous.Summary()),
+					Next: "To remove it too, agree when asked (--yes).",
+				}
+			}
 			if change.Needs != nil {
 				change.Err = &ideconfig.FileError{Path: change.File.Path, Err: errors.New(displacement(change)), Next: "See the difference with --dry-run, and agree when asked (--yes)."}
 			}

@@ -124,7 +124,7 @@ func (s setup) readiness(mode Mode) (remark string, err error) {
 	case mode.place == diagnose.Container && !s.container.Running:
 		return "These entries need the container, which is not running: start it.", nil
 	case mode.Name == ModeHTTP && !s.server.Running:
-		return "These entries need the server, which is not running: start it.", nil
+		return "These entries need the server, which is not running: press Start server, or run `mcpdesk start`.", nil
 	}
 	return "", nil
 }

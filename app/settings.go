@@ -122,7 +122,7 @@ func (s Setting) parse(text string, into *Settings) (err error) {
 	case *bool:
 		*field = slices.Contains([]string{"true", "on", "yes", "1"}, word)
 		if !*field && !slices.Contains([]string{"false", "off", "no", "0"}, word) {
-			return fmt.Errorf("%s must be true or false, not %q", s.Key, text)
+			return fmt.Errorf("%s must be true or false (or on or off), not %q", s.Key, text)
 		}
 	case *string:
 		if s.tidy != nil {

@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
 	runner "mcpdesk/runtime"
 )
 
@@ -18,15 +20,26 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 	if err != nil {
 		return nil, err
 	}
+	holders := func(names ...string) []ideconfig.File {
+		for _, file := range a.host.Targets(editors.All, project) { // --editor may have written for one that is not installed
+			if len(scope.Editors) == 0 && file.Project != "" && newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(names, entry.Name) }) != nil {
+				files = append(files, file)
+			}
+		}
+		return a.host.Holders(files, project, names...)
+	}
 	edit := &Edit{label: "unregister"}
 	if name != "" {
-		for _, file := range a.host.Holders(files, project, name) {
+		for _, file := range holders(name) {
 			a.remove(edit, file, name, func(*ideconfig.Entry) bool { return false })
+		}
+		if !slices.ContainsFunc(edit.changes, func(c *ideconfig.Change) bool { return c.Previous != nil || c.Err != nil }) {
+			edit.remark = fmt.Sprintf("None of those files has a server named %q: see `mcpdesk list`.", name)
 		}
 		return edit, nil
 	}
 	ours := append(s.ourNames(), assets.BridgeName)
-	for _, file := range a.host.Holders(files, project, ours...) {
+	for _, file := range holders(ours...) {
 		names := newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(ours, entry.Name) })
 		if names == nil {
 			names = []string{assets.ServerName} // so that the report says what became of the file
@@ -49,14 +62,18 @@ func (a *App) PlanUnregisterAll(ctx context.Context) *Edit {
 	s, _ := a.observe(ctx) // as in PlanUnregister
 	edit := a.planWithdrawal(s)
 	if have := a.providersIn(nil).Companion; len(have) > 0 {
-		edit.remark = "The companion extension is still in " + strings.Join(have, ", ") + ": run `mcpdesk bridge uninstall`."
+		edit.remark = sentences(edit.remark, "The companion extension is still in "+strings.Join(have, ", ")+": run `mcpdesk bridge uninstall`.")
 	}
 	return edit
 }
 
 func (a *App) planWithdrawal(s setup) *Edit {
 	edit := &Edit{label: "unregister"}
-	for _, file := range a.history.EveryFile(a.host, s.settings.Project) {
+	files, gone := a.history.EveryFile(a.host, s.settings.Project, append(s.ourNames(), assets.BridgeName)...)
+	if len(gone) > 0 {
+		edit.remark = "Projects that had our entries are gone: " + strings.Join(gone, ", ") + ". For one that has moved, run `mcpdesk unregister --project DIR`."
+	}
+	for _, file := range files {
 		names := newestFirst(file, func(entry ideconfig.Entry) bool {
 			return entry.RunsMCPDesk() || isOurBridge(&entry) || slices.Contains(s.ourNames(), entry.Name) && !s.isAnothers(&entry)
 		})

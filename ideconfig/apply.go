@@ -81,7 +81,7 @@ func (h History) locked(run func() error) error {
 func (h History) apply(label string, changes []*Change, continues bool) error {
 	newest := append(h.numbers(), 0)[0]
 	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1), Continues: continues && h.Last() == label}
-	if err := edit.begin(changes); err != nil {
+	if err := h.begin(edit, changes); err != nil {
 		return errors.Join(err, os.RemoveAll(edit.dir))
 	}
 	var done []step
@@ -102,7 +102,7 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 	return nil
 }
 
-func (r *record) begin(changes []*Change) error {
+func (h History) begin(r *record, changes []*Change) error {
 	if err := os.Mkdir(r.dir, 0o700); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (r *record) begin(changes []*Change) error {
 			Editor: file.Editor.ID, Path: file.Path, Root: file.Root(), Name: change.Name,
 			Under: change.path()[:len(change.path())-2], TOML: file.Dialect().TOML, RenamedRoot: change.renamedRoot,
 			Mode: privateFile, LockFolder: file.spec.LockFolder, NewFolders: missingFolders(realPath(file.Path)),
-			Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(),
+			Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(), Made: h.madeBy(change, r.Files),
 		}
 		if file.Project != "" {
 			s.Mode = sharedFile

@@ -54,6 +54,7 @@ type step struct {
 	Added       bool           `json:"added,omitempty"`
 	AfterEntry  jsonc.Verbatim `json:"after_entry,omitempty"`
 	AfterHash   string         `json:"after_sha256"`
+	Made        made           `json:"made,omitzero"`
 }
 
 func (s step) entryPath() []string { return at(s.Under, s.Root, s.Name) }
@@ -107,12 +108,22 @@ func (h History) Last() string {
 
 // LastWritten is when an edit last touched an entry, or the zero time if none is on record.
 func (h History) LastWritten(file File, name string) time.Time {
-	for edit, err := range h.records {
-		if err == nil && slices.ContainsFunc(edit.Files, func(s step) bool { return s.Path == file.Path && s.Name == name }) {
-			return edit.At
-		}
+	if edit, _ := h.newest(func(s step) bool { return s.Path == file.Path && s.Name == name }); edit != nil {
+		return edit.At
 	}
 	return time.Time{}
+}
+
+// newest finds the last step that is wanted. With none, its edit is nil.
+func (h History) newest(wanted func(step) bool) (*record, step) {
+	for edit, err := range h.records {
+		for _, s := range slices.Backward(edit.Files) {
+			if err == nil && wanted(s) {
+				return edit, s
+			}
+		}
+	}
+	return nil, step{}
 }
 
 // save writes the record, or removes its folder if no step is left.

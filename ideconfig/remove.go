@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/ideconfig/jsonc"
 )
 
 // PlanRemove plans to take an entry out. If nothing else has changed since we added it, the file goes
@@ -22,20 +23,14 @@ func (h History) PlanRemove(file File, name string) *Change {
 }
 
 func (h History) leaveNoTrace(change *Change) {
-	for edit, err := range h.records {
-		index := slices.IndexFunc(edit.Files, func(s step) bool {
-			return s.Added && s.Path == change.File.Path && slices.Equal(s.entryPath(), change.path())
-		})
-		if err != nil || index < 0 {
-			continue
-		}
-		added := edit.Files[index]
-		if original, err := edit.backupOf(added); err == nil && added.leavesOf(original.data, change.after.data) {
-			change.after, change.emptyFolders = original, added.NewFolders
-		} else if err == nil {
-			change.after = added.withoutOurRoot(original.data, change.after)
-		}
-		return
+	edit, added := h.newest(func(s step) bool {
+		return s.Added && s.Path == change.File.Path && slices.Equal(s.entryPath(), change.path())
+	})
+	if original, err := edit.backupOf(added); err == nil && edit != nil && added.leavesOf(original.data, change.after.data) {
+		change.after, change.emptyFolders = original, added.NewFolders
+	}
+	if _, last := h.newest(change.sharesRootWith); change.after.exists {
+		last.Made.takeOutOf(change)
 	}
 }
 
@@ -51,46 +46,91 @@ func (s step) leavesOf(original, rest []byte) bool {
 	return err == nil && bytes.Equal(document.Bytes(), rest)
 }
 
-// withoutOurRoot takes the key of the entries out of rest, if the step made it and nothing is left in it.
-func (s step) withoutOurRoot(original []byte, rest content) content {
-	root := at(s.Under, s.Root)
-	was, wasErr := parse(original, s.TOML)
-	now, err := parse(rest.data, s.TOML)
-	if wasErr != nil || err != nil || s.TOML || was.Get(root...).Exists() || now.Get(root...).Text() != "{}" {
-		return rest
-	}
-	if now, err = now.remove(root...); err != nil {
-		return rest
-	}
-	return content{data: now.Bytes(), exists: true}
+// made is what was not there before the first of our entries. Each step hands it on, as old ones are pruned.
+type made struct {
+	Root    bool     `json:"root,omitempty"`
+	File    bool     `json:"file,omitempty"`
+	Folders []string `json:"folders,omitempty"`
 }
 
-// EveryFile lists the files of every editor: the user's, the project's, and those of each project that an edit has touched.
-func (h History) EveryFile(host Host, project string) (files []File) {
-	projects := []string{"", project}
+func (c *Change) sharesRootWith(s step) bool {
+	return s.Path == c.File.Path && slices.Equal(at(s.Under, s.Root), c.File.rootPath())
+}
+
+// madeBy works out the made of a change that is about to be applied, after the steps of its own edit.
+func (h History) madeBy(change *Change, own []step) made {
+	var root jsonc.Value
+	if before, err := parse(change.before.data, change.File.Dialect().TOML); err == nil {
+		root = before.Get(change.File.rootPath()...)
+	}
+	for range root.Members() { // it has entries, which may be ours
+		if i := slices.IndexFunc(own, change.sharesRootWith); i >= 0 {
+			return own[i].Made
+		}
+		_, last := h.newest(change.sharesRootWith)
+		return last.Made
+	}
+	return made{Root: !root.Exists(), File: !change.before.exists, Folders: missingFolders(realPath(change.File.Path))}
+}
+
+// takeOutOf extends a removal to what we made, if that is now empty.
+func (m made) takeOutOf(change *Change) {
+	rest, err := parse(change.after.data, change.File.Dialect().TOML)
+	if root := change.File.rootPath(); err == nil && m.Root && !change.File.Dialect().TOML && rest.Get(root...).Text() == "{}" {
+		rest, err = rest.remove(root...)
+	}
+	if err != nil {
+		return
+	}
+	change.after.data = rest.Bytes()
+	if left := string(bytes.Join(bytes.Fields(rest.Bytes()), nil)); m.File && (left == "" || left == "{}") {
+		change.after, change.emptyFolders = content{}, m.Folders
+	}
+}
+
+// EveryFile lists the files that exist of every editor: the user's, the project's, and each that an edit has touched.
+// gone lists the projects that had an entry of one of the names, and are no longer there.
+func (h History) EveryFile(host Host, project string, names ...string) (files []File, gone []string) {
+	projects, seen := []string{"", project}, map[[2]string]bool{}
+	var written []File
 	for edit := range h.records { //nolint:errcheck // Undo reports a record that cannot be read
-		for _, s := range edit.Files {
-			if found := s.project(host); !slices.Contains(projects, found) {
-				projects = append(projects, found)
+		for _, s := range slices.Backward(edit.Files) {
+			file, known := s.file(host)
+			if !known || seen[[2]string{s.Path, s.Name}] {
+				continue
+			}
+			seen[[2]string{s.Path, s.Name}], written, projects = true, append(written, file), append(projects, file.Project)
+			if file.Project != "" && !exists(file.Project) && s.AfterEntry != "" && slices.Contains(names, s.Name) && !slices.Contains(gone, file.Project) {
+				gone = append(gone, file.Project)
 			}
 		}
 	}
+	slices.Sort(projects)
 	for _, project := range slices.Compact(projects) {
 		for _, editor := range editors.All {
 			files = append(files, slices.Concat(host.Files(editor, project), host.FormerFiles(editor, project))...)
 		}
 	}
-	return distinct(slices.DeleteFunc(files, isMissing))
+	return distinct(slices.DeleteFunc(append(files, written...), isMissing)), gone
 }
 
-// project is the folder whose project file the step wrote, or empty.
-func (s step) project(host Host) string {
+// file is the one that the step wrote, even where a variable that is no longer set led to it.
+func (s step) file(host Host) (_ File, known bool) {
 	editor, err := EditorByID(s.Editor)
-	for folder := filepath.Dir(s.Path); err == nil && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		ofProject := host.locateOne(editor, editor.ProjectFile, folder)
-		if slices.ContainsFunc(ofProject, func(file File) bool { return file.Path == s.Path && !host.IsUserLevel(file) }) {
-			return folder
+	if err != nil || len(s.Under) > 0 {
+		return File{}, false
+	}
+	for folder := filepath.Dir(s.Path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		for _, file := range host.locateOne(editor, editor.ProjectFile, folder) {
+			if file.Path == s.Path && !host.IsUserLevel(file) {
+				return file, true
+			}
 		}
 	}
-	return ""
+	for i, spec := range editor.UserFiles {
+		if spec.Dialect.Root == s.Root {
+			return File{Editor: editor, Path: s.Path, spec: &editor.UserFiles[i]}, true
+		}
+	}
+	return File{}, false
 }

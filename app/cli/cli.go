@@ -48,6 +48,9 @@ func Main(window Window) int {
 		run.remark("mcpdesk: %v\nSee `%s --help`.", err, command.CommandPath())
 		return 2
 	}
+	if errors.Is(err, app.ErrDeclined) && run.unasked != "" {
+		run.remark("There is no terminal in which to ask: %s", run.unasked)
+	}
 	run.failure(err)
 	if errors.As(err, new(app.UsageError)) {
 		return 2

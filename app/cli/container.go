@@ -49,7 +49,7 @@ func containerLine(status runner.ContainerStatus) string {
 	case status.Running:
 		return fmt.Sprintf("The container %s is running in %s at %s/mcp (version %s).", status.Name, status.Engine.Name, status.URL, status.Version)
 	case status.Alive():
-		return fmt.Sprintf("The container %s is not answering well: %s. Try `mcpdesk restart --container`.", status.Name, status.Problem)
+		return fmt.Sprintf("The container %s is not answering well: %s. Try `mcpdesk restart --container`.", status.Name, strings.TrimSuffix(status.Problem, "."))
 	case status.Exists:
 		return strings.TrimSpace(fmt.Sprintf("The container %s is stopped. %s", status.Name, status.Problem))
 	}

@@ -91,7 +91,7 @@ func serverLine(status runner.Status) string {
 	case runner.Running:
 		return fmt.Sprintf("The server is running at %s/mcp (version %s, process %d).", status.URL, status.Version, status.PID)
 	case runner.Unhealthy:
-		return fmt.Sprintf("The server at %s is not answering well: %s. Try `mcpdesk restart`.", status.URL, status.Problem)
+		return fmt.Sprintf("The server at %s is not answering well: %s. Try `mcpdesk restart`.", status.URL, strings.TrimSuffix(status.Problem, "."))
 	case runner.Crashed:
 		return "The server is stopped: it crashed. `mcpdesk logs` may say why."
 	default:

@@ -109,7 +109,10 @@ func (run *invocation) trialResult(trial operate.Trial, err error) error {
 				run.line("    → %s", step.Next)
 			}
 		}
-		run.line("\n%s", trial.Summary)
+		if len(trial.Steps) > 0 {
+			run.line("")
+		}
+		run.line("%s", trial.Summary)
 	})
 }
 

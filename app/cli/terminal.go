@@ -16,6 +16,7 @@ import (
 
 // terminal is the person, or the program, at the other end. Results go to out, and remarks to err.
 type terminal struct {
+	unasked     string // the last question that there was nobody to answer
 	in          *bufio.Reader
 	out, err    io.Writer
 	interactive bool
@@ -91,6 +92,7 @@ func (t *terminal) failure(err error) {
 // agrees asks a question. With nobody there to answer, the answer is no unless --yes was given.
 func (t *terminal) agrees(ctx context.Context, question string) bool {
 	if t.yes || !t.interactive || ctx.Err() != nil {
+		t.unasked = question
 		return t.yes
 	}
 	answer, _ := t.askLine(ctx, question+" [y/N]") // the end of input is a no

@@ -49,6 +49,9 @@ func plainArgumentsError(command *cobra.Command, args []string, err error) error
 		}
 		return fmt.Errorf("%s needs %s", command.Name(), wanted)
 	case strings.HasPrefix(text, "unknown command") && !command.HasSubCommands():
+		if command.Flags().Lookup("name") != nil {
+			return fmt.Errorf("%s takes only flags: did you mean --name %s?", command.Name(), args[0])
+		}
 		return fmt.Errorf("%s takes only flags, and was given %q", command.Name(), args[0])
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -50,7 +51,7 @@ func WithStep(path, text string, call Call) (string, error) {
 		added = slices.Insert(added, 0, "steps:")
 	}
 	if from.root == nil {
-		added = slices.Insert(added, 0, "server: "+call.serverValue())
+		added = slices.Insert(added, 0, "server: "+call.serverValue(filepath.Dir(path)))
 	}
 	newline := map[bool]string{true: "\r\n", false: "\n"}[strings.Contains(text, "\r\n")]
 	if end > 0 && !strings.HasSuffix(lines[end-1], "\n") {
@@ -128,7 +129,17 @@ func (c Call) asWritten(key string, value any) any {
 	return value
 }
 
-func (c Call) serverValue() string {
+// workingFolder is where the call was made, as seen from the suite's folder, so that the suite runs in any checkout.
+func workingFolder(suiteFolder string) string {
+	here, _ := os.Getwd() // with none, the suite's own will do
+	suiteFolder, _ = filepath.Abs(suiteFolder)
+	if relative, err := filepath.Rel(suiteFolder, here); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return here // it is on another drive
+}
+
+func (c Call) serverValue(suiteFolder string) string {
 	if c.ServerName != "" {
 		return encode(c.ServerName)
 	}
@@ -139,8 +150,11 @@ func (c Call) serverValue() string {
 		for i, arg := range c.Server.Args {
 			args = append(args, c.asWritten(map[bool]string{true: "server_secret", false: "server_arg"}[i > 0 && ideconfig.IsSecretName(c.Server.Args[i-1])], arg))
 		}
-		here, _ := os.Getwd() // where the call was made
-		server, key, table = map[string]any{"command": c.Server.Command, "args": args, "cwd": here}, "env", c.Server.Env
+
+		server, key, table = map[string]any{"command": c.Server.Command, "args": args}, "env", c.Server.Env
+		if folder := workingFolder(suiteFolder); folder != "." {
+			server["cwd"] = folder
+		}
 	}
 	if len(table) > 0 {
 		values := map[string]any{}

@@ -17,15 +17,19 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-const versionTable = "schema_versions"
+const (
+	// currentVersion is the number of the last file in each folder of migrations.
+	currentVersion = 2
+	versionTable   = "schema_versions"
+)
 
 func schemaVersion(ctx context.Context, from querier) (int64, error) {
 	return scalar[int64](ctx, from, "SELECT coalesce(max(version_id), 0) FROM "+versionTable)
 }
 
-// upgrade brings the tables from a version up to the dialect's.
+// upgrade brings the tables from a version up to currentVersion.
 func (s *Store) upgrade(ctx context.Context, version int64) error {
-	if version == s.dialect.version {
+	if version == currentVersion {
 		return nil
 	}
 	if version > 0 && s.dialect == sqliteDialect {
@@ -33,7 +37,7 @@ func (s *Store) upgrade(ctx context.Context, version int64) error {
 			return fmt.Errorf("backing it up before the upgrade: %w", err)
 		}
 	}
-	return s.migrateTo(ctx, s.dialect.version)
+	return s.migrateTo(ctx, currentVersion)
 }
 
 func (s *Store) migrateTo(ctx context.Context, version int64) error {

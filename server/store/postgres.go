@@ -33,7 +33,6 @@ const (
 
 var postgresDialect = &dialect{
 	name:        "postgres",
-	version:     2,
 	takeTurn:    fmt.Sprintf("SELECT pg_advisory_xact_lock(%d, 1)", applicationID),
 	now:         "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)",
 	lastNumber:  "SELECT coalesce(last_value, 0) FROM pg_sequences WHERE schemaname || '.' || sequencename = pg_get_serial_sequence($1, 'number')",

@@ -2,12 +2,28 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	_ "embed" // for the index
 	"slices"
 	"strconv"
 	"strings"
 
 	"mcpdesk/server/desk"
 )
+
+//go:embed search_index.sql
+var searchIndex string
+
+// addSearchIndex is no migration: its triggers work for an earlier release too, whose processes may go on writing.
+func (s *Store) addSearchIndex(ctx context.Context) error {
+	if s.dialect != sqliteDialect {
+		return nil
+	}
+	if indexed, err := scalar[bool](ctx, s.pool, "SELECT count(*) FROM sqlite_schema WHERE name = 'ticket_trigrams'"); indexed || err != nil {
+		return err
+	}
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return exec(ctx, tx, searchIndex) })
+}
 
 var asLiteral = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 

@@ -31,7 +31,6 @@ const (
 
 var sqliteDialect = &dialect{
 	name:       "sqlite3",
-	version:    3,
 	now:        "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	lastNumber: "SELECT seq FROM sqlite_sequence WHERE name = $1",
 	// A table has no row there until it has had one of its own.

@@ -45,8 +45,8 @@ func TestCurrentVersionIsTheLastMigration(t *testing.T) {
 	for _, in := range []*dialect{sqliteDialect, postgresDialect} {
 		files, err := fs.ReadDir(migrations, "migrations/"+in.name)
 		check(t, err)
-		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", in.version)) {
-			t.Errorf("the version is %d, and the last migration of %s is %s", in.version, in.name, last)
+		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", currentVersion)) {
+			t.Errorf("currentVersion is %d, and the last migration of %s is %s", currentVersion, in.name, last)
 		}
 	}
 }
@@ -89,8 +89,8 @@ func TestAFileThatIsNotOursToWriteIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestEachEarlierSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
-	for version := int64(1); version < sqliteDialect.version; version++ {
+func TestEachReleasedSchemaOpensWholeAndGetsItsIndex(t *testing.T) {
+	for version := int64(1); version <= currentVersion; version++ {
 		path := filepath.Join(t.TempDir(), "tickets.db")
 		old, err := open(t.Context(), path, func(ctx context.Context, s *Store, _ int64) error {
 			return errors.Join(s.migrateTo(ctx, version), s.write(ctx, s.seed))
@@ -108,7 +108,7 @@ func TestEachEarlierSchemaIsBackedUpAndMigratedWhole(t *testing.T) {
 		state, err := migrated.State(t.Context())
 		check(t, err)
 		backups, _ := filepath.Glob(fmt.Sprintf("%s.v%d-*.bak", path, version))
-		if len(backups) != 1 || kept.Body != "body" || len(found) != 1 || migrated.ID() != old.ID() || state.AuthMode != "off" {
+		if (len(backups) == 1) != (version < currentVersion) || kept.Body != "body" || len(found) != 1 || migrated.ID() != old.ID() || state.AuthMode != "off" {
 			t.Errorf("from %d: backups %v, ticket %+v, found %v, settings %+v", version, backups, kept, found, state.Settings)
 		}
 	}

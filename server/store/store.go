@@ -27,8 +27,7 @@ type Store struct {
 
 // dialect is the SQL in which the two databases differ.
 type dialect struct {
-	name    string // of its folder of migrations, and as goose knows it
-	version int64  // the number of the last of those
+	name string // of its folder of migrations, and as goose knows it
 	// takeTurn makes writers go one at a time, so that events are numbered in order and without gaps.
 	takeTurn string
 	now      string // Unix milliseconds by the database's clock, on which replicas agree
@@ -40,7 +39,10 @@ type dialect struct {
 // A database that is damaged, foreign or from a newer version is left as it is.
 func Open(ctx context.Context, location string) (*Store, error) {
 	return open(ctx, location, func(ctx context.Context, s *Store, version int64) error {
-		if err := s.upgrade(ctx, version); err != nil || s.id != "" {
+		if err := s.upgrade(ctx, version); err != nil {
+			return err
+		}
+		if err := s.addSearchIndex(ctx); err != nil || s.id != "" {
 			return err
 		}
 		return s.write(ctx, s.seed)
@@ -56,9 +58,9 @@ func open(ctx context.Context, location string, ready setUp) (*Store, error) {
 		s.name, connect = "in PostgreSQL", (*Store).openPostgres
 	}
 	err := connect(s, ctx, location, func(version int64) (err error) {
-		if version > s.dialect.version {
+		if version > currentVersion {
 			return desk.Refuse("Upgrade MCP Desk to use it.",
-				"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, s.dialect.version)
+				"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, currentVersion)
 		}
 		if version > 0 {
 			if s.id, err = scalar[string](ctx, s.pool, "SELECT value FROM meta WHERE name = 'store_id'"); err != nil {
@@ -89,7 +91,7 @@ func (s *Store) ID() string { return s.id }
 func (s *Store) Close() error { return s.pool.Close() }
 
 // Ping reports whether the store can be read, and is still one that this version may write.
-func (s *Store) Ping(ctx context.Context) error { return s.checkNotNewer(ctx, s.pool) }
+func (s *Store) Ping(ctx context.Context) error { return checkNotNewer(ctx, s.pool) }
 
 // write runs change in one transaction, which is on disk when write returns.
 func (s *Store) write(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
@@ -116,7 +118,7 @@ func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.
 			return err
 		}
 	}
-	if err := s.checkNotNewer(ctx, tx); err != nil {
+	if err := checkNotNewer(ctx, tx); err != nil {
 		return err
 	}
 	if err := change(ctx, tx); err != nil {
@@ -130,9 +132,9 @@ func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.
 	return err
 }
 
-func (s *Store) checkNotNewer(ctx context.Context, from querier) error {
+func checkNotNewer(ctx context.Context, from querier) error {
 	version, err := schemaVersion(ctx, from)
-	if err == nil && version > s.dialect.version {
+	if err == nil && version > currentVersion {
 		return desk.Refuse("Restart the editor, or the server, so that the newer version runs.",
 			"A newer MCP Desk has upgraded the store, so this older process no longer writes to it.")
 	}
