@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
@@ -42,7 +41,7 @@ func spliceAndJudge(t *testing.T, original []byte, isTOML bool) {
 	entry := jsonc.Object{{Name: "command", Value: `C:\é "x"`}, {Name: "env", Value: jsonc.Object{{Name: "A", Value: "1"}}}}
 	with, err := before.set(entry, "servers", "desk")
 	if err != nil {
-		if servers := before.Get("servers"); !isTOML && utf8.Valid(original) && (!servers.Exists() || servers.IsObject()) {
+		if servers := before.Get("servers"); !isTOML && (!servers.Exists() || servers.IsObject()) {
 			t.Fatalf("%q is refused: %v", original, err)
 		}
 		return
@@ -69,7 +68,7 @@ func spliceAndJudge(t *testing.T, original []byte, isTOML bool) {
 
 func FuzzSplicingJSON(f *testing.F) {
 	for _, seed := range []string{
-		"", "// mine", "//\r/*\n*/", "\ufeff{\r\n\t\"servers\": { /* a */ \"b\": [1,], }, // c\r\n}", `{"servers":{"desk":1,"x":{},"desk":{}},"inputs":null}`, `{"servers":1,"servers":{}}`,
+		"", "// mine", "//\r/*\n*/", "//\xf8", "//\u2028", "\ufeff{\r\n\t\"servers\": { /* a */ \"b\": [1,], }, // c\r\n}", `{"servers":{"desk":1,"x":{},"desk":{}},"inputs":null}`, `{"servers":1,"servers":{}}`,
 	} {
 		f.Add([]byte(seed))
 	}

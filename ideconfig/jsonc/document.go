@@ -46,6 +46,9 @@ func Parse(data []byte) (*Document, error) {
 		return nil, d.errorAt(at, fmt.Sprintf("nested deeper than the limit of %d", maxDepth))
 	}
 	if d.skipTrivia(0) == len(d.text) {
+		if _, err := hujson.Parse(slices.Concat(d.text, []byte("{}"))); err != nil { // a comment that would stop the first edit
+			return nil, d.restate(err)
+		}
 		d.blank, d.root = true, hujson.Value{Value: &hujson.Object{}}
 		return d, nil
 	}
