@@ -220,7 +220,10 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 		_, remark, _ := s.try("unregister", "--all")
 		wantIn(t, remark, "The companion extension is still in code-server")
 		wantIn(t, s.run("bridge", "uninstall"), "The companion is uninstalled.")
-		wantIn(t, s.run("bridge", "uninstall"), "No editor has the companion.")
+		if left := string(must[[]byte](t)(s.command(s.bin+"/code-server", "--list-extensions").Output())); strings.Contains(left, "mcpdesk") || !strings.Contains(left, "example.words") {
+			t.Errorf("the editor lists %s", left)
+		}
+		s.run("bridge", "uninstall") // again is no failure
 	}()
 
 	c := s.bridge("--allow", "example.words", "--timeout", "5s")

@@ -47,7 +47,8 @@ func (a *App) UninstallCompanion(ctx context.Context, program string) (operate.T
 	hosts := slices.DeleteFunc(slices.Clone(editors.ExtensionHosts), func(host editors.ExtensionHost) bool { return !slices.Contains(have, host.Name) })
 	return extensionJob{
 		args: []string{"--uninstall-extension", assets.CompanionID}, done: "uninstalled",
-		byHand: "In the editor's Extensions view, find " + assets.CompanionID + " and press Uninstall.",
+		doneAlready: "is not installed", // the editor leaves the folder until its next start
+		byHand:      "In the editor's Extensions view, find " + assets.CompanionID + " and press Uninstall.",
 	}.run(ctx, program, hosts)
 }
 
@@ -55,6 +56,7 @@ func (a *App) UninstallCompanion(ctx context.Context, program string) (operate.T
 type extensionJob struct {
 	args         []string
 	done, byHand string
+	doneAlready  string // the editor's words for a failure that is none
 }
 
 func (j extensionJob) run(ctx context.Context, program string, hosts []editors.ExtensionHost) (operate.Trial, error) {
@@ -88,7 +90,7 @@ func (j extensionJob) runWith(ctx context.Context, program string) error {
 	defer cancel()
 	command := exec.CommandContext(ctx, program, j.args...)
 	command.WaitDelay = time.Second
-	if output, err := command.CombinedOutput(); err != nil {
+	if output, err := command.CombinedOutput(); err != nil && (j.doneAlready == "" || !strings.Contains(string(output), j.doneAlready)) {
 		return fmt.Errorf("%s failed (%w): %.500s", program, err, strings.Join(strings.Fields(string(output)), " "))
 	}
 	return nil
