@@ -91,19 +91,7 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 	}
 	for _, change := range edit.anothers {
 		if !consent {
-			change.Err = &ideconfig.FileError{
-				Path: change.File.Path, Err: errors.New("another server has the name " + change.Name),
-				Next: "Rename that entry, or agree when asked (--yes).",
-			}
-			if change.Action() == "remove" {
-				change.Err = &ideconfig.FileError{
-					Path: change.File.Path, Err: fmt.Errorf("%s is another server's entry: %s", change.Name, change.Previous.Summary()),
-					Next: "To remove it too, agree when asked (--yes).",
-				}
-			}
-			if change.Needs != nil {
-				change.Err = &ideconfig.FileError{Path: change.File.Path, Err: errors.New(displacement(change)), Next: "See the difference with --dry-run, and agree when asked (--yes)."}
-			}
+			change.Err = withoutConsent(change)
 			for _, other := range edit.changes { // or the editor would have both
 				if change.Needs != nil && other.Name == change.Name && other.File.Path == change.Needs.File.Path {
 					other.Err = change.Err
@@ -117,6 +105,18 @@ func (a *App) Apply(edit *Edit, consent bool) (EditReport, error) {
 		a.history.Apply(edit.label, edit.changes)
 	}
 	return edit.report(), nil
+}
+
+// withoutConsent says why a change to another server's entry was not made.
+func withoutConsent(change *ideconfig.Change) error {
+	reason, next := "another server has the name "+change.Name, "Rename that entry, or agree when asked (--yes)."
+	switch {
+	case change.Needs != nil:
+		reason, next = displacement(change), "See the difference with --dry-run, and agree when asked (--yes)."
+	case change.Action() == "remove":
+		reason, next = change.Name+" is another server's entry: "+change.Previous.Summary(), "To remove it too, agree when asked (--yes)."
+	}
+	return &ideconfig.FileError{Path: change.File.Path, Err: errors.New(reason), Next: next}
 }
 
 // Undo takes back the last edit, in every file that it touched.

@@ -20,17 +20,9 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 	if err != nil {
 		return nil, err
 	}
-	holders := func(names ...string) []ideconfig.File {
-		for _, file := range a.host.Targets(editors.All, project) { // --editor may have written for one that is not installed
-			if len(scope.Editors) == 0 && file.Project != "" && newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(names, entry.Name) }) != nil {
-				files = append(files, file)
-			}
-		}
-		return a.host.Holders(files, project, names...)
-	}
 	edit := &Edit{label: "unregister"}
 	if name != "" {
-		for _, file := range holders(name) {
+		for _, file := range a.holders(scope, files, project, name) {
 			a.remove(edit, file, name, func(*ideconfig.Entry) bool { return false })
 		}
 		if !slices.ContainsFunc(edit.changes, func(c *ideconfig.Change) bool { return c.Previous != nil || c.Err != nil }) {
@@ -39,7 +31,7 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 		return edit, nil
 	}
 	ours := append(s.ourNames(), assets.BridgeName)
-	for _, file := range holders(ours...) {
+	for _, file := range a.holders(scope, files, project, ours...) {
 		names := newestFirst(file, func(entry ideconfig.Entry) bool { return slices.Contains(ours, entry.Name) })
 		if names == nil {
 			names = []string{assets.ServerName} // so that the report says what became of the file
@@ -55,6 +47,19 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 		edit.remark = "Other entries still need MCP Desk. `mcpdesk unregister --all --dry-run` shows them."
 	}
 	return edit, nil
+}
+
+// holders adds to the targets the project files of editors that are not installed, which --editor may have written.
+func (a *App) holders(scope Scope, targets []ideconfig.File, project string, names ...string) []ideconfig.File {
+	if len(scope.Editors) == 0 && project != "" {
+		isNamed := func(entry ideconfig.Entry) bool { return slices.Contains(names, entry.Name) }
+		for _, file := range a.host.Targets(editors.All, project) {
+			if file.Project != "" && slices.ContainsFunc(ideconfig.Read(file).Entries, isNamed) {
+				targets = append(targets, file)
+			}
+		}
+	}
+	return a.host.Holders(targets, project, names...)
 }
 
 // PlanUnregisterAll plans to remove every entry that needs this program, from each editor and each project that it has written to.

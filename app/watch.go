@@ -65,23 +65,22 @@ func (a *App) Watch(ctx context.Context, observer Observer) {
 	}
 	ticker := time.NewTicker(lookInterval)
 	defer ticker.Stop()
-	for rested := true; ctx.Err() == nil; {
+	for due := true; ctx.Err() == nil; {
 		if w.takeRaiseRequest() {
 			observer.Raise()
 		}
-		looks := rested || !a.InTray() // the icon alone needs only every other look
-		if looks {
+		if due {
 			w.lookOnce(ctx)
 		}
-		rested = true
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
-			rested = !looks
+			due = !due || !a.InTray() // the icon alone needs only every other look
 		case <-containerChanged:
+			due = true
 		case <-a.lookSoon:
 			nudge(w.contained.again)
-			w.askedAt = time.Time{}
+			due, w.askedAt = true, time.Time{}
 		}
 	}
 }

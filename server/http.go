@@ -70,7 +70,7 @@ func (h *httpFront) routes() http.Handler {
 
 // Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	// Pages that are never touched cost nothing, and the collector, which paces itself by the heap's size, runs a quarter as often.
+	// Ballast: the collector paces itself by the heap's size, so it runs less often. Unlike a higher GOGC, the extra garbage is bounded.
 	defer runtime.KeepAlive(make([]byte, 12<<20))
 	front := s.newFront()
 	go front.sessions.expire(ctx, front.renew)

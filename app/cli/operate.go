@@ -18,7 +18,7 @@ import (
 // operation is a command that operates a server.
 type operation func(ctx context.Context, server *app.Operator, args []string) error
 
-const accessHelp = "\n\nIt acts on the server that `mcpdesk status` shows, or on the one at --url. The app signs in to its own.\n" +
+const accessHelp = "\n\nIt acts on the server at --url, or else on the one that the setting probe-target chooses.\nThe app signs in to its own server by itself.\n" +
 	"For any other, set MCP_API_KEY, or pass --user; given both, the key counts. Neither is saved."
 
 // operateGroup gives a command, and those below it, the flags that say which server to operate and as whom.

@@ -32,7 +32,6 @@ func newSettingsPage(u *ui) *settingsPage {
 		if setting.Group != "" {
 			titles, items = append(titles, setting.Group), append(items, nil)
 		}
-
 		items[len(items)-1] = append(items[len(items)-1], settingRow(setting.Title, setting.Help, 300, p.control(u, setting)))
 	}
 	for i, title := range titles {

@@ -150,7 +150,6 @@ func (c Call) serverValue(suiteFolder string) string {
 		for i, arg := range c.Server.Args {
 			args = append(args, c.asWritten(map[bool]string{true: "server_secret", false: "server_arg"}[i > 0 && ideconfig.IsSecretName(c.Server.Args[i-1])], arg))
 		}
-
 		server, key, table = map[string]any{"command": c.Server.Command, "args": args}, "env", c.Server.Env
 		if folder := workingFolder(suiteFolder); folder != "." {
 			server["cwd"] = folder
