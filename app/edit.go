@@ -118,29 +118,3 @@ func withoutConsent(change *ideconfig.Change) error {
 	}
 	return &ideconfig.FileError{Path: change.File.Path, Err: errors.New(reason), Next: next}
 }
-
-// Undo takes back the last edit, in every file that it touched.
-func (a *App) Undo() (EditReport, error) {
-	defer a.changed()
-	label, files, err := a.history.Undo()
-	report := EditReport{OK: true, Remark: "Took back the last " + label + "."}
-	for _, undone := range files {
-		file := FileResult{Editor: undone.Editor, EditorName: undone.Editor, Path: undone.Path, Action: "restore"}
-		if editor, err := ideconfig.EditorByID(undone.Editor); err == nil {
-			file.EditorName = editor.Name
-		}
-		if undone.Err != nil {
-			report.OK, file.Action, file.Error = false, "failed", undone.Err.Error()
-			report.Remark = "Undo again once that is mended, to take back the rest of the last " + label + "."
-		} else if !undone.Exact {
-			file.Warning = "It was edited since, so only our entry was taken back."
-			if undone.Copy != "" {
-				file.Warning += " The file as it was just now is kept in " + undone.Copy + "."
-			}
-		}
-		if !slices.Contains(report.Files, file) { // a file may have had several steps
-			report.Files = append(report.Files, file)
-		}
-	}
-	return report, err
-}

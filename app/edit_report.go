@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcpdesk/assets"
+	"mcpdesk/ideconfig"
 )
 
 // EditReport says what an edit did, or would do, to each file.
@@ -89,7 +90,7 @@ func (e *Edit) report() EditReport {
 		editor := change.File.Editor
 		file := FileResult{Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path, Server: change.Name, Action: change.Action(), Diff: change.Diff()}
 		if change.Err == nil {
-			file.Notes = strings.Join(e.notes[change], "\n")
+			file.Notes = strings.Join(e.notesOn(change), "\n")
 		}
 		switch {
 		case change.Err != nil:
@@ -102,4 +103,12 @@ func (e *Edit) report() EditReport {
 		report.Files = append(report.Files, file)
 	}
 	return report
+}
+
+func (e *Edit) notesOn(change *ideconfig.Change) []string {
+	notes := slices.Clone(e.notes[change])
+	if change.MakesPrivate {
+		notes = append(notes, "The file is made private to you: it gets a key, and other accounts could read it.")
+	}
+	return notes
 }

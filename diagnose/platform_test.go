@@ -80,7 +80,7 @@ func TestRulesThatDependOnThePlatform(t *testing.T) {
 	if mended.Summary() != "cmd /c npx notes" || readOnly(request, mended).Status != Pass {
 		t.Errorf("the repair gives %s", mended.Summary())
 	}
-	_, _, err = request.History.Undo()
+	_, err = request.History.Undo()
 	if after, _ := os.ReadFile(entry.File.Path); err != nil || !slices.Equal(before, after) {
 		t.Errorf("undo gives %v, and %s", err, after)
 	}

@@ -80,55 +80,115 @@ func (h History) locked(run func() error) error {
 // apply records the edit before it touches a file, so that a crash never leaves one without its backup.
 func (h History) apply(label string, changes []*Change, continues bool) error {
 	newest := append(h.numbers(), 0)[0]
-	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1), Continues: continues && h.Last() == label}
+	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1)}
+	edit.Continues = continues && h.Last() == label
 	if err := h.begin(edit, changes); err != nil {
 		return errors.Join(err, os.RemoveAll(edit.dir))
 	}
 	var done []step
 	for i, change := range changes {
 		if change.Needs != nil && change.Needs.Err != nil {
-			change.fail(&FileError{Path: change.File.Path, Err: errors.New("it keeps the entry, as the file that was to take it could not be written"), Next: "Mend that first."})
+			reason := errors.New("it keeps the entry, as the file that was to take it could not be written")
+			change.fail(&FileError{Path: change.File.Path, Err: reason, Next: "Mend that first."})
 			continue
 		}
-		if err := edit.Files[i].swap(change.before, change.after); err != nil {
+		if err := h.land(edit, i, change); err != nil {
 			change.fail(err)
-			continue
+		} else if change.Action() != "none" {
+			removeEmpty(change.emptyFolders)
+			done = append(done, edit.Files[i])
 		}
-		removeEmpty(change.emptyFolders)
-		done = append(done, edit.Files[i])
 	}
 	_ = edit.keepOnly(done) // undoing a step that was never made changes nothing
 	h.prune()
 	return nil
 }
 
-func (h History) begin(r *record, changes []*Change) error {
-	if err := os.Mkdir(r.dir, 0o700); err != nil {
+// land writes one change. Where another program has saved the file since, it plans the change again on what they saved.
+func (h History) land(edit *record, index int, change *Change) error {
+	const mostAttempts = 25
+	for range mostAttempts {
+		err := h.write(edit.Files[index], change)
+		if !errors.Is(err, errChanged) {
+			return err
+		}
+		if err := change.planAgain(); err != nil || change.Action() == "none" {
+			return err
+		}
+		if edit.Files[index], err = h.backUp(edit, index, change); err == nil {
+			err = edit.save()
+		}
+		if err != nil {
+			return fmt.Errorf("it could not be backed up: %w", err)
+		}
+	}
+	return errStillBeingSaved(change.File.Path)
+}
+
+func (h History) write(s step, change *Change) error {
+	isOthers := touchedWithin(s.Path, quietTime) && !h.wrote(s.Path, change.before)
+	if isOthers && s.TOML {
+		if err := awaitQuiet(s.Path); err != nil {
+			return err
+		}
+	}
+	replacement := s.swap(change.before, change.after)
+	replacement.watch = isOthers && touchedWithin(s.Path, watchTime)
+	if s.MadePrivate {
+		replacement.mode, replacement.setsMode = s.Mode&^othersAccess, true
+	}
+	if err := replacement.run(); err != nil {
+		return err
+	}
+	if replacement.watch && !change.stillStands() {
+		return errChanged
+	}
+	return nil
+}
+
+// wrote reports whether a recorded edit gave the file this very content.
+func (h History) wrote(path string, found content) bool {
+	hash := found.hash()
+	edit, _ := h.newest(func(s step) bool { return s.Path == path && s.AfterHash == hash })
+	return edit != nil
+}
+
+func (h History) begin(edit *record, changes []*Change) error {
+	if err := os.Mkdir(edit.dir, 0o700); err != nil {
 		return err
 	}
 	for i, change := range changes {
-		file := change.File
-		s := step{
-			Editor: file.Editor.ID, Path: file.Path, Root: file.Root(), Name: change.Name,
-			Under: change.path()[:len(change.path())-2], TOML: file.Dialect().TOML, RenamedRoot: change.renamedRoot,
-			Mode: privateFile, LockFolder: file.spec.LockFolder, NewFolders: missingFolders(realPath(file.Path)),
-			Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(), Made: h.madeBy(change, r.Files),
+		s, err := h.backUp(edit, i, change)
+		if err != nil {
+			return err
 		}
-		if file.Project != "" {
-			s.Mode = sharedFile
-		}
-		if info, err := os.Stat(file.Path); err == nil {
-			s.Mode = info.Mode().Perm()
-		}
-		if change.before.exists {
-			s.Backup = fmt.Sprintf("%d-%s-%s", i+1, s.Editor, filepath.Base(s.Path))
-			if err := atomicwriter.WriteFile(filepath.Join(r.dir, s.Backup), change.before.data, privateFile); err != nil {
-				return err
-			}
-		}
-		r.Files = append(r.Files, s)
+		edit.Files = append(edit.Files, s)
 	}
-	return r.save()
+	return edit.save()
+}
+
+// backUp keeps the file as the change found it, and describes the step.
+func (h History) backUp(edit *record, index int, change *Change) (step, error) {
+	file, rootPath := change.File, change.File.rootPath()
+	last := len(rootPath) - 1
+	s := step{
+		Editor: file.Editor.ID, Path: file.Path, TOML: file.Dialect().TOML,
+		Under: rootPath[:last], Root: rootPath[last], Name: change.Name, RenamedRoot: change.renamedRoot,
+		Mode: privateFile, MadePrivate: change.MakesPrivate, LockFolder: file.spec.LockFolder,
+		Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(),
+		NewFolders: missingFolders(realPath(file.Path)), Made: h.madeBy(change, edit.Files[:index]),
+	}
+	if file.Project != "" {
+		s.Mode = sharedFile
+	}
+	if info, err := os.Stat(file.Path); err == nil {
+		s.Mode = info.Mode().Perm()
+	}
+	if !change.before.exists {
+		return s, nil
+	}
+	s.Backup = fmt.Sprintf("%d-%s-%s", index+1, s.Editor, filepath.Base(s.Path))
+	return s, atomicwriter.WriteFile(filepath.Join(edit.dir, s.Backup), change.before.data, privateFile)
 }
 
 func (c content) hash() string {
@@ -138,31 +198,6 @@ func (c content) hash() string {
 	return fmt.Sprintf("%x", sha256.Sum256(c.data))
 }
 
-// swap replaces the step's file, unless somebody has changed it since it was read.
-func (s step) swap(from, to content) (err error) {
-	path := realPath(s.Path)
-	made := missingFolders(path)
-	defer func() {
-		if err != nil {
-			removeEmpty(made)
-		}
-	}()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	if s.LockFolder {
-		release, err := takeLockFolder(s.Path)
-		if err != nil {
-			return err
-		}
-		defer release()
-	}
-	now, err := readContent(path)
-	if err != nil || now.equal(to) {
-		return err
-	}
-	if !now.equal(from) {
-		return &FileError{Path: s.Path, Err: errors.New("another program changed it just now"), Next: "Try again."}
-	}
-	return replace(path, to, cmp.Or(s.Mode, privateFile))
+func (s step) swap(from, to content) swap {
+	return swap{path: s.Path, from: from, to: to, mode: cmp.Or(s.Mode, privateFile), lockFolder: s.LockFolder}
 }

@@ -63,10 +63,17 @@ func maskValue(key string, value jsonc.Value) any {
 		}
 	case []any:
 		if slices.Contains(plainKeys, key) && value.Decode(&list) == nil {
-			return maskArgs(list)
+			return maskList(key, list)
 		}
 	default:
 		return decoded
 	}
 	return masked
+}
+
+func maskList(key string, list []string) []string {
+	if key == "command" {
+		return maskArgs(list)
+	}
+	return maskArgs(append([]string{"command"}, list...))[1:]
 }

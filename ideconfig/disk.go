@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -36,6 +34,8 @@ func fileError(path string, err error) *FileError {
 	switch {
 	case errors.As(err, new(*jsonc.SyntaxError)):
 		next = "Correct the file there and try again."
+	case errors.Is(err, errChanged):
+		next = "Try again."
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		next = "The disk is full: free some space and try again."
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
@@ -90,7 +90,11 @@ func ReadDocument(path string) (*jsonc.Document, error) {
 
 // WriteDocument replaces a file atomically. Its permissions stay, and so does a symbolic link to it.
 func WriteDocument(path string, document *jsonc.Document) error {
-	if err := replace(realPath(path), content{data: document.Bytes(), exists: true}, privateFile); err != nil {
+	found, err := readContent(path)
+	if err == nil {
+		err = swap{path: path, from: found, to: content{data: document.Bytes(), exists: true}, mode: privateFile}.run()
+	}
+	if err != nil {
 		return fileError(path, err)
 	}
 	return nil
@@ -125,8 +129,9 @@ func isLinkLoop(path string) bool {
 }
 
 const (
-	privateFile fs.FileMode = 0o600
-	sharedFile  fs.FileMode = 0o644
+	privateFile  fs.FileMode = 0o600
+	sharedFile   fs.FileMode = 0o644
+	othersAccess fs.FileMode = 0o077
 )
 
 // checkWritable refuses a read-only file. A rename would replace it all the same, against its owner's wish.
@@ -143,27 +148,6 @@ func checkWritable(path string) error {
 		return err
 	}
 	return file.Close()
-}
-
-// replace gives a real path its new content. A file that is new gets mode.
-func replace(path string, with content, mode fs.FileMode) error {
-	if err := checkWritable(path); err != nil {
-		return err
-	}
-	if !with.exists {
-		return os.Remove(path)
-	}
-	old, err := os.Stat(path)
-	if err == nil {
-		mode = old.Mode().Perm()
-	}
-	if err := atomicwriter.WriteFile(path, with.data, mode); err != nil {
-		return err
-	}
-	if old != nil {
-		keepOwner(path, old)
-	}
-	return nil
 }
 
 // missingFolders lists the folders that must be made to hold path, innermost first.

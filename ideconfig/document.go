@@ -11,6 +11,8 @@ import (
 // document is a config file in either format. Values come and go as JSON, and an edit gives a new document.
 type document interface {
 	Bytes() []byte
+	// IsBlank reports whether the file holds nothing but spaces and comments.
+	IsBlank() bool
 	Get(path ...string) jsonc.Value
 	set(value any, path ...string) (document, error)
 	remove(path ...string) (document, error)

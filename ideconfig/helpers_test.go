@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"mcpdesk/ideconfig/editors"
 )
@@ -61,6 +62,8 @@ func (b *bench) write(text string) {
 	b.t.Helper()
 	check(b.t, os.MkdirAll(filepath.Dir(b.file.Path), 0o755))
 	check(b.t, os.WriteFile(b.file.Path, []byte(text), 0o644))
+	longAgo := time.Now().Add(-time.Hour) // an edit waits for a file that was just saved
+	check(b.t, os.Chtimes(b.file.Path, longAgo, longAgo))
 }
 
 func (b *bench) text() string {
@@ -91,8 +94,8 @@ func (b *bench) put(server Server) *Change {
 
 func (b *bench) undo() Undone {
 	b.t.Helper()
-	_, files, err := b.history.Undo()
+	undone, err := b.history.Undo()
 	check(b.t, err)
-	check(b.t, files[0].Err)
-	return files[0]
+	check(b.t, undone.Files[0].Err)
+	return undone.Files[0]
 }

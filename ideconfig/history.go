@@ -48,6 +48,7 @@ type step struct {
 	RenamedRoot string         `json:"renamed_root,omitempty"`
 	TOML        bool           `json:"toml,omitempty"`
 	Mode        os.FileMode    `json:"mode"`
+	MadePrivate bool           `json:"made_private,omitempty"` // Mode is what it had before
 	LockFolder  bool           `json:"lock_folder,omitempty"`
 	Backup      string         `json:"backup,omitempty"` // empty if there was no file
 	NewFolders  []string       `json:"new_folders,omitempty"`

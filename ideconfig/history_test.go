@@ -16,7 +16,7 @@ func TestUndoAfterAnotherEditTakesBackOnlyOurs(t *testing.T) {
 		b := benchWith(t, "cursor", "{\n  \"mcpServers\": {\n    \"theirs\": 1\n  }\n}\n")
 		b.put(stdioServer)
 		b.write(strings.Replace(b.text(), `"theirs": 1`, `"theirs": 2 // later`, 1))
-		if b.undo().Exact {
+		if b.undo().Outcome != EntryTakenBack {
 			t.Error("the undo claims to be exact")
 		}
 		b.want("{\n  \"mcpServers\": {\n    \"theirs\": 2 // later\n  }\n}\n")
@@ -38,21 +38,8 @@ func TestUndoRemovesWhatWeMade(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(b.home, ".bob")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the folder is still there: %v", err)
 	}
-	if _, _, err := b.history.Undo(); !errors.Is(err, ErrNothingToUndo) {
+	if _, err := b.history.Undo(); !errors.Is(err, ErrNothingToUndo) {
 		t.Errorf("a second undo: %v", err)
-	}
-}
-
-func TestAFileThatChangedSinceThePlanIsLeftAlone(t *testing.T) {
-	b := benchWith(t, "cursor", "{}")
-	change := PlanPut(b.file, stdioServer)
-	b.write(`{"saved": "just now"}`)
-	if err := b.apply(change).Err; err == nil || !strings.Contains(err.Error(), "another program changed it") {
-		t.Errorf("got %v", err)
-	}
-	b.want(`{"saved": "just now"}`)
-	if last := b.history.Last(); last != "" {
-		t.Errorf("the history holds %q", last)
 	}
 }
 

@@ -12,58 +12,129 @@ import (
 
 const (
 	masked     = "***"
-	secretWord = `(?:key|token|secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|[_-]pat|credential|auth(?:orization)?|cookie|signature|\bsig)`
+	secretWord = `(?:key|token|secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd?|[_-]pat|credential|auth(?:orization)?|cookie|signature|\bsig)`
 	// knownKey is the shape of the commonest services' keys, and of ours.
 	knownKey = `\b(?:(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AIza|ntn_|hf_|mcpk_)[\w-]{16,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]+)`
 )
 
+// secretsInText are masked in this order. Each keeps its two groups, and masks what stands between them.
+var secretsInText = []*regexp.Regexp{
+	// A URL's user and password. The password may hold an @ or a slash of its own.
+	regexp.MustCompile(`(://)(?:[^/\s:@"]*:\d*[^\d/\s@"][^\s"]*|[^/\s"]+)(@)`),
+	// A connection string for MySQL's Go driver.
+	regexp.MustCompile(`(\b[\w.-]+:)[^\s"]+(@(?:tcp|unix)\()`),
+	regexp.MustCompile(`(?i)((?:` + secretWord + `|[;\s]pwd)s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?|\bbearer |(?:^|\s)--[\w-]*` + secretWord + ` )[^\s&"]+()`),
+	regexp.MustCompile(`()` + knownKey + `()`),
+}
+
 var (
-	secretFlag = regexp.MustCompile(`(?i)^--?[\w-]*` + secretWord + `s?$`)
-	secretName = regexp.MustCompile(`(?i)` + secretWord + `s?$`)
-	// secretInText keeps its one matching group, and masks the rest of the match.
-	secretInText = regexp.MustCompile(`(?i)(://)(?:[^/\s@]+|[^/\s:@]+:\d*[^\d/\s@][^\s@]*)(@)|(` + secretWord + `s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?|\bbearer |(?:^|\s)--[\w-]*` + secretWord + ` )[^\s&"]+|(?-i:` + knownKey + `)`)
-	webAddress   = regexp.MustCompile(`https?://[^\s"]+`)
+	webAddress = regexp.MustCompile(`https?://[^\s"]+`)
 	// longWord is a part of a URL that may be a key. Hosted servers often have one in their path.
-	longWord  = regexp.MustCompile(`[/=][\w%+-]{24,}`)
-	wordOfKey = regexp.MustCompile(`\d.*\d`)
-	// placeholder is what a README puts where the reader's own value goes.
-	placeholder = regexp.MustCompile(`(?i)<[\w -]+>|\byour[_ -]|[_-]here\b|/path/to/|x{4}|\.\.\.`)
+	longWord   = regexp.MustCompile(`[/=][\w%+-]{24,}`)
+	wordOfKey  = regexp.MustCompile(`\d.*\d`)
+	assignment = regexp.MustCompile(`\b[A-Z][A-Z0-9_]*=[^\s"]+`)
 )
 
 // MaskText hides what looks like a secret in a URL, an argument or a line of output.
 func MaskText(text string) string {
-	text = webAddress.ReplaceAllStringFunc(text, func(address string) string {
-		scheme, rest, _ := strings.Cut(address, "//")
-		return scheme + "//" + longWord.ReplaceAllStringFunc(rest, func(word string) string {
-			if wordOfKey.MatchString(word) {
-				return word[:1] + masked
-			}
-			return word
-		})
+	text = webAddress.ReplaceAllStringFunc(text, maskAddress)
+	for _, secret := range secretsInText {
+		text = secret.ReplaceAllString(text, "${1}"+masked+"${2}")
+	}
+	return assignment.ReplaceAllStringFunc(text, func(found string) string {
+		if name, value, _ := strings.Cut(found, "="); hasRandomWord(value) {
+			return name + "=" + masked
+		}
+		return found
 	})
-	return secretInText.ReplaceAllString(text, "${1}${3}"+masked+"${2}")
 }
 
-// IsSecretName reports whether a variable or header is named like one that holds a key.
-func IsSecretName(name string) bool { return secretName.MatchString(name) }
+func maskAddress(address string) string {
+	scheme, rest, _ := strings.Cut(address, "//")
+	return scheme + "//" + longWord.ReplaceAllStringFunc(rest, func(word string) string {
+		if wordOfKey.MatchString(word) || hasRandomWord(word[1:]) {
+			return word[:1] + masked
+		}
+		return word
+	})
+}
 
-func maskArgs(args []string) []string {
-	shown := make([]string, len(args))
-	for i, arg := range args {
-		previous := ""
-		if i > 0 {
-			previous = args[i-1]
-		}
-		switch name, _, isHeader := strings.Cut(arg, ":"); {
-		case secretFlag.MatchString(previous) && !strings.HasPrefix(arg, "--"):
-			shown[i] = masked
-		case isHeader && (previous == "--header" || previous == "-H"):
-			shown[i] = name + ":" + masked
-		default:
-			shown[i] = MaskText(arg)
-		}
+var (
+	// namedValue is --flag=VALUE or NAME=VALUE.
+	namedValue = regexp.MustCompile(`(?s)^(-{0,2}[A-Za-z_][\w.-]*)=(.*)$`)
+	// login is user:password@host, or Oracle's user/password@host.
+	login = regexp.MustCompile(`^([\w.-]+[:/])[^/@\s][^\s]*(@[A-Za-z][\w.-]*[.:/][\w.:/?=&-]+|@localhost|@\d+(?:\.\d+){3}\S*)$`)
+	// numbers are a port, a mapping of ports, a version or a user's id, which short flags also take.
+	numbers = regexp.MustCompile(`^(?:\d{1,5}[.:]){0,5}\d{1,5}(?:/tcp|/udp)?$`)
+	// gluedPassword is -pPASSWORD, as opposed to a flag such as -port.
+	gluedPassword = regexp.MustCompile(`^-p[a-z]*[^a-z=\s-][^=]*$`)
+	// packageRunners take -p for a package, when it is among their own flags.
+	packageRunners = []string{"npx", "npx.cmd", "bunx", "uvx", "pnpx"}
+)
+
+// maskArgs hides the secrets in a command line, whose first word is the command.
+func maskArgs(words []string) []string {
+	shown := make([]string, len(words))
+	for i, word := range words {
+		shown[i] = maskArg(words[:i], word)
 	}
 	return shown
+}
+
+func maskArg(before []string, arg string) string {
+	if len(before) == 0 {
+		return MaskText(arg)
+	}
+	flag := before[len(before)-1]
+	name, rest, hasColon := strings.Cut(arg, ":")
+	switch {
+	case isSecretFlag(flag) && !strings.HasPrefix(arg, "--"):
+		return masked
+	case hasColon && (flag == "--header" || flag == "-H"):
+		return name + ":" + masked
+	case hasColon && (flag == "--user" || flag == "-u") && !numbers.MatchString(arg) && !strings.HasPrefix(rest, "//"):
+		return name + ":" + masked
+	case slices.Contains([]string{"-p", "-P", "-k"}, flag) && mayBePassword(arg) && !areRunnersFlags(before):
+		return masked
+	case gluedPassword.MatchString(arg) && !numbers.MatchString(arg[2:]):
+		return "-p" + masked
+	}
+	if found := namedValue.FindStringSubmatch(arg); found != nil {
+		if isNamedLikeAKey(found[1]) && isLiteralKey(found[2]) {
+			return found[1] + "=" + masked
+		}
+		return MaskText(found[1] + "=" + maskValueText(found[2]))
+	}
+	return maskValueText(arg)
+}
+
+// maskValueText is MaskText for what is a value by itself, where any random word is taken for a key.
+func maskValueText(value string) string {
+	if hasRandomWord(value) {
+		return masked
+	}
+	if pinnedVersion.MatchString(value) {
+		return MaskText(value)
+	}
+	return MaskText(login.ReplaceAllString(value, "${1}"+masked+"${2}"))
+}
+
+func isSecretFlag(word string) bool {
+	return strings.HasPrefix(word, "-") && !strings.Contains(word, "=") && (IsSecretName(word) || isNamedLikeAKey(word))
+}
+
+func mayBePassword(arg string) bool {
+	return arg != "" && !strings.HasPrefix(arg, "-") && !numbers.MatchString(arg) && !isPath(arg)
+}
+
+// areRunnersFlags reports whether the words are a package runner with only flags after it.
+func areRunnersFlags(words []string) bool {
+	for _, word := range slices.Backward(words) {
+		if !strings.HasPrefix(word, "-") {
+			return slices.Contains(packageRunners, ProgramName(word))
+		}
+	}
+	return false
 }
 
 // Summary is the server's command line or URL, safe to show.
@@ -82,7 +153,7 @@ func (s Server) Summary() string {
 
 // maskedParts is what Summary hides, from the first mask in a word to the last.
 func (s Server) maskedParts() (parts []string) {
-	words := slices.Concat([]string{s.URL, s.Command}, s.Args)
+	words := append([]string{cmp.Or(s.Command, s.URL)}, s.Args...)
 	for i, shown := range maskArgs(words) {
 		first, last := strings.Index(shown, masked), len(shown)-strings.LastIndex(shown, masked)-len(masked)
 		if shown != words[i] && first >= 0 && first+last < len(words[i]) {
@@ -98,49 +169,8 @@ func (s Server) hiddenValues() []string {
 	for _, value := range values {
 		values = append(values, withoutScheme(value))
 	}
-	return values
+	return slices.DeleteFunc(values, isOnlyVariables) // a variable's name is no secret, and a finding may need it
 }
 
 // withoutScheme takes "Bearer " or the like off a header's value.
 func withoutScheme(value string) string { return value[strings.LastIndexByte(value, ' ')+1:] }
-
-// isLiteralKey tells a key from a switch, a variable, a file's path or a blank to fill in.
-func isLiteralKey(value string) bool {
-	const shortest = 8
-	value = withoutScheme(variablePattern.ReplaceAllStringFunc(value, func(text string) string { return cmp.Or(parseVariable(text).fallback, text) }))
-	return len(value) >= shortest && !variablePattern.MatchString(value) && !placeholder.MatchString(value) &&
-		!strings.ContainsAny(value[:1], "/~.") && !strings.Contains(value[:3], `:\`)
-}
-
-// holdsKey reports whether a variable or header has a literal key.
-func holdsKey(name, value string) bool {
-	return IsSecretName(name) && isLiteralKey(value) || Server{URL: value}.HasKeyInline()
-}
-
-// HasKeyInline reports whether the command line or URL itself has what looks like a literal key.
-func (s Server) HasKeyInline() bool {
-	for i, arg := range s.Args { // any header is masked, and few are keys
-		if name, value, _ := strings.Cut(arg, ":"); i > 0 && (s.Args[i-1] == "--header" || s.Args[i-1] == "-H") && !holdsKey(name, strings.TrimSpace(value)) {
-			s.Args = slices.Concat(s.Args[:i], []string{""}, s.Args[i+1:])
-		}
-	}
-	return slices.ContainsFunc(s.maskedParts(), isLiteralKey)
-}
-
-// LiteralKey says where the server has what looks like a literal key, or is empty.
-func (s Server) LiteralKey() string {
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		if holdsKey(name, s.Env[name]) {
-			return "the variable " + name
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
-		if holdsKey(name, s.Headers[name]) {
-			return "the header " + name
-		}
-	}
-	if s.HasKeyInline() {
-		return map[bool]string{true: "its URL", false: "its arguments"}[s.Command == ""]
-	}
-	return ""
-}

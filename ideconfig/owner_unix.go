@@ -14,3 +14,8 @@ func keepOwner(path string, old fs.FileInfo) {
 		_ = os.Chown(path, int(owner.Uid), int(owner.Gid))
 	}
 }
+
+func isReadableByOthers(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&othersAccess != 0
+}

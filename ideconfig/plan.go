@@ -20,6 +20,8 @@ type Change struct {
 	Rejected error
 	// Needs is an earlier change without which this one must not be made.
 	Needs *Change
+	// MakesPrivate says that the file gets a key, and so must stop being readable by other accounts.
+	MakesPrivate bool
 
 	before, after           content
 	beforeEntry, afterEntry jsonc.Verbatim
@@ -66,7 +68,7 @@ func plan(file File, name string, apply edit) *Change {
 // planWith plans from the file as it is. The way is kept, for when another change to the file comes first.
 func (c *Change) planWith(planFrom func(before content) error) *Change {
 	c.planFrom = planFrom
-	before, err := readContent(c.File.Path)
+	before, err := readSettled(c.File.Path, c.File.Dialect().TOML)
 	if err == nil {
 		err = planFrom(before)
 	}
@@ -74,6 +76,32 @@ func (c *Change) planWith(planFrom func(before content) error) *Change {
 		c.fail(err)
 	}
 	return c
+}
+
+// planAgain is for a file that has been saved since the plan. What was agreed to no longer holds if the entry itself changed.
+func (c *Change) planAgain() error {
+	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
+	if err != nil {
+		return err
+	}
+	plannedOver := c.beforeEntry
+	if err := c.planFrom(now); err != nil {
+		return err
+	}
+	if c.Action() != "none" && !sameJSON(plannedOver, c.beforeEntry) {
+		return errChanged
+	}
+	return nil
+}
+
+// stillStands reports whether the entry is as the change left it. A program that saves from memory takes it out again.
+func (c *Change) stillStands() bool {
+	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
+	if err != nil || c.Name == "" {
+		return true // there is nothing to go by
+	}
+	parsed, err := parse(now.data, c.File.Dialect().TOML)
+	return err != nil || sameJSON(parsed.Get(c.path()...).Text(), c.afterEntry)
 }
 
 func (c *Change) path() []string { return append(c.File.rootPath(), c.Name) }
@@ -97,7 +125,12 @@ func (c *Change) edit(before content, apply edit) error {
 	if c.after.exists {
 		c.Rejected = edited.rejection(c.File.Dialect())
 	}
+	c.MakesPrivate = c.Action() != "none" && c.File.Project == "" && c.holdsKey() && isReadableByOthers(c.File.Path)
 	return nil
+}
+
+func (c *Change) holdsKey() bool {
+	return c.afterEntry != "" && readEntry(c.File, c.Name, parseFragment(c.afterEntry)).LiteralKey() != ""
 }
 
 // PlanPut plans to add the server's entry, or to bring it up to date. What the user added to an

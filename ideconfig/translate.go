@@ -127,7 +127,7 @@ func (t *translation) dropUnknownKeys(entry *Entry) {
 func (t *translation) keepKeysOut(entry *Entry) {
 	const note = "A key is never written into a project's file: set %s to it where the editor is started."
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
-		if holdsKey(name, entry.Env[name]) {
+		if HoldsKey(name, entry.Env[name]) {
 			t.note(note, name)
 			if entry.Env[name] = "${" + name + "}"; t.to.Dialect().VariablesUnknown {
 				delete(entry.Env, name)
@@ -135,7 +135,7 @@ func (t *translation) keepKeysOut(entry *Entry) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Headers)) {
-		if value := entry.Headers[name]; holdsKey(name, value) {
+		if value := entry.Headers[name]; HoldsKey(name, value) {
 			holder := variableName(entry.Name, strings.TrimPrefix(strings.Replace(strings.ToLower(name), "authorization", "token", 1), "x-"))
 			t.note(note, holder)
 			entry.Headers[name] = strings.TrimSuffix(value, withoutScheme(value)) + "${" + holder + "}"

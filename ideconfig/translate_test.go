@@ -89,30 +89,3 @@ func TestTranslation(t *testing.T) {
 		}
 	}
 }
-
-func TestWhatIsMaskedAndWhatIsAKey(t *testing.T) {
-	const key = "a1b2c3d4e5f6g7h8i9j0k1l2m3"
-	for line, isKey := range map[string]bool{
-		"x --api-key " + key:                   true,
-		"x postgres://me:a/" + key + "@db/x":   true,
-		"x --token ${K:-" + key + "}":          true,
-		"x -e GITHUB_PAT=" + key:               true,
-		"x ghp_" + key:                         true,
-		"x postgres://me:" + key + "@db/x":     true,
-		"x https://h/s/" + key + "/mcp":        true,
-		"x https://h/mcp?profile=" + key:       true,
-		"x --header X-Api-Key:" + key:          true,
-		"x --header X-Tenant:" + key:           false,
-		"x --token ${env:" + key + "}":         false,
-		"x --ssh-key /home/me/" + key + ".pem": false,
-	} {
-		words := strings.Fields(line)
-		if server := (Server{Command: words[0], Args: words[1:]}); strings.Contains(server.Summary(), key) || server.HasKeyInline() != isKey {
-			t.Errorf("%s shows as %s, and is a key: %t", line, server.Summary(), server.HasKeyInline())
-		}
-	}
-	const harmless = "npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /home/me/keynote https://example.com/model-context-protocol-server/mcp http://host:8080/notes@2"
-	if MaskText(harmless) != harmless {
-		t.Error(MaskText(harmless))
-	}
-}

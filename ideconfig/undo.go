@@ -17,53 +17,76 @@ import (
 // ErrNothingToUndo is Undo's answer to an empty history.
 var ErrNothingToUndo = errors.New("there is no edit to undo")
 
+// UndoneEdit is the edit that Undo took back.
+type UndoneEdit struct {
+	Label string
+	At    time.Time
+	Files []Undone
+}
+
 // Undone is what became of one file in an Undo.
 type Undone struct {
 	Editor, Path string
-	// Exact is false when somebody had edited the file since, so that only our entry was taken back.
-	Exact bool
-	Err   error
-	// Copy is where such a file was kept before it was written.
+	Server       string // empty for a repair of the file as a whole
+	Outcome      UndoOutcome
+	Err          error
+	// Copy is where a file that had been edited since was kept before it was written.
 	Copy string
 }
 
+// UndoOutcome says how much of a step there was left to take back.
+type UndoOutcome int
+
+// The outcomes. After the last two, the file has not been written.
+const (
+	// Restored means that the file has its exact bytes again.
+	Restored UndoOutcome = iota
+	// EntryTakenBack means that the file was edited since, and those edits stay.
+	EntryTakenBack
+	// NothingLeft means that somebody has already taken the change back, or written over it.
+	NothingLeft
+	// FileGone means that the file was deleted since.
+	FileGone
+)
+
 // Undo takes back the last edit. A file that cannot be restored stays in the history for another try.
-func (h History) Undo() (label string, files []Undone, err error) {
+func (h History) Undo() (undone UndoneEdit, err error) {
 	err = h.locked(func() error {
 		for edit, err := range h.records {
 			if err != nil {
 				return err
 			}
-			label = edit.Label
-			var failed []step
-			later := files
-			files = nil
-			for _, s := range slices.Backward(edit.Files) { // one file may have had several steps
-				undone := Undone{Editor: s.Editor, Path: s.Path}
-				if undone.Exact, err = edit.undo(s, func(now content) (err error) {
-					undone.Copy, err = h.keepCopy(s, now)
-					return err
-				}); err != nil {
-					undone.Err, failed = fileError(s.Path, err), append(failed, s)
-				}
-				files = append(files, undone)
-			}
-			slices.Reverse(files)
-			slices.Reverse(failed)
-			for _, s := range edit.Files { // last, since files may share a folder that we made
-				removeEmpty(s.NewFolders)
-			}
-			files = append(files, later...)
+			files, failed := h.undoSteps(edit)
+			undone = UndoneEdit{Label: edit.Label, At: edit.At, Files: append(files, undone.Files...)}
 			if err := edit.keepOnly(failed); err != nil || len(failed) > 0 || !edit.Continues {
 				return err
 			}
 		}
-		if label != "" {
+		if undone.Label != "" {
 			return nil
 		}
 		return ErrNothingToUndo
 	})
-	return label, files, err
+	return undone, err
+}
+
+func (h History) undoSteps(edit *record) (files []Undone, failed []step) {
+	for _, s := range slices.Backward(edit.Files) { // one file may have had several steps
+		undone := Undone{Editor: s.Editor, Path: s.Path, Server: s.Name}
+		var err error
+		undone.Outcome, undone.Copy, err = h.undoStep(edit, s)
+		if err != nil {
+			undone.Err = fileError(s.Path, err)
+			failed = append(failed, s)
+		}
+		files = append(files, undone)
+	}
+	slices.Reverse(files)
+	slices.Reverse(failed)
+	for _, s := range edit.Files { // last, since files may share a folder that we made
+		removeEmpty(s.NewFolders)
+	}
+	return files, failed
 }
 
 // keepCopy saves what somebody has written since an edit, which no backup has.
@@ -82,30 +105,35 @@ func (h History) keepCopy(s step, now content) (string, error) {
 
 const copiesBeforeUndo = 100
 
-func (r *record) undo(s step, keep func(now content) error) (exact bool, err error) {
-	original, err := r.backupOf(s)
+func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string, _ error) {
+	original, err := edit.backupOf(s)
 	if err != nil {
-		return false, err
+		return 0, "", err
 	}
 	now, err := readContent(s.Path)
+	if err == nil && now.hash() != s.AfterHash {
+		now, err = readSettled(s.Path, s.TOML)
+	}
 	switch {
 	case err != nil:
-		return false, err
-	case now.equal(original):
-		return true, nil
+		return 0, "", err
 	case now.hash() == s.AfterHash:
-		return true, s.swap(now, original)
+		restoration := s.swap(now, original)
+		restoration.setsMode = s.MadePrivate
+		return Restored, "", restoration.run()
 	case !now.exists:
-		return false, nil // its owner deleted it, entry and all
+		return FileGone, "", nil
+	case now.equal(original):
+		return NothingLeft, "", nil
 	}
 	data, err := s.takeBackEntry(now.data, original.data)
-	if err == nil && !bytes.Equal(data, now.data) {
-		err = keep(now)
+	if err != nil || bytes.Equal(data, now.data) {
+		return NothingLeft, "", err
 	}
-	if err != nil {
-		return false, err
+	if keptCopy, err = h.keepCopy(s, now); err != nil {
+		return 0, "", err
 	}
-	return false, s.swap(now, content{data: data, exists: true})
+	return EntryTakenBack, keptCopy, s.swap(now, content{data: data, exists: true}).run()
 }
 
 // takeBackEntry reverses what the step did to its entry, in a file that has since been edited.

@@ -89,6 +89,9 @@ func asJSON(value any, path []string, order map[string]int) any {
 // Bytes is the whole file.
 func (d *Document) Bytes() []byte { return d.data }
 
+// IsBlank reports whether the file holds nothing but spaces and comments.
+func (d *Document) IsBlank() bool { return len(d.statements) == 0 }
+
 // Get follows a path of keys.
 func (d *Document) Get(path ...string) jsonc.Value { return d.view.Get(path...) }
 

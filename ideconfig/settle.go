@@ -1,0 +1,65 @@
+package ideconfig
+
+import (
+	"errors"
+	"os"
+	"time"
+)
+
+// Many programs save in place: they empty the file, and then write it again. An edit that is planned from the
+// file in between would replace all the rest of it.
+const (
+	// settleTime is how long an empty or unreadable file may take to become whole again.
+	settleTime = time.Second
+	// quietTime is how long a TOML file must have rested. Half of one usually parses, so its text proves nothing.
+	quietTime = 500 * time.Millisecond
+	// patience is how long an edit waits for a file, whatever the reason.
+	patience     = 5 * time.Second
+	pollInterval = 3 * time.Millisecond
+)
+
+func errStillBeingSaved(path string) error {
+	return &FileError{Path: path, Err: errors.New("another program is still saving it"), Next: "Try again when that has finished."}
+}
+
+// readSettled reads a file that is to be edited, and waits while another program seems to be saving it.
+func readSettled(path string, isTOML bool) (content, error) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollInterval) {
+		found, err := readContent(path)
+		if err != nil || !found.exists || !mayBeHalfSaved(path, found, isTOML) {
+			return found, err
+		}
+	}
+	return content{}, errStillBeingSaved(path)
+}
+
+func mayBeHalfSaved(path string, found content, isTOML bool) bool {
+	parsed, err := parse(found.data, isTOML)
+	looksWhole := err == nil && !parsed.IsBlank()
+	if looksWhole && !isTOML {
+		return false // JSON ends with its closing brace
+	}
+	if isOpenForWriting(path) {
+		return true
+	}
+	info, err := os.Stat(path)
+	if err != nil || info.Size() != int64(len(found.data)) {
+		return true
+	}
+	return !looksWhole && touchedWithin(path, settleTime)
+}
+
+// awaitQuiet returns once nobody has written to the file for a while.
+func awaitQuiet(path string) error {
+	for deadline := time.Now().Add(patience); touchedWithin(path, quietTime); time.Sleep(pollInterval) {
+		if time.Now().After(deadline) {
+			return errStillBeingSaved(path)
+		}
+	}
+	return nil
+}
+
+func touchedWithin(path string, span time.Duration) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()).Abs() < span
+}
