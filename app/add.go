@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 )
 
@@ -60,35 +61,68 @@ func (a *App) planEntries(ctx context.Context, entries []ideconfig.Entry, scope 
 	if len(files) == 0 {
 		return nil, map[bool]error{true: errNoEditor, false: errNoOtherEditor}[source.Editor == nil]
 	}
-	edit := &Edit{label: "register"}
+	edit := a.newEdit("register")
+	host, _ := a.launchHost(ctx) // a diagnosis reports a shell that fails
 	for _, entry := range entries {
-		a.planEntry(edit, entry, files, project, s.ours.Program())
+		placement{App: a, host: host, edit: edit, entry: entry, connect: s.ours.Program()}.plan(files, project)
 	}
 	return edit, nil
 }
 
 var errNoOtherEditor = errors.New("there is no other editor to copy it to: name one, as in --editor vscode")
 
-func (a *App) planEntry(edit *Edit, entry ideconfig.Entry, files []ideconfig.File, project string, connect ideconfig.Server) {
-	// A typed variable is meant to replace its namesake. A copied one may belong to another account.
-	isAnother := func(present *ideconfig.Entry) bool {
-		spelt, _, _ := a.host.Translate(entry, present.File, connect) // with an error nothing is written
-		return (present.Command != "" || present.URL != "" || present.Fault == nil) &&
-			(!present.SameServer(spelt.Server) && !present.SameServer(entry.Server) || entry.File.Editor != nil && (clash(present.Env, spelt.Env) || clash(present.Headers, spelt.Headers)))
+// placement is one server on its way into editors' files.
+type placement struct {
+	*App
+	host    ideconfig.Host
+	edit    *Edit
+	entry   ideconfig.Entry
+	connect ideconfig.Server
+}
+
+func (p placement) plan(files []ideconfig.File, project string) {
+	p.place(p.edit, files, p.entry.Name, project, p.planIn, p.isAnother)
+}
+
+func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
+	plans := []func() *ideconfig.Change{func() *ideconfig.Change { return p.planAs(p.host.Translate(p.entry, file, p.connect)) }}
+	if p.entry.Command == "" && !p.entry.IsWebSocket() {
+		plans = append(plans, func() *ideconfig.Change { return p.planAs(p.host.TranslateThroughConnect(p.entry, file, p.connect)) })
 	}
-	a.place(edit, files, entry.Name, project, func(file ideconfig.File) *ideconfig.Change {
-		spelt, notes, err := a.host.Translate(entry, file, connect)
-		if err != nil {
-			return ideconfig.Refused(file, entry.Name, err, "Put a variable in its place, as in ${API_KEY}, or register it for every project.")
-		}
-		change := ideconfig.PlanEntry(spelt)
-		if previous := change.Previous; previous != nil && (isAnother(previous) || previous.Fault != nil || !previous.SameServer(spelt.Server)) {
-			change = ideconfig.PlanReplaceEntry(spelt)
-		}
-		edit.needsProgram = edit.needsProgram || spelt.Command == connect.Command
-		edit.note(change, notes...)
-		return change
-	}, isAnother)
+	change := p.edit.firstHarmless(plans...)
+	if result, found := p.edit.forecast.Result(change); found && change.Err == nil && result.Command != p.connect.Command {
+		p.edit.note(change, diagnose.Foresee(p.host, result)...)
+	}
+	return change
+}
+
+func (p placement) planAs(spelt ideconfig.Translation, err error) *ideconfig.Change {
+	if err != nil {
+		return &ideconfig.Change{File: spelt.File, Name: p.entry.Name, Err: err}
+	}
+	change := ideconfig.PlanEntry(spelt.Entry)
+	if previous := change.Previous; previous != nil && (p.isAnother(previous) || previous.Fault != nil || !previous.SameServer(spelt.Server)) {
+		change = ideconfig.PlanReplaceEntry(spelt.Entry)
+	}
+	p.edit.needsProgram = p.edit.needsProgram || spelt.Command == p.connect.Command
+	p.edit.note(change, spelt.Notes...)
+	if len(spelt.Loosened) > 0 && change.Err == nil && change.Action() != "none" {
+		p.edit.loosened[change] = spelt.Loosened
+	}
+	return change
+}
+
+// isAnother reports whether the entry that a file has under the name is not this server's.
+func (p placement) isAnother(present *ideconfig.Entry) bool {
+	if !present.HasTarget() {
+		return present.Outline() != "{}"
+	}
+	spelt, _ := p.host.Translate(p.entry, present.File, p.connect) // with an error nothing is written
+	if !present.SameServer(spelt.Server) && !present.SameServer(p.entry.Server) {
+		return present.ConnectURL() == "" || present.ConnectURL() != p.entry.URL
+	}
+	// A typed variable is meant to replace its namesake. A copied one may belong to another account.
+	return p.entry.File.Editor != nil && (clash(present.Env, spelt.Env) || clash(present.Headers, spelt.Headers))
 }
 
 func clash(present, wanted map[string]string) bool {
@@ -157,31 +191,43 @@ func pastedEntries(snippet, name string) ([]ideconfig.Entry, error) {
 	return entries, nil
 }
 
-// copiedEntry is the one in force: a project's overrides the user's.
+// copiedEntry is the one that the editor goes by. Failing that, it is one that the editor does not see, and `list` shows.
 func (a *App) copiedEntry(editorID, name, project string) ([]ideconfig.Entry, error) {
 	editor, err := ideconfig.EditorByID(editorID)
 	if err != nil {
 		return nil, UsageError{err}
 	}
-	var found []ideconfig.Entry
-	for _, file := range a.host.Files(editor, project) {
-		config := ideconfig.Read(file)
-		if entry, has := config.Entry(name); has && (found == nil || file.Overrides(found[0].File)) {
-			found = []ideconfig.Entry{entry}
+	var inForce, unseen []ideconfig.Entry
+	for _, config := range a.configs.Configs(a.host, editor, project) {
+		if entry, has := config.Entry(name); has && entry.InForce() {
+			inForce = append(inForce, entry)
 		}
+		unseen = slices.Concat(unseen, config.Misplaced, config.Overwritten)
 		err = cmp.Or(err, config.Err)
 	}
-	if found == nil {
-		return nil, cmp.Or(err, fmt.Errorf("%s has no server named %q: see `mcpdesk list`", editor.Name, name))
+	for _, file := range a.host.FormerFiles(editor, project) {
+		unseen = append(unseen, a.configs.Read(file).Entries...)
 	}
-	return found, checkHasTarget(found[0])
+	for _, entry := range slices.Concat(inForce, unseen) {
+		if entry.Name != name {
+			continue
+		}
+		if errors.Is(entry.Fault, ideconfig.ErrNeedsQuotes) {
+			entry.Fault = nil // the copy has them
+		}
+		if leak := entry.Leak(); leak != nil {
+			return nil, fmt.Errorf("%s sends the headers in %s to another URL under that name: see `mcpdesk diagnose NAME`", editor.Name, leak.From.File.Path)
+		}
+		return []ideconfig.Entry{entry}, checkHasTarget(entry)
+	}
+	return nil, cmp.Or(err, fmt.Errorf("%s has no server named %q: see `mcpdesk list`", editor.Name, name))
 }
 
 func checkHasTarget(entry ideconfig.Entry) error {
 	if entry.Fault != nil {
 		return fmt.Errorf("the entry in %s is malformed: %w. Correct it first", entry.File.Path, entry.Fault)
 	}
-	if entry.Command == "" && entry.URL == "" {
+	if !entry.HasTarget() {
 		return fmt.Errorf("the entry in %s has no command or URL of its own", entry.File.Path)
 	}
 	return nil

@@ -27,8 +27,10 @@ type App struct {
 	native  runner.Native
 	history ideconfig.History
 	program func() (program, error)
+	// fromDesktop is set in the window and the tray.
+	fromDesktop bool
 
-	configs    configCache
+	configs    ideconfig.Reader
 	extensions extensionCache
 	verdicts   sync.Map      // a keyQuestion → whether the server refuses the key
 	spareKey   func() string // the same each time, so that two looks at one drift are equal

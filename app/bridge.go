@@ -89,8 +89,10 @@ func (a *App) bridged(p Provider, wanted Bridging) relay.Provider {
 		entry.Env[insideBridge] = "1"
 	}
 	find := sync.OnceValues(func() (*Reachable, error) {
-		project, _ := a.projectOrChosen(wanted.Project) // Bridge has checked it
-		return a.reachable(entry, project)
+		project, _ := a.projectOrChosen(wanted.Project)    // Bridge has checked it
+		host, _ := a.launchHost(context.Background())      // the shell has a time limit of its own
+		host.SkipsProjectVariables = entry.Project() == "" // consent to the user's server is none to a project's variables
+		return reachable(host, entry, project)
 	})
 	bridged.Revision = fmt.Sprint(entry.Server, entry.Cwd, entry.EnvFile)
 	bridged.Hide = func(text string) string {

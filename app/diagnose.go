@@ -44,9 +44,10 @@ func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, 
 	if err := cmp.Or(editorErr, projectErr, setupErr, installErr); err != nil {
 		return diagnose.Report{}, err
 	}
+	host, shellFault := a.launchHost(ctx)
 	report := diagnose.Run(ctx, diagnose.Request{
-		Host: a.host, Editors: named, Project: s.settings.Project,
-		Names: wanted.Names, All: wanted.All, Timeout: cmp.Or(wanted.Timeout, DefaultTimeout), Unattended: wanted.unattended,
+		Host: host, ShellFault: shellFault, Editors: named, Project: s.settings.Project,
+		Names: wanted.Names, All: wanted.All, Timeout: wanted.Timeout, Unattended: wanted.unattended,
 		Ours: s.ours, Elsewhere: s.elsewhere, Probe: s.quiet, Probed: s.probed, BaseURL: s.probeURL, Native: s.server, Container: container,
 		History: a.history, DefaultPassword: s.probed == diagnose.Local && s.settings.AdminPassword == defaultSettings.AdminPassword,
 		Consent: func(entry ideconfig.Entry) bool {
@@ -62,12 +63,13 @@ func (a *App) diagnoseGiven(ctx context.Context, wanted Diagnosis) (diagnose.Rep
 	if err != nil {
 		return diagnose.Report{}, err
 	}
-	return diagnoseApart(ctx, diagnose.Request{Host: a.host, Given: &entry, Wait: wanted.Wait, Timeout: wanted.Timeout, OnCheck: wanted.OnCheck})
+	host, _ := a.launchHost(ctx) // no editor's shell is in question
+	return diagnoseApart(ctx, diagnose.Request{Host: host, Given: &entry, Wait: wanted.Wait, Timeout: wanted.Timeout, OnCheck: wanted.OnCheck})
 }
 
 // diagnoseApart is for a server that has nothing to do with the app's own set-up.
 func diagnoseApart(ctx context.Context, request diagnose.Request) (diagnose.Report, error) {
-	request.Ours.Stdio.Name, request.Timeout = assets.ServerName, cmp.Or(request.Timeout, DefaultTimeout)
+	request.Ours.Stdio.Name = assets.ServerName
 	report := diagnose.Run(ctx, request)
 	return report, ctx.Err()
 }
@@ -99,7 +101,7 @@ func (s setup) launchQuestion(entry ideconfig.Entry) string {
 	question := fmt.Sprintf("The server %q is:\n", entry.Name)
 	if slices.Contains(s.ourNames(), entry.Name) {
 		question = fmt.Sprintf("%s's entry in %s is not what MCP Desk writes:\n", entry.File.Editor.Name, entry.File.Path)
-	} else if entry.File.Project != "" {
+	} else if entry.Project() != "" {
 		question = fmt.Sprintf("The server %q, which comes with the project, is:\n", entry.Name)
 	}
 	question += "  " + entry.Summary() + "\n"
@@ -128,7 +130,7 @@ func (a *App) LaunchQuestions(ctx context.Context) (questions []string) {
 	s, _ := a.observe(ctx) // the diagnosis reports it
 	for _, config := range a.readConfigs(s.settings.Project) {
 		for _, entry := range config.Entries {
-			if question := s.launchQuestion(entry); !slices.Contains(s.ourNames(), entry.Name) && entry.Summary() != "" && !entry.Disabled && !slices.Contains(questions, question) {
+			if question := s.launchQuestion(entry); !slices.Contains(s.ourNames(), entry.Name) && entry.Summary() != "" && entry.InForce() && !entry.Disabled && !slices.Contains(questions, question) {
 				questions = append(questions, question)
 			}
 		}

@@ -18,7 +18,7 @@ func (a *App) drift(ctx context.Context, snapshot Snapshot, s setup, known serve
 		return nil // the default settings are no measure of the entries
 	}
 	return diagnose.Drift(diagnose.Standing{
-		Places: s.places(), Configs: s.configs, SpareKey: a.spareKey(),
+		Host: a.host, Places: s.places(), Configs: s.configs, SpareKey: a.spareKey(),
 		AuthOn: known.authMode != "" && known.authMode != authOff, RefusedKeys: a.refusedKeys(ctx, s, known.endedKeys),
 	})
 }

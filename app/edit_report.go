@@ -79,6 +79,7 @@ func (r EditReport) Summary() string {
 
 // Preview is the report that Apply would give, with nothing written.
 func (e *Edit) Preview() EditReport {
+	e.refuseHarm()
 	report := e.report()
 	report.DryRun = true
 	return report
@@ -107,6 +108,12 @@ func (e *Edit) report() EditReport {
 
 func (e *Edit) notesOn(change *ideconfig.Change) []string {
 	notes := slices.Clone(e.notes[change])
+	for _, way := range e.loosened[change] {
+		notes = append(notes, "It allows more than the original: "+way+".")
+	}
+	if obstacle := e.forecast.Obstacle(change); obstacle != "" {
+		notes = append(notes, obstacle)
+	}
 	if change.MakesPrivate {
 		notes = append(notes, "The file is made private to you: it gets a key, and other accounts could read it.")
 	}

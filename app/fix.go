@@ -32,7 +32,10 @@ func (a *App) FixAfter(ctx context.Context, earlier []EditReport, repairs []diag
 		}
 	}
 
-	report, err := a.Apply(&Edit{label: "repair", needsProgram: true, continues: continues, changes: planRepairs(repairs)}, false)
+	s, _ := a.observe(ctx) // only this program's path is needed of it
+	edit := a.newEdit("repair")
+	edit.needsProgram, edit.continues, edit.changes = true, continues, planRepairs(repairs, s.ours.Program())
+	report, err := a.Apply(edit, false)
 	switch {
 	case all.Container:
 		status, startErr := a.StartContainer(ctx, ContainerStart{Restart: true})
@@ -54,13 +57,19 @@ func (a *App) FixAfter(ctx context.Context, earlier []EditReport, repairs []diag
 	return report, err
 }
 
+var textRepairs = map[diagnose.TextRepair]func(ideconfig.File) *ideconfig.Change{
+	diagnose.RemoveBOM:    ideconfig.PlanRemoveBOM,
+	diagnose.UsePlainText: ideconfig.PlanPlainText,
+	diagnose.JoinRoots:    ideconfig.PlanJoinRoots,
+}
+
 // planRepairs writes an entry once: as the first repair of it says, and without the variables that any of them drops.
-func planRepairs(repairs []diagnose.Repair) (changes []*ideconfig.Change) {
+func planRepairs(repairs []diagnose.Repair, program ideconfig.Server) (changes []*ideconfig.Change) {
 	type slot struct {
 		file ideconfig.File
 		name string
 	}
-	dropped := map[slot][]string{}
+	dropped, planned := map[slot][]string{}, map[slot]bool{}
 	for _, repair := range repairs {
 		for _, entry := range repair.Entries {
 			at := slot{entry.File, entry.Server.Name}
@@ -68,17 +77,20 @@ func planRepairs(repairs []diagnose.Repair) (changes []*ideconfig.Change) {
 		}
 	}
 	for _, repair := range repairs {
-		if repair.WithoutBOM != nil {
-			changes = append(changes, ideconfig.PlanRemoveBOM(*repair.WithoutBOM))
+		if plan, isOne := textRepairs[repair.MendText]; isOne {
+			changes = append(changes, plan(repair.Home))
 		}
 		if len(repair.Stray) > 0 {
-			changes = append(changes, ideconfig.PlanMove(repair.Stray, repair.Home)...)
+			changes = append(changes, ideconfig.PlanMove(repair.Stray, repair.Home, program)...)
 		}
+		entries := slices.Clone(repair.Patches)
 		for _, entry := range repair.Entries {
-			at := slot{entry.File, entry.Server.Name}
-			if dropEnv, pending := dropped[at]; pending {
-				changes = append(changes, ideconfig.PlanPut(entry.File, entry.Server, dropEnv...))
-				delete(dropped, at)
+			entries = append(entries, ideconfig.Entry{Server: entry.Server, File: entry.File})
+		}
+		for _, entry := range entries {
+			if at := (slot{entry.File, entry.Name}); !planned[at] {
+				changes = append(changes, ideconfig.PlanEntry(entry, dropped[at]...))
+				planned[at] = true
 			}
 		}
 	}

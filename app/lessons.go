@@ -52,7 +52,7 @@ var lessons = []struct {
 		func(s stage) ideconfig.Server { return s.playing(zeroToolsLesson) },
 	},
 	{
-		Lesson{noiseLesson, "Noise on stdout", "It runs well in a terminal and fails in the editor. Over stdio, stdout is the protocol, and one friendly print breaks it."},
+		Lesson{noiseLesson, "Noise on stdout", "It runs well in a terminal and fails in Cline. Over stdio, stdout is the protocol, and only some editors forgive a friendly print."},
 		func(s stage) ideconfig.Server { return s.playing(noiseLesson) },
 	},
 	{
@@ -113,7 +113,8 @@ func (a *App) ShowLesson(ctx context.Context, id string) (Shown, error) {
 	server := lessons[index].server(stage{program.running, home, lockedURL})
 	server.Name = "notes"
 	host := ideconfig.Host{OS: a.host.OS, Home: home, Getenv: func(string) string { return "" }}
-	editor, _ := ideconfig.EditorByID("cursor") // it is in the table
+	host.Terminal = a.host.Terminal
+	editor, _ := ideconfig.EditorByID(lessonEditor(lessons[index].ID)) // it is in the table
 	change := ideconfig.PlanPut(host.UserFiles(editor)[0], server)
 	if (ideconfig.History{Dir: filepath.Join(home, "backups")}).Apply("lesson", []*ideconfig.Change{change}); change.Err != nil {
 		return Shown{}, change.Err
@@ -123,6 +124,14 @@ func (a *App) ShowLesson(ctx context.Context, id string) (Shown, error) {
 		Lesson: lessons[index].Lesson, Entry: ideconfig.Snippet(change.File.Dialect(), server),
 		Findings: slices.DeleteFunc(report.Checks, func(check diagnose.Check) bool { return check.Cause == "" }),
 	}, err
+}
+
+// lessonEditor is one in which the lesson's fault shows. Most editors skip noise on stdout, and Cline does not.
+func lessonEditor(lesson string) string {
+	if lesson == noiseLesson {
+		return "cline"
+	}
+	return "cursor"
 }
 
 // serveLocked runs a server on loopback that refuses every key.

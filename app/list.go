@@ -78,9 +78,12 @@ func (a *App) serversIn(configs []ideconfig.Config, project string) ServerList {
 			for _, entry := range config.Misplaced {
 				list.Servers = append(list.Servers, listed(entry, fmt.Sprintf("it is under %q, which %s does not read", entry.File.Root(), editor.Name)))
 			}
+			for _, entry := range config.Overwritten {
+				list.Servers = append(list.Servers, listed(entry, fmt.Sprintf("it is in an earlier %q, and %s reads only the last", entry.File.Root(), editor.Name)))
+			}
 		}
 		for _, file := range a.host.FormerFiles(editor, project) {
-			for _, entry := range a.configs.read(file).Entries {
+			for _, entry := range a.configs.Read(file).Entries {
 				if !read[entry.Name] {
 					list.Servers = append(list.Servers, listed(entry, "it is in a file that "+editor.Name+" does not read"))
 				}
@@ -109,14 +112,14 @@ func whereabouts(file ideconfig.File) Whereabouts {
 func listed(entry ideconfig.Entry, problem string) ListedServer {
 	server := ListedServer{
 		Name: entry.Name, Whereabouts: whereabouts(entry.File), Target: entry.Summary(), Disabled: entry.Disabled,
-		Env: slices.Sorted(maps.Keys(entry.Env)), Headers: slices.Sorted(maps.Keys(entry.Headers)), Problem: cmp.Or(problem, entry.WrongDialect()),
+		Env: slices.Sorted(maps.Keys(entry.Env)), Headers: slices.Sorted(maps.Keys(entry.Headers)), Problem: cmp.Or(problem, entry.WrongDialect(), entry.Ignored()),
 	}
 	if server.Target != "" {
 		server.Transport = entry.Transport()
 	} else if entry.FromExtension {
 		server.Transport = "extension"
 	}
-	if entry.Fault != nil {
+	if entry.Fault != nil && !entry.IsPart {
 		server.Problem = entry.Fault.Error()
 	}
 	return server
@@ -129,10 +132,13 @@ func (a *App) entryOf(server ListedServer) (ideconfig.Entry, error) {
 		return ideconfig.Entry{}, err
 	}
 	project, _ := a.projectOrChosen("") // nothing typed, nothing wrong
-	for _, file := range slices.Concat(a.host.Files(editor, project), a.host.FormerFiles(editor, project)) {
-		config := ideconfig.Read(file)
-		for _, entry := range slices.Concat(config.Entries, config.Misplaced) {
-			if entry.Name == server.Name && whereabouts(file) == server.Whereabouts {
+	configs := a.configs.Configs(a.host, editor, project)
+	for _, file := range a.host.FormerFiles(editor, project) {
+		configs = append(configs, a.configs.Read(file))
+	}
+	for _, config := range configs {
+		for _, entry := range slices.Concat(config.Entries, config.Misplaced, config.Overwritten) {
+			if entry.Name == server.Name && whereabouts(config.File) == server.Whereabouts {
 				return entry, nil
 			}
 		}
@@ -146,7 +152,7 @@ func (a *App) PlanRemoveListed(server ListedServer) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{label: "unregister"}
+	edit := a.newEdit("unregister")
 	a.remove(edit, entry.File, entry.Name, func(*ideconfig.Entry) bool { return false })
 	return edit, nil
 }

@@ -115,7 +115,7 @@ func serverProviders(configs []ideconfig.Config, extensions []Provider) (servers
 	position := map[string]int{}
 	for _, config := range configs {
 		for _, entry := range config.Entries {
-			if checkHasTarget(entry) != nil || entry.Disabled || isBridge(entry) || slices.ContainsFunc(extensions, func(p Provider) bool { return p.isNamed(entry.Name) }) {
+			if checkHasTarget(entry) != nil || entry.Disabled || !entry.InForce() || isBridge(entry) || slices.ContainsFunc(extensions, func(p Provider) bool { return p.isNamed(entry.Name) }) {
 				continue
 			}
 			i, known := position[entry.Name]
@@ -123,9 +123,10 @@ func serverProviders(configs []ideconfig.Config, extensions []Provider) (servers
 				i, position[entry.Name], servers = len(servers), len(servers), append(servers, Provider{ID: entry.Name, Kind: relay.ServerKind})
 			}
 			p := &servers[i]
-			if !known || entry.File.Overrides(p.entry.File) {
-				if p.entry, p.Target, p.consent = entry, entry.Summary(), entry.Name; entry.File.Project != "" {
-					p.consent += " in " + entry.File.Project
+			if !known {
+				p.entry, p.Target, p.consent = entry, entry.Summary(), entry.Name
+				if entry.Project() != "" {
+					p.consent += " in " + entry.Project()
 				}
 			}
 			if !slices.Contains(p.Editors, entry.File.Editor.Name) {

@@ -76,7 +76,7 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{label: "register"}
+	edit := a.newEdit("register")
 	if address != "" {
 		if mode.URLKey() == "" {
 			return nil, Usagef("--url is for the remote and codeengine modes, not for %s", mode.Name)
@@ -102,12 +102,20 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 	}
 	ours := s.at(mode.place)
 	a.place(edit, files, ours.Stdio.Name, project, func(file ideconfig.File) *ideconfig.Change {
-		server := ours.In(file, mode.overHTTP)
-		edit.needsProgram = edit.needsProgram || server.Command == s.ours.Stdio.Command
-		if change := ideconfig.PlanPut(file, server); !s.isAnothers(change.Previous) {
-			return change
+		planOf := func(server ideconfig.Server) func() *ideconfig.Change {
+			return func() *ideconfig.Change {
+				edit.needsProgram = edit.needsProgram || server.Command == s.ours.Stdio.Command
+				if change := ideconfig.PlanPut(file, server); !s.isAnothers(change.Previous) {
+					return change
+				}
+				return ideconfig.PlanReplace(file, server) // its variables and headers are not for us
+			}
 		}
-		return ideconfig.PlanReplace(file, server) // its variables and headers are not for us
+		usual := planOf(ours.In(file, mode.overHTTP))
+		if !mode.overHTTP {
+			return usual()
+		}
+		return edit.firstHarmless(usual, planOf(ours.Connect), planOf(ours.HTTP))
 	}, s.isAnothers)
 	return edit, nil
 }
@@ -152,11 +160,12 @@ func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 	files = slices.DeleteFunc(files, func(file ideconfig.File) bool { // it only ever adds
 		return slices.ContainsFunc(doubles, func(double ideconfig.Double) bool { return double.Kept.Path == file.Path })
 	})
-	edit := &Edit{label: "auto-connect", needsProgram: true}
+	edit := a.newEdit("auto-connect")
+	edit.needsProgram = true
 	for _, file := range files {
 		// A project's entry would override an HTTP entry at user level, which is as good as replacing it.
 		overridesHTTP := slices.ContainsFunc(a.host.UserFiles(file.Editor), func(user ideconfig.File) bool {
-			entry, _ := a.configs.read(user).Entry(assets.ServerName)
+			entry, _ := a.configs.Read(user).Entry(assets.ServerName)
 			return s.ours.URLOf(entry) != ""
 		})
 		if change := ideconfig.PlanPut(file, s.ours.Stdio); change.Previous == nil && !overridesHTTP && !a.host.IsUserLevel(file) {
@@ -166,12 +175,18 @@ func (a *App) AutoConnect(ctx context.Context) (EditReport, error) {
 	return a.Apply(edit, false)
 }
 
-// repairStalePaths points our entries whose executable has vanished at this one, and changes nothing else.
+// repairStalePaths points the entries whose MCP Desk has vanished at this one, and changes nothing else.
 func (a *App) repairStalePaths(s setup) (EditReport, error) {
-	edit := &Edit{label: "path repair", needsProgram: true}
-	for _, entry := range a.ourEntries(s) {
-		if ours, _ := s.owner(entry); ours.Vanished(entry) {
-			edit.changes = append(edit.changes, ideconfig.PlanPut(entry.File, ideconfig.Server{Name: entry.Name, Command: s.ours.Stdio.Command, Args: entry.Args}))
+	edit := a.newEdit("path repair")
+	edit.needsProgram = true
+	for _, config := range a.readConfigs(s.settings.Project) {
+		for _, entry := range config.Entries {
+			ours, isOurs := s.owner(entry)
+			// Another server's entry in a project may be a stranger's, and is left for a repair that the user asks for.
+			if isOurs && ours.Vanished(entry) || entry.HasLostMCPDesk() && entry.Project() == "" {
+				moved := ideconfig.Server{Name: entry.Name, Command: s.ours.Stdio.Command, Args: entry.Args}
+				edit.changes = append(edit.changes, ideconfig.PlanPut(entry.File, moved))
+			}
 		}
 	}
 	return a.Apply(edit, false)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -50,7 +51,7 @@ func (a *App) WatchSecrets() func() (Settings, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return defaultSettings, nil
 		}
-		if err != nil || read == nil || !isUnchanged(read, now) {
+		if err != nil || read == nil || !ideconfig.IsUnchanged(read, now) {
 			read, secrets = now, defaultSettings
 			fault = a.readSettings(a.secretsFile(), &secrets)
 		}

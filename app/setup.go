@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"mcpdesk/app/operate"
 	"mcpdesk/assets"
@@ -15,7 +14,7 @@ import (
 )
 
 // DefaultTimeout is how long one check or call may take.
-const DefaultTimeout = 10 * time.Second
+const DefaultTimeout = diagnose.DefaultTimeout
 
 // setup is what most actions start from: the settings, the servers as they are now, and what follows from both.
 type setup struct {

@@ -3,10 +3,8 @@ package app
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"mcpdesk/assets"
@@ -158,37 +156,7 @@ func (a *App) editorStatus(editor *editors.Editor, s setup) EditorStatus {
 // readConfigs reads every file of every editor.
 func (a *App) readConfigs(project string) (configs []ideconfig.Config) {
 	for _, editor := range editors.All {
-		for _, file := range a.host.Files(editor, project) {
-			configs = append(configs, a.configs.read(file))
-		}
+		configs = append(configs, a.configs.Configs(a.host, editor, project)...)
 	}
 	return configs
-}
-
-// configCache spares a watcher from parsing files that have not changed.
-type configCache struct{ files sync.Map } // ideconfig.File → cachedConfig
-
-type cachedConfig struct {
-	info   fs.FileInfo
-	config ideconfig.Config
-}
-
-func (c *configCache) read(file ideconfig.File) ideconfig.Config {
-	info, err := os.Stat(file.Path)
-	if err != nil {
-		return ideconfig.Read(file)
-	}
-	if found, ok := c.files.Load(file); ok {
-		old := found.(cachedConfig)
-		if isUnchanged(old.info, info) {
-			return old.config
-		}
-	}
-	config := ideconfig.Read(file)
-	c.files.Store(file, cachedConfig{info, config})
-	return config
-}
-
-func isUnchanged(was, now fs.FileInfo) bool {
-	return os.SameFile(was, now) && was.ModTime().Equal(now.ModTime()) && was.Size() == now.Size() && was.Mode() == now.Mode()
 }

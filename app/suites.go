@@ -48,7 +48,7 @@ func (a *App) PrepareTest(ctx context.Context, path string, which Which) (test T
 	case test.Suite != nil && test.Suite.Server != nil:
 		entry := *test.Suite.Server
 		if err = which.Typed.addTo(&entry); err == nil {
-			test.Reachable, err = a.reachable(entry, "")
+			test.Reachable, err = reachable(a.host, entry, "")
 			test.wait = which.Wait
 		}
 	default:

@@ -20,7 +20,7 @@ func (a *App) PlanUnregister(ctx context.Context, scope Scope, name string) (*Ed
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{label: "unregister"}
+	edit := a.newEdit("unregister")
 	if name != "" {
 		for _, file := range a.holders(scope, files, project, name) {
 			a.remove(edit, file, name, func(*ideconfig.Entry) bool { return false })
@@ -73,7 +73,7 @@ func (a *App) PlanUnregisterAll(ctx context.Context) *Edit {
 }
 
 func (a *App) planWithdrawal(s setup) *Edit {
-	edit := &Edit{label: "unregister"}
+	edit := a.newEdit("unregister")
 	files, gone := a.history.EveryFile(a.host, s.settings.Project, append(s.ourNames(), assets.BridgeName)...)
 	if len(gone) > 0 {
 		edit.remark = "Projects that had our entries are gone: " + strings.Join(gone, ", ") + ". For one that has moved, run `mcpdesk unregister --project DIR`."
@@ -96,6 +96,9 @@ func (a *App) remove(edit *Edit, file ideconfig.File, name string, isAnother fun
 	change := a.history.PlanRemove(file, name)
 	if edit.add(change, isAnother); change.Previous == nil {
 		return
+	}
+	if change.Previous.Fault != nil {
+		edit.note(change, "It was not understood, and held: "+change.Previous.Outline())
 	}
 	if other := a.host.AlsoReading(file); other != "" {
 		edit.note(change, other+" reads this file too.")

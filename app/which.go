@@ -71,13 +71,14 @@ func (a *App) Find(ctx context.Context, which Which) (*Reachable, error) {
 	if err = cmp.Or(err, checkHasTarget(entry), which.Typed.addTo(&entry)); err != nil {
 		return nil, err
 	}
-	found, err := a.reachable(entry, project)
+	host, _ := a.launchHost(ctx) // a diagnosis reports a shell that fails
+	found, err := reachable(host, entry, project)
 	found.Remark, found.wait = remark, which.Wait
 	return found, err
 }
 
-func (a *App) reachable(entry ideconfig.Entry, project string) (*Reachable, error) {
-	launcher, err := diagnose.LauncherOf(a.host, entry, project)
+func reachable(host ideconfig.Host, entry ideconfig.Entry, project string) (*Reachable, error) {
+	launcher, err := diagnose.LauncherOf(host, entry, project)
 	return &Reachable{Label: cmp.Or(entry.Name, entry.Summary()), launcher: launcher, name: entry.Name, server: entry.Server}, err
 }
 
@@ -96,9 +97,7 @@ func (a *App) entryNamed(which Which, project string) (_ ideconfig.Entry, remark
 		return ideconfig.Entry{}, "", cmp.Or(err, fmt.Errorf("%w named %q: see `mcpdesk list`, or give a URL or a command", errNotRegistered, which.Name))
 	}
 	all := slices.Clone(found)
-	found = slices.DeleteFunc(found, func(entry ideconfig.Entry) bool {
-		return slices.ContainsFunc(all, func(other ideconfig.Entry) bool { return other.File.Overrides(entry.File) })
-	})
+	found = slices.DeleteFunc(found, func(entry ideconfig.Entry) bool { return !entry.InForce() })
 	taken := found[max(0, slices.IndexFunc(found, func(entry ideconfig.Entry) bool { return checkHasTarget(entry) == nil && !entry.Disabled }))]
 	if slices.ContainsFunc(all, func(other ideconfig.Entry) bool { return !other.SameServer(taken.Server) }) {
 		remark = fmt.Sprintf("Using %s's entry, in %s. Choose another with --editor.", taken.File.Editor.Name, taken.File.Path)

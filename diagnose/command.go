@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/jsonc"
 )
 
 const controls = "\t\n\r\b\f"
@@ -37,27 +37,17 @@ func checkEscapes(entry ideconfig.Entry) *Check {
 
 // checkCommand finds the faults of a command that show before it is started.
 func (r *run) checkCommand(entry ideconfig.Entry, filled ideconfig.Filled) *Check {
-	if entry.Command == "" || filled.Gap != nil && filled.Gap.EditorsOwn {
+	if entry.Command == "" || filled.Gap != nil && filled.Gap.Kind == ideconfig.EditorsOwn {
 		return nil
 	}
 	if path, side := otherSide(r.Host.OS, filled.Server, entry.Cwd); path != "" {
 		return new(fail(causeWrongSide, fmt.Sprintf("%s has %s, a path of %s, which this system cannot use.", subjectOf(entry), ideconfig.MaskText(path), side),
 			"Give the path as this side knows it, or start the server through wsl or ssh. Under WSL or SSH, an editor may run a server on either side."))
 	}
-	found := r.searchPaths(filled).anywhere(filled.Command)
-	if found == "" {
+	if r.searchPaths(filled).anywhere(filled.Command) == "" && jsonc.OddCharacterIn(filled.Command) == "" {
 		return r.checkArgsInCommand(entry, filled)
 	}
-	if editor := entry.File.Editor; editor != nil && editor.Launcher.NoBatchFiles && isBatchFile(r.Host.OS, found) {
-		wrapped := ideconfig.Server{Name: entry.Name, Command: "cmd", Args: slices.Concat([]string{"/c", entry.Command}, entry.Args)}
-		return new(fail(causeNeedsShell, fmt.Sprintf("%s runs %s, a batch file, which %s cannot start by itself.", subjectOf(entry), found, editor.Name), "Start it through cmd /c.").
-			mendedBy(rewrite("Use cmd /c", entry, wrapped)))
-	}
 	return nil
-}
-
-func isBatchFile(system, path string) bool {
-	return system == "windows" && slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // otherSide finds a path that belongs to another system than the one that runs the command.

@@ -3,6 +3,8 @@ package diagnose
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +21,8 @@ import (
 type containerRun struct {
 	at          int // of "run" in the arguments
 	interactive bool
+	terminalAt  int      // of the option that asks for a terminal; 0 if there is none
+	variables   []string // the names of those that the container gets
 	mounts      []string // as paths inside the container
 	handed      []string // the variables and arguments that the server gets
 }
@@ -42,6 +46,9 @@ func readContainerRun(entry ideconfig.Entry) (run containerRun, ok bool) {
 	rest := entry.Args[run.at+1:]
 	for ; len(rest) > 0 && strings.HasPrefix(rest[0], "-"); rest = rest[1:] {
 		option, value, hasValue := strings.Cut(rest[0], "=")
+		if option == "--tty" && value != "false" || strings.Contains(shortSwitches.FindString(option), "t") {
+			run.terminalAt = len(entry.Args) - len(rest)
+		}
 		if !strings.HasPrefix(option, "--") { // as in -it, -e and -eNAME=1
 			switches := shortSwitches.FindString(option)
 			run.interactive = run.interactive || strings.Contains(switches, "i")
@@ -69,6 +76,10 @@ func (run *containerRun) note(option, value string, env map[string]string) {
 		run.interactive = value != "false"
 	case "-e", "--env":
 		run.handed = append(run.handed, value, env[value]) // a bare name passes the entry's own variable on
+		name, _, _ := strings.Cut(value, "=")
+		run.variables = append(run.variables, name)
+	case "--env-host":
+		run.variables = slices.AppendSeq(run.variables, maps.Keys(env))
 	case "-v", "--volume":
 		parts := strings.Split(driveLetter.ReplaceAllString(strings.ReplaceAll(value, "${env:", "${"), "/"), ":")
 		run.mounts = append(run.mounts, parts[min(1, len(parts)-1)])
@@ -79,7 +90,7 @@ func (run *containerRun) note(option, value string, env map[string]string) {
 	}
 }
 
-// checkContainerRun finds the two faults that show in any entry that runs a container.
+// checkContainerRun finds the faults that show in any entry that runs a container.
 func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
 	run, isRun := readContainerRun(entry)
 	if !isRun {
@@ -91,6 +102,10 @@ func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
 		return new(fail(causeNoStdin, in+" runs a container without -i, so its server gets no input and leaves at once.", "Add -i after run.").
 			mendedBy(rewrite("Add -i", entry, mended)))
 	}
+	if run.terminalAt > 0 {
+		return new(fail(causeContainerTTY, in+" asks for a terminal with -t. An editor has none to give, and one would garble the messages.", "Use -i without -t.").
+			mendedBy(rewrite("Remove -t", entry, withoutTerminal(entry, run.terminalAt))))
+	}
 	for _, handed := range run.handed {
 		path := handed[strings.Index(handed, "=")+1:]
 		if r.isHostPath(path, entry) && !slices.ContainsFunc(run.mounts, func(mount string) bool { return isWithin(path, mount) }) {
@@ -99,6 +114,41 @@ func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
 		}
 	}
 	return nil
+}
+
+func withoutTerminal(entry ideconfig.Entry, at int) ideconfig.Server {
+	args := slices.Clone(entry.Args)
+	switches := shortSwitches.FindString(args[at])
+	args[at] = strings.ReplaceAll(switches, "t", "") + args[at][len(switches):]
+	if args[at] == "-" || strings.HasPrefix(args[at], "--tty") {
+		args = slices.Delete(args, at, at+1)
+	}
+	return ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: args}
+}
+
+// enginesOwn are variables that the engine's client reads, and that are not meant for the container.
+var enginesOwn = regexp.MustCompile(`(?i)^(?:(?:DOCKER|PODMAN|CONTAINERS?|REGISTRY|XDG|SSH|DBUS)_\w+|PATH|HOME|TMPDIR|\w+_PROXY)$`)
+
+// doubtContainerVariables finds variables that reach only the engine's client.
+func doubtContainerVariables(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
+	run, isRun := readContainerRun(entry)
+	if !isRun {
+		return nil
+	}
+	var names, options []string
+	for _, name := range slices.Sorted(maps.Keys(filled.Env)) {
+		isMentioned := slices.ContainsFunc(entry.Args, func(arg string) bool { return strings.Contains(arg, "${"+name) || strings.Contains(arg, "$"+name) })
+		if !slices.Contains(run.variables, name) && !enginesOwn.MatchString(name) && !isMentioned {
+			names, options = append(names, name), append(options, "-e", name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	mended := ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: slices.Insert(slices.Clone(entry.Args), run.at+1, options...)}
+	detail := fmt.Sprintf("%s sets %s for %s, and a container gets only the variables that -e names.", subjectOf(entry), strings.Join(names, ", "), ideconfig.ProgramName(entry.Command))
+	check := warn(causeContainerVariable, detail, "Add "+strings.Join(options, " ")+" after run.").mendedBy(rewrite("Add -e", entry, mended))
+	return doubted("container-variables", "Variables reach the container", check, failedStart)
 }
 
 // isHostPath goes only by what no image would have: /home/node or /root may well be the container's own.

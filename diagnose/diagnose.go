@@ -3,7 +3,9 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -25,9 +27,12 @@ type Request struct {
 	// All takes every server that an editor has.
 	All bool
 	// Given is a server that is in no file, to diagnose instead. Wait is how long its URL may take to start listening.
-	Given   *ideconfig.Entry
-	Wait    time.Duration
-	Timeout time.Duration // for each check
+	Given *ideconfig.Entry
+	Wait  time.Duration
+	// Timeout is for each check. Without one, an entry gets as long as its editor would give it.
+	Timeout time.Duration
+	// ShellFault says why the Host's login shell gave no answer, if it was asked. It may be nil.
+	ShellFault func() error
 
 	Ours      Ours
 	Elsewhere []Ours       // in every other place
@@ -54,10 +59,11 @@ type Request struct {
 // run is one diagnosis under way.
 type run struct {
 	Request
-	configs  []ideconfig.Config
-	stray    []ideconfig.Entry // under a key, or in a file, that their editor does not read
-	sites    []*site           // the local one first
-	spareKey string            // for every repair that needs the app to have one
+	timeoutIsGiven bool
+	configs        []ideconfig.Config
+	stray          []ideconfig.Entry // under a key, or in a file, that their editor does not read
+	sites          []*site           // the local one first
+	spareKey       string            // for every repair that needs the app to have one
 
 	// What the checks of the ticket server have learnt. Each is set before the checks that read it start.
 	health   runner.Health
@@ -71,13 +77,14 @@ type run struct {
 	working, others sync.WaitGroup // the checks of the ticket server, and those of any other
 	mu              sync.Mutex
 	toolCounts      map[*editors.Editor]map[string]int // by server
-	checks          []*Check
+	checks          []*[]Check                         // a place for each check, with the warnings that come with it
 	ended           bool
 }
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
 	r := &run{Request: request, spareKey: assets.NewKey(), turns: make(chan struct{}, mostAtOnce), toolCounts: map[*editors.Editor]map[string]int{}}
+	r.timeoutIsGiven, r.Timeout = request.Timeout > 0, cmp.Or(request.Timeout, DefaultTimeout)
 	for _, ours := range slices.Concat([]Ours{r.Ours}, r.Elsewhere) {
 		r.sites = append(r.sites, &site{Ours: ours})
 	}
@@ -92,7 +99,7 @@ func Run(ctx context.Context, request Request) Report {
 	r.ended = true
 	report := Report{}
 	for _, check := range r.checks {
-		report.Checks = append(report.Checks, *check)
+		report.Checks = append(report.Checks, *check...)
 	}
 	report.OK = report.Count(Fail) == 0
 	return report
@@ -119,9 +126,19 @@ func (r *run) checkRegistered(ctx context.Context) {
 	r.working.Wait()
 	r.others.Wait()
 	r.checkToolTotals()
+	r.checkLoginShell()
 	if len(r.Names) == 0 && !r.All {
+		r.checkOthersPrograms()
 		r.nameOtherServers()
 	}
+}
+
+func (r *run) checkLoginShell() {
+	if r.ShellFault == nil || r.ShellFault() == nil {
+		return
+	}
+	detail := fmt.Sprintf("Some editors ask your login shell for its variables, and %v. They then have only the desktop's.", r.ShellFault())
+	r.report(about{id: "login-shell", title: "Login shell"}, warn(causeShellFailed, detail, "Look for a slow or failing step in your shell's profile."))
 }
 
 // wants reports whether the diagnosis is about a server.
@@ -138,18 +155,23 @@ type about struct {
 
 // reserve keeps a check's place in the report, whenever it finishes.
 func (r *run) reserve(subject about) (finish func(Check)) {
-	slot := new(Check)
+	slot := new([]Check)
 	r.checks = append(r.checks, slot)
-	return func(check Check) {
-		check.ID, check.Title, check.Server = subject.id, subject.title, subject.server
-		if subject.file != nil && subject.file.Editor != nil {
-			check.Editor, check.File = subject.file.Editor.ID, subject.file.Path
-		}
+	return func(main Check) {
+		also := main.also
+		main.ID, main.Title, main.also = subject.id, subject.title, nil
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		*slot = check
-		if r.OnCheck != nil {
-			r.OnCheck(check)
+		for _, check := range append(also, main) {
+			check = withoutPersonalPaths(r.Host, check)
+			check.Server = subject.server
+			if subject.file != nil && subject.file.Editor != nil {
+				check.Editor, check.File = subject.file.Editor.ID, subject.file.Path
+			}
+			*slot = append(*slot, check)
+			if r.OnCheck != nil {
+				r.OnCheck(check)
+			}
 		}
 	}
 }
@@ -174,16 +196,16 @@ func (r *run) timed(ctx context.Context, check func(context.Context) Check) Chec
 // mostAtOnce keeps a crowd of servers from making each other miss the time limit.
 const mostAtOnce = 32
 
-// start runs a check beside the others.
-func (r *run) start(ctx context.Context, subject about, check func(context.Context) Check) {
+// start runs a check beside the others. The check sets its own time limit.
+func (r *run) start(subject about, check func() Check) {
 	finish := r.reserve(subject)
 	if subject.server == "" || r.isOurName(subject.server) {
-		r.working.Go(func() { finish(r.timed(ctx, check)) })
+		r.working.Go(func() { finish(check()) })
 		return
 	}
 	r.others.Go(func() {
 		r.turns <- struct{}{}
 		defer func() { <-r.turns }()
-		finish(r.timed(ctx, check))
+		finish(check())
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 // Standing is what is known of the set-up without launching or calling any entry.
 type Standing struct {
+	Host    ideconfig.Host
 	Places  []Ours // the local one first
 	Configs []ideconfig.Config
 	// AuthOn and RefusedKeys, as KeyDigest gives them, are about the local server.
@@ -25,14 +26,14 @@ type Standing struct {
 
 // Drift lists our entries that have stopped being right. It launches and calls nothing.
 func Drift(now Standing) (found []Check) {
-	r := &run{Request: Request{Ours: now.Places[0]}}
+	r := &run{Request: Request{Host: now.Host, Ours: now.Places[0]}}
 	for _, ours := range now.Places {
 		r.sites = append(r.sites, &site{Ours: ours})
 	}
 	add := func(check *Check, file ideconfig.File, server string) {
 		if check != nil {
 			check.ID, check.Title, check.Editor, check.File, check.Server = "drift", "Entry is out of date", file.Editor.ID, file.Path, server
-			found = append(found, *check)
+			found = append(found, withoutPersonalPaths(now.Host, *check))
 		}
 	}
 	for _, config := range now.Configs {
@@ -46,8 +47,12 @@ func Drift(now Standing) (found []Check) {
 			add(new(wrongRoot(config)), config.File, "")
 		}
 		for _, entry := range config.Entries {
-			if ours := r.siteOf(entry.Name); ours.Owns(entry) && !entry.Disabled {
-				add(cmp.Or(r.checkSpelling(entry), ours.checkInPlace(entry), ours.checkAddress(entry), now.checkKey(ours.Ours, entry)), entry.File, entry.Name)
+			switch ours := r.siteOf(entry.Name); {
+			case entry.Disabled || entry.IsPart:
+			case ours.Owns(entry):
+				add(cmp.Or(r.checkSpelling(entry), r.checkProgram(entry), ours.checkAddress(entry), now.checkKey(ours.Ours, entry)), entry.File, entry.Name)
+			default:
+				add(r.checkProgram(entry), entry.File, entry.Name)
 			}
 		}
 	}

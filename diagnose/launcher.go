@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 )
 
 // Launcher opens sessions with a server as a diagnosis would: as its editor does, or else as a shell does.
-type Launcher struct{ launch launch }
+type Launcher struct {
+	launch launch
+	gap    *ideconfig.Gap // that may be why the server fails
+}
 
 // LauncherOf fills an entry in. project is the one that is open, if any.
 func LauncherOf(host ideconfig.Host, entry ideconfig.Entry, project string) (Launcher, error) {
@@ -18,19 +22,23 @@ func LauncherOf(host ideconfig.Host, entry ideconfig.Entry, project string) (Lau
 	if entry.File.Editor == nil {
 		r.Given = &entry
 	}
-	if gap := host.Fill(entry, project).Gap; gap != nil && !gap.Unsure {
+	filled := r.fill(entry)
+	if gap := filled.Gap; gap != nil && gap.Kind != ideconfig.Tolerated {
 		return Launcher{}, fmt.Errorf("the entry in %s cannot be used: %s. %s", entry.File.Path, ideconfig.MaskText(gap.Reason), gap.Next)
 	}
-	l := r.launchOf(entry)
+	if leak := checkLeak(entry); leak != nil {
+		return Launcher{}, errors.New(leak.Detail + " " + leak.Next)
+	}
+	l := r.launchFilled(entry, filled)
 	if l.triesSSE = l.triesSSE || r.Given != nil; r.Given != nil {
 		l.Dir = entry.Cwd
 	}
-	return Launcher{l}, nil
+	return Launcher{launch: l, gap: filled.Gap}, nil
 }
 
 // LauncherAt is for a server of our own.
 func LauncherAt(target probe.Target) Launcher {
-	return Launcher{launch{Target: target, secrets: []string{BearerKey(ideconfig.Entry{Server: ideconfig.Server{Headers: target.Headers}})}}}
+	return Launcher{launch: launch{Target: target, secrets: []string{BearerKey(ideconfig.Entry{Server: ideconfig.Server{Headers: target.Headers}})}}}
 }
 
 // Hide masks the server's secrets, and whatever looks like one.
@@ -52,6 +60,9 @@ func (l Launcher) Open(ctx context.Context, options probe.Options) (*probe.Sessi
 				return session, nil
 			}
 		}
+	}
+	if failure, ok := errors.AsType[*probe.Failure](err); ok && l.gap != nil && slices.Contains(failedAtAll, failure.Cause) {
+		err = &probe.Failure{Cause: failure.Cause, Detail: failure.Detail + " The entry may be why: " + l.gap.Reason + ".", Next: l.gap.Next}
 	}
 	return session, l.Hidden(err)
 }

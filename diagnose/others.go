@@ -65,6 +65,18 @@ func (r *run) checkGiven(ctx context.Context) {
 	r.others.Wait()
 }
 
+// checkOthersPrograms looks at the servers that were not asked about, for those that a move of MCP Desk has broken.
+func (r *run) checkOthersPrograms() {
+	for _, name := range r.otherNames() {
+		entries, _ := r.entriesNamed(name)
+		for _, entry := range entries {
+			if check := r.checkProgram(entry); check != nil {
+				r.report(about{id: "entry", title: "Entry", file: &entry.File, server: name}, *check)
+			}
+		}
+	}
+}
+
 func (r *run) nameOtherServers() {
 	if names := r.otherNames(); len(names) > 0 {
 		check := skip("Also registered, and not launched: " + listed(names) + ".")

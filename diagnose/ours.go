@@ -62,10 +62,7 @@ func (o Ours) URLOf(entry ideconfig.Entry) string {
 	if entry.Command == "" {
 		return entry.URL
 	}
-	if len(entry.Args) >= 2 && entry.Args[0] == "connect" {
-		return entry.Args[1]
-	}
-	return ""
+	return entry.ConnectURL()
 }
 
 // Over is what registering writes over an entry, which need not exist, in the HTTP mode or else the stdio one.

@@ -10,17 +10,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
 )
 
-// desktopFolders is the PATH of a program that is started from the desktop. Windows gives it the shell's.
-var desktopFolders = map[string][]string{
-	"linux":  {"/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin", "/snap/bin"},
-	"darwin": {"/usr/bin", "/bin", "/usr/sbin", "/sbin"},
-}
-
-// The folders that a shell's profile adds. We may have been started from the desktop too, and not have them.
+// The folders that a shell's profile often adds. They stand in for a login shell that cannot be asked.
 var (
 	profileFolders = []string{"/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin"}
 	homeFolders    = []string{
@@ -31,46 +27,51 @@ var (
 
 // searchPaths is where a command is looked for.
 type searchPaths struct {
-	host          ideconfig.Host
-	folder        string // that a relative path starts from
-	editor, shell []string
+	host   ideconfig.Host
+	folder string // that a relative path starts from
+	editor []string
+	// shell is wherever else the user may have a program. It is worked out on demand, as that may start a login shell.
+	shell func() []string
 }
 
 func (r *run) searchPaths(filled ideconfig.Filled) searchPaths {
-	p := searchPaths{host: r.Host, folder: filled.Cwd, shell: filepath.SplitList(r.Host.Getenv("PATH"))}
+	p := searchPaths{host: r.Host, folder: filled.Cwd, editor: filepath.SplitList(filled.Environment["PATH"])}
 	if r.Given != nil {
 		p.folder, _ = os.Getwd() // without one, the launch names the cause
 	}
-	editor := filled.File.Editor
-	if editor != nil && r.Host.OS != "windows" {
-		for _, pattern := range homeFolders {
-			found, _ := fs.Glob(os.DirFS(r.Host.Home), pattern) // the pattern is ours
-			for _, folder := range slices.Backward(found) {     // the newest version first
-				p.shell = append(p.shell, filepath.Join(r.Host.Home, folder))
-			}
+	p.shell = sync.OnceValue(func() []string {
+		folders := filepath.SplitList(r.Host.TerminalEnvironment()["PATH"])
+		if filled.File.Editor != nil && r.Host.OS != "windows" {
+			folders = slices.Concat(folders, filepath.SplitList(r.Host.LoginEnvironment()["PATH"]), r.usualFolders())
 		}
-		p.shell = append(p.shell, profileFolders...)
-	}
-	switch desktop := desktopFolders[r.Host.OS]; {
-	case filled.Env["PATH"] != "":
-		p.editor = filepath.SplitList(filled.Env["PATH"])
-	case editor == nil || editor.Launcher.FromShell || desktop == nil:
-		p.editor = slices.Concat(p.shell, desktop)
-	default:
-		p.editor = desktop
-	}
+		return append(folders, filepath.SplitList(r.Host.DesktopPath())...)
+	})
 	return p
+}
+
+func (r *run) usualFolders() (folders []string) {
+	for _, pattern := range homeFolders {
+		found, _ := fs.Glob(os.DirFS(r.Host.Home), pattern) // the pattern is ours
+		for _, folder := range slices.Backward(found) {     // the newest version first
+			folders = append(folders, filepath.Join(r.Host.Home, folder))
+		}
+	}
+	return append(folders, profileFolders...)
 }
 
 // anywhere is the file that a command stands for, for the editor or else for a shell. It is empty if there is none.
 func (p searchPaths) anywhere(command string) string {
-	return cmp.Or(p.find(command, p.editor), p.find(command, p.shell))
+	if found := p.find(command, p.editor); found != "" {
+		return found
+	}
+	return p.find(command, p.shell())
 }
 
 // find prefers a file that can be run, but takes any other, whose launch then names the cause.
 func (p searchPaths) find(command string, folders []string) (found string) {
 	if strings.ContainsAny(command, "/"+string(filepath.Separator)) {
-		if folders = []string{p.folder}; filepath.IsAbs(command) {
+		folders = []string{p.folder}
+		if filepath.IsAbs(command) {
 			folders = []string{""}
 		}
 	}
@@ -113,9 +114,10 @@ func interpreterOf(path string) string {
 
 // resolved is a command's file, and the PATH that it needs.
 type resolved struct {
-	program string
-	path    []string
-	missed  string // the file that the editor's own PATH does not lead to, if any
+	program     string
+	interpreter string // that the program finds through PATH, if it is such a script
+	path        []string
+	missed      string // the file that the editor's own PATH does not lead to, if any
 }
 
 func (p searchPaths) resolve(command string) resolved {
@@ -124,20 +126,28 @@ func (p searchPaths) resolve(command string) resolved {
 		found.missed = found.program
 	}
 	name := interpreterOf(found.program)
-	if name == "" || found.missed == "" && p.find(name, p.editor) != "" {
+	if name == "" {
+		return found
+	}
+	found.interpreter = p.find(name, p.editor)
+	if found.missed == "" && found.interpreter != "" {
 		return found
 	}
 	// A version manager keeps a tool beside its own interpreter.
-	if interpreter := p.find(name, slices.Concat([]string{filepath.Dir(found.program)}, p.shell)); interpreter != "" && interpreter != p.find(name, p.editor) {
-		found.missed, found.path = cmp.Or(found.missed, interpreter), slices.Concat([]string{filepath.Dir(interpreter)}, p.editor)
+	interpreter := p.find(name, slices.Concat([]string{filepath.Dir(found.program)}, p.shell()))
+	if interpreter != "" && interpreter != found.interpreter {
+		found.interpreter, found.missed = interpreter, cmp.Or(found.missed, interpreter)
+		found.path = slices.Concat([]string{filepath.Dir(interpreter)}, p.editor)
 	}
 	return found
 }
 
-func (r resolved) pathVariable() string { return strings.Join(r.path, string(filepath.ListSeparator)) }
+func (r resolved) pathVariable() string { return joinPath(r.path...) }
 
-// checkDesktopPath finds the command that works in a terminal and not in the editor.
-func (r *run) checkDesktopPath(entry ideconfig.Entry, filled ideconfig.Filled) *Check {
+func joinPath(folders ...string) string { return strings.Join(folders, string(filepath.ListSeparator)) }
+
+// doubtPath finds the command that works in a terminal and not in the editor.
+func (r *run) doubtPath(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
 	if entry.Command == "" || entry.File.Editor == nil {
 		return nil
 	}
@@ -146,17 +156,28 @@ func (r *run) checkDesktopPath(entry ideconfig.Entry, filled ideconfig.Filled) *
 	if found.missed == "" {
 		return nil
 	}
-	why := entry.File.Editor.Name + ", started from the desktop, may not have that folder on its PATH"
-	if entry.Env["PATH"] != "" {
+	var why string
+	switch editor, launcher := entry.File.Editor.Name, entry.File.Launcher(); {
+	case entry.Env["PATH"] != "" && !launcher.AppendsPath:
 		why = "The entry's own PATH lacks that folder"
+	case launcher.Source == editors.Desktop:
+		why = editor + ", started from the desktop, may not have that folder on its PATH"
+	case launcher.Source == editors.LoginShell && len(r.Host.LoginEnvironment()) > 0:
+		why = editor + " takes its PATH from your login shell, which lacks that folder"
+	default:
+		return nil // the editor has a shell's PATH, and so most likely that folder
 	}
-	check := warn(causeNotOnGUIPath, fmt.Sprintf("It needs %s, which only a shell finds. %s.", found.missed, why), "Give the command's full path, and a PATH if it is a script.")
-	mended := ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: entry.Args}
-	if found.missed == found.program {
-		mended.Command = found.program
+	check := warn(causeNotOnGUIPath, fmt.Sprintf("It needs %s, which only a shell finds. %s.", found.missed, why), nextForCommittedPath)
+	if !r.Host.IsCommitted(entry.File) {
+		mended := entry.Patch()
+		if found.missed == found.program {
+			mended.Command = found.program
+		}
+		if !slices.Equal(found.path, paths.editor) {
+			mended.Env["PATH"] = joinPath(found.path[0], cmp.Or(entry.Env["PATH"], r.Host.DesktopPath()))
+		}
+		check.Next = "Give the command's full path, and a PATH if it is a script."
+		check = check.mendedBy(patch("Use the full path", mended))
 	}
-	if !slices.Equal(found.path, paths.editor) {
-		mended.Env = map[string]string{"PATH": found.path[0] + string(filepath.ListSeparator) + cmp.Or(entry.Env["PATH"], resolved{path: paths.editor}.pathVariable())}
-	}
-	return new(check.mendedBy(rewrite("Use the full path", entry, mended)))
+	return doubted("path", "Command is on the editor's PATH", check, nil)
 }

@@ -5,7 +5,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +24,7 @@ func check(t *testing.T, err error) {
 // registered is a run that has one editor's user-level entry, on a system that need not be this one.
 func registered(t *testing.T, system, editorID string, variables map[string]string, server ideconfig.Server) (Request, ideconfig.Entry) {
 	host := ideconfig.Host{OS: system, Home: t.TempDir(), Getenv: func(name string) string { return variables[name] }}
+	host.Terminal = func() ideconfig.Environment { return variables }
 	editor, err := ideconfig.EditorByID(editorID)
 	check(t, err)
 	server.Name = "notes"
@@ -48,7 +48,7 @@ func TestRulesThatDependOnThePlatform(t *testing.T) {
 	}
 	variables := map[string]string{"PATH": tools}
 	for _, c := range []struct{ system, editor, line, want string }{
-		{"windows", "claude-code", "npx -y notes", causeNeedsShell},
+		{"windows", "claude-code", "npx -y notes", ""},
 		{"windows", "claude-code", "node notes.js", ""},
 		{"windows", "claude-code", "cmd /c npx -y notes", ""},
 		{"windows", "vscode", "npx -y notes", ""},
@@ -70,19 +70,6 @@ func TestRulesThatDependOnThePlatform(t *testing.T) {
 		if got := readOnly(request, entry); got.Cause != c.want {
 			t.Errorf("%s, %s, %s: found %q, want %q", c.system, c.editor, c.line, got.Cause, c.want)
 		}
-	}
-
-	request, entry := registered(t, "windows", "claude-code", variables, ideconfig.Server{Command: "npx", Args: []string{"notes"}})
-	before, err := os.ReadFile(entry.File.Path)
-	check(t, err)
-	request.History.Apply("repair", []*ideconfig.Change{ideconfig.PlanPut(entry.File, readOnly(request, entry).Repair.Entries[0].Server)})
-	mended, _ := ideconfig.Read(entry.File).Entry("notes")
-	if mended.Summary() != "cmd /c npx notes" || readOnly(request, mended).Status != Pass {
-		t.Errorf("the repair gives %s", mended.Summary())
-	}
-	_, err = request.History.Undo()
-	if after, _ := os.ReadFile(entry.File.Path); err != nil || !slices.Equal(before, after) {
-		t.Errorf("undo gives %v, and %s", err, after)
 	}
 }
 

@@ -42,8 +42,10 @@ type Check struct {
 	Next    string `json:"next,omitempty"`
 	Fixable bool   `json:"fixable"`
 
-	Repair  *Repair `json:"-"`
-	untried bool    // an entry that could have been launched, and was not
+	Repair   *Repair `json:"-"`
+	untried  bool    // an entry that could have been launched, and was not
+	timedOut bool    // the server had not answered when our wait ended
+	also     []Check // warnings about the same entry, each with its own ID and Title
 }
 
 // Heading is the title with the editor that the check is about, if any, and the server unless it is our usual one.
@@ -63,8 +65,10 @@ type Repair struct {
 	// Entries are to be written, without the variables that DropEnv names.
 	Entries []Rewrite
 	DropEnv []string
-	// WithoutBOM is a file to take the byte order mark off.
-	WithoutBOM *ideconfig.File
+	// Patches are to be written over entries, each in its own File.
+	Patches []ideconfig.Entry
+	// MendText is to be done to the file Home.
+	MendText TextRepair
 	// Stray entries are to be brought to Home, the file where their editor looks for them.
 	Stray []ideconfig.Entry
 	Home  ideconfig.File
@@ -75,6 +79,16 @@ type Repair struct {
 	// Container asks the same for the container, and Image only for its image to be built.
 	Container, Image bool
 }
+
+// TextRepair is a repair of a file as a whole.
+type TextRepair int
+
+// The repairs. The zero value is none.
+const (
+	RemoveBOM TextRepair = iota + 1
+	UsePlainText
+	JoinRoots
+)
 
 // Rewrite is the entry that a file should have.
 type Rewrite struct {
@@ -101,7 +115,9 @@ var denialCauses = map[int]string{http.StatusUnauthorized: probe.Unauthorized, h
 // failed turns an error from talking to a server into a finding.
 func failed(err error) Check {
 	if failure, ok := errors.AsType[*probe.Failure](err); ok {
-		return fail(failure.Cause, ideconfig.MaskText(failure.Detail), failure.Next)
+		check := fail(failure.Cause, ideconfig.MaskText(failure.Detail), failure.Next)
+		check.timedOut = failure.TimedOut
+		return check
 	}
 	if denial, ok := errors.AsType[*probe.ToolError](err); ok && denial.Status != 0 {
 		return fail(cmp.Or(denialCauses[denial.Status], probe.Refused), denial.Reason, denial.Next)
@@ -111,7 +127,8 @@ func failed(err error) Check {
 
 // mendedBy offers a repair, unless that would write an entry whose file, or whose command or URL, is not known.
 func (c Check) mendedBy(repair Repair) Check {
-	if !slices.ContainsFunc(repair.Entries, func(r Rewrite) bool { return r.File.Editor == nil || r.Server.Command == "" && r.Server.URL == "" }) {
+	isUnknown := func(entry ideconfig.Entry) bool { return entry.File.Editor == nil || !entry.HasTarget() }
+	if len(repair.Stray) > 0 || !slices.ContainsFunc(repair.written(), isUnknown) {
 		c.Repair, c.Fixable = &repair, true
 	}
 	return c

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
-	runner "mcpdesk/runtime"
+	"mcpdesk/ideconfig/editors"
 )
 
 // launch is an entry as its editor would start or call it.
@@ -20,13 +20,16 @@ type launch struct {
 	// upstream is what a `connect` entry calls. Asked directly, it tells a cause sooner and more surely.
 	upstream probe.Target
 	triesSSE bool
-	secrets  []string // values that a report must not repeat
+	wait     time.Duration // for the handshake and the list of tools
+	secrets  []string      // values that a report must not repeat
 }
 
-func (r *run) launchOf(entry ideconfig.Entry) launch {
-	filled, ours := r.Host.Fill(entry, r.Project), r.siteOf(entry.Name)
+func (r *run) launchOf(entry ideconfig.Entry) launch { return r.launchFilled(entry, r.fill(entry)) }
+
+func (r *run) launchFilled(entry ideconfig.Entry, filled ideconfig.Filled) launch {
+	ours := r.siteOf(entry.Name)
 	foreign := !ours.Owns(entry) && !ours.holdsOurKey(entry)
-	l := launch{triesSSE: entry.TriesSSE(), secrets: filled.Secrets}
+	l := launch{triesSSE: entry.TriesSSE(), wait: r.waitFor(filled), secrets: filled.Secrets}
 	calling := func(server ideconfig.Server) probe.Target {
 		return probe.Target{URL: strings.TrimSpace(server.URL), SSE: server.SSE, Headers: server.Headers, Foreign: foreign}
 	}
@@ -38,27 +41,16 @@ func (r *run) launchOf(entry ideconfig.Entry) launch {
 		l.upstream = calling(upstream)
 	}
 	found := r.searchPaths(filled).resolve(filled.Command)
-	l.Target = probe.Target{Command: cmp.Or(found.program, filled.Command), Args: filled.Args, Env: inherited(entry), Foreign: foreign}
+	environment := maps.Clone(filled.Environment)
+	environment["PATH"] = found.pathVariable()
+	l.Target = probe.Target{
+		Command: cmp.Or(found.program, filled.Command), Args: filled.Args, Env: environment.Lines(),
+		SkipsNoise: entry.File.Launcher().SkipsNoise != editors.No, Foreign: foreign,
+	}
 	if r.Given == nil {
 		l.Dir = filled.Cwd
 	}
-	for _, name := range slices.Sorted(maps.Keys(filled.Env)) {
-		l.Env = append(l.Env, name+"="+filled.Env[name])
-	}
-	l.Env = append(l.Env, "PATH="+found.pathVariable())
 	return l
-}
-
-// inherited is what the entry's editor hands on of its own environment.
-func inherited(entry ideconfig.Entry) []string {
-	editor := entry.File.Editor
-	if editor != nil && !editor.Launcher.PassesAll {
-		return runner.PlainEnvironment()
-	}
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return editor != nil && editor.Launcher.KeepsSecrets && ideconfig.IsSecretName(name)
-	})
 }
 
 // hide keeps the server's own words from giving the entry's secrets away.
@@ -66,7 +58,7 @@ func (l launch) hide(text string) string {
 	const shortest = 6 // shorter values, such as "1" or "debug", would riddle the text
 	secrets := slices.Clone(l.secrets)
 	for _, variable := range l.Env {
-		if name, value, _ := strings.Cut(variable, "="); ideconfig.IsSecretName(name) {
+		if name, value, _ := strings.Cut(variable, "="); ideconfig.HoldsKey(name, value) {
 			secrets = append(secrets, value)
 		}
 	}

@@ -71,6 +71,12 @@ func (r *run) notRegistered(wanted *site) Check {
 	if len(files) == 0 {
 		return fail(causeNotRegistered, "No editor was found on this machine.", "Install one, choose a project folder, or run `mcpdesk register --editor ID`.")
 	}
+	isPersonal := func(file ideconfig.File) bool {
+		return addsPersonalPath(r.Host, ideconfig.Entry{Server: wanted.entryFor(file).Server, File: file})
+	}
+	if everywhere := r.Host.Targets(r.Editors, ""); len(everywhere) > 0 && slices.ContainsFunc(files, isPersonal) {
+		files = everywhere
+	}
 	repair := Repair{Label: "Register"}
 	files, _ = r.Host.Place(files, wanted.name(), r.Project)
 	for _, file := range files {
@@ -93,7 +99,9 @@ func (r *run) connectOurs(ctx context.Context, entry ideconfig.Entry, onStore fu
 			return new(failed(self.err))
 		}
 		onStore(self.identity.StoreID)
-		return r.checkCredential(ctx, entry, self.identity)
+		limited, cancel := context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+		return r.checkCredential(limited, entry, self.identity)
 	})
 
 	hasMoved := check.Cause == probe.PortClosed || s.Place.IsRemote() && (check.Cause == probe.DNSFailed || check.Cause == probe.NotMCP)

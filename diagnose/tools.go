@@ -52,15 +52,56 @@ func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
 	return check
 }
 
-func toolFault(editor *editors.Editor, server string, tools []probe.Listing) *Check {
-	for _, tool := range tools {
-		if fault := schemaFault(tool.InputSchema, editor.Limits.Draft07); fault != "" {
-			return new(fail(causeBadSchema, fmt.Sprintf("%s would refuse the tool %.80q: its inputSchema %.200s.", editor.Name, tool.Name, fault), "Correct that schema in the server."))
+// toolFault is the gravest thing that the editor finds in the tools, or nil.
+func toolFault(editor *editors.Editor, server string, tools []probe.Listing) (gravest *Check) {
+	for _, fault := range []*Check{inputFault(editor, tools), outputFault(editor, tools), countFault(editor, tools), namesFault(editor, server, tools)} {
+		if fault != nil && (gravest == nil || fault.Status == Fail && gravest.Status != Fail) {
+			gravest = fault
 		}
 	}
-	if most := editor.Limits.Tools; most > 0 && len(tools) > most {
-		return new(fail(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), "Make the server offer fewer, or switch some off in the editor."))
+	return gravest
+}
+
+const correctSchema = "Correct that schema in the server."
+
+func inputFault(editor *editors.Editor, tools []probe.Listing) *Check {
+	for _, tool := range tools {
+		if fault := schemaFault(tool.InputSchema, editor.Limits); fault != "" {
+			return new(fail(causeBadSchema, fmt.Sprintf("%s would refuse the tool %.80q: its inputSchema %.200s.", editor.Name, tool.Name, fault), correctSchema))
+		}
 	}
+	return nil
+}
+
+func outputFault(editor *editors.Editor, tools []probe.Listing) *Check {
+	for _, tool := range tools {
+		var top struct{ Type string }
+		_ = json.Unmarshal([]byte(tool.OutputSchema), &top) // a type of another shape is not "object" either
+		if !tool.HasOutputSchema || top.Type == "object" {
+			continue
+		}
+		detail := fmt.Sprintf(`The outputSchema of the tool %.80q lacks "type": "object", which the protocol demands before 2026-07-28. `, tool.Name)
+		if editor.Limits.AnyOutputSchema {
+			return new(warn(causeBadSchema, detail+editor.Name+" takes it, but other editors refuse the whole list.", correctSchema))
+		}
+		return new(fail(causeBadSchema, detail+"A client on the official SDK refuses the whole list of tools.", correctSchema))
+	}
+	return nil
+}
+
+func countFault(editor *editors.Editor, tools []probe.Listing) *Check {
+	most := editor.Limits.Tools
+	if most == 0 || len(tools) <= most {
+		return nil
+	}
+	const next = "Make the server offer fewer, or switch some off in the editor."
+	if editor.Limits.GroupsTools {
+		return new(warn(causeTooManyTools, fmt.Sprintf("It has %d tools. Past %d, %s puts them in groups that the model must open first.", len(tools), most, editor.Name), next))
+	}
+	return new(fail(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), next))
+}
+
+func namesFault(editor *editors.Editor, server string, tools []probe.Listing) *Check {
 	seen := map[string]bool{}
 	for _, tool := range tools {
 		if fault := nameFault(tool.Name, server, editor.Limits); fault != "" && editor.Limits.Renames && tool.Name != "" {
@@ -90,18 +131,22 @@ func nameFault(name, server string, limits editors.Limits) string {
 	return ""
 }
 
-func schemaFault(text string, strict bool) string {
+func schemaFault(text string, limits editors.Limits) string {
 	var top struct {
-		Type       string
-		Properties map[string]json.RawMessage
-		Required   []string
+		Type                string
+		Properties          map[string]json.RawMessage
+		Required            []string
+		OneOf, AnyOf, AllOf json.RawMessage
 	}
 	if err := json.Unmarshal([]byte(text), &top); top.Type != "object" {
 		return `must have "type": "object"`
 	} else if err != nil {
 		return `must have an object as "properties", and a list of names as "required"`
 	}
-	if !strict {
+	if limits.NoAlternatives && (top.OneOf != nil || top.AnyOf != nil || top.AllOf != nil) {
+		return "has oneOf, anyOf or allOf at its top"
+	}
+	if !limits.Draft07 {
 		return ""
 	}
 	schema, _ := jsonschema.UnmarshalJSON(strings.NewReader(text)) // it has just been read

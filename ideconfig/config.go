@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -13,8 +14,10 @@ type Config struct {
 	File    File
 	Exists  bool
 	Entries []Entry
-	// Misplaced are servers under another editor's root key, which this editor does not see.
+	// Misplaced are servers under a key that this editor does not read.
 	Misplaced []Entry
+	// Overwritten are servers in an earlier block under the same root key. Editors see only the last block.
+	Overwritten []Entry
 	// Err is a *FileError: why the file cannot be read at all.
 	Err error
 	// Rejected says why the editor will refuse the file although we can read it.
@@ -42,37 +45,93 @@ func Read(file File) Config {
 	}
 	root := parsed.Get(file.rootPath()...)
 	if root.Exists() && !root.IsObject() {
-		shape := map[bool]string{false: "an object, in braces", true: "a table"}[file.Dialect().TOML]
+		shape := "an object, in braces"
+		if file.Dialect().TOML {
+			shape = "a table"
+		}
 		config.Err = fileError(file.Path, parsed.errorAt(fmt.Sprintf("%q must be %s", file.Root(), shape), file.rootPath()...))
 		return config
 	}
-	if config.Entries = readEntries(file, root); found.exists {
+	if found.exists {
 		config.Rejected = parsed.rejection(file.Dialect())
 	}
-	taken := map[string]bool{}
-	for _, entry := range config.Entries {
-		taken[entry.Name] = true
-	}
-	rootPath := file.rootPath()
-	for other := range parsed.Get(rootPath[:len(rootPath)-1]...).Members() {
+	config.readRoot(root)
+	for key, value := range parsed.Get(file.sectionPath()...).Members() {
 		under := file
-		if under.root = other; other == file.Root() || !isRoot(other) {
-			continue
-		}
-		for _, entry := range readEntries(under, parsed.Get(under.rootPath()...)) {
-			if (entry.Command != "" || entry.URL != "") && !taken[entry.Name] {
-				config.Misplaced, taken[entry.Name] = append(config.Misplaced, entry), true
-			}
+		switch {
+		case key == file.Root() && value != root:
+			config.Overwritten = append(config.Overwritten, readEntries(file, value)...)
+		case key != file.Root() && isRoot(key):
+			under.root = key
+			config.addMisplaced(under, value)
 		}
 	}
 	return config
+}
+
+// readRoot tells the servers under the root from the settings, and from a container of further servers.
+func (c *Config) readRoot(root jsonc.Value) {
+	dialect := c.File.Dialect()
+	var containers []string
+	c.Entries = slices.DeleteFunc(readEntries(c.File, root), func(entry Entry) bool {
+		value := root.Get(entry.Name)
+		if isContainer(entry.Name, value, dialect) {
+			containers = append(containers, entry.Name)
+			return true
+		}
+		return slices.Contains(dialect.Settings, entry.Name) && !isEntry(value)
+	})
+	for _, name := range containers {
+		inside := c.File
+		inside.container = name
+		if name != dialect.Container {
+			c.addMisplaced(inside, root.Get(name))
+			continue
+		}
+		for _, entry := range readEntries(inside, root.Get(name)) {
+			if _, isOutside := c.Entry(entry.Name); !isOutside {
+				c.Entries = append(c.Entries, entry)
+			}
+		}
+	}
+}
+
+// isContainer reports whether a member of the root holds servers, and is not one itself.
+func isContainer(name string, value jsonc.Value, dialect editors.Dialect) bool {
+	if !value.IsObject() || isEntry(value) {
+		return false
+	}
+	if name == dialect.Container && name != "" {
+		return !isBoolean(value.Get(dialect.EnabledKey))
+	}
+	for key, member := range value.Members() {
+		if isEntry(member) && !slices.Contains(knownKeys, key) && key != dialect.ExtensionKey {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Config) addMisplaced(under File, object jsonc.Value) {
+	for _, entry := range readEntries(under, object) {
+		isKnown := func(other Entry) bool { return other.Name == entry.Name }
+		switch {
+		case under.container == "" && isContainer(entry.Name, object.Get(entry.Name), editors.Dialect{}):
+			inside := under
+			inside.container = entry.Name
+			c.addMisplaced(inside, object.Get(entry.Name))
+		case entry.HasTarget() && !slices.ContainsFunc(c.Entries, isKnown) && !slices.ContainsFunc(c.Misplaced, isKnown):
+			c.Misplaced = append(c.Misplaced, entry)
+		}
+	}
 }
 
 func readEntries(file File, root jsonc.Value) (entries []Entry) {
 	position := map[string]int{}
 	for name, value := range root.Members() {
 		entry := readEntry(file, name, value)
-		if _, entry.Repeated = position[name]; !entry.Repeated {
+		_, entry.Repeated = position[name]
+		if !entry.Repeated {
 			position[name], entries = len(entries), append(entries, Entry{})
 		}
 		entries[position[name]] = entry

@@ -1,7 +1,11 @@
 package ideconfig
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,13 +51,13 @@ func (s Server) ThroughConnect(via Server) Server {
 func (e Entry) MovedTo(url string, sse bool, via Server) Server {
 	moved := Server{Name: e.Name, URL: url, SSE: sse}
 	if _, isConnect := e.Upstream(); isConnect {
-		rest := slices.DeleteFunc(slices.Clone(e.Args[2:]), func(arg string) bool { return arg == "--sse" })
-		return moved.ThroughConnect(Server{Command: e.Command, Args: rest})
+		line, _ := readConnectLine(e.Args)
+		return moved.ThroughConnect(Server{Command: e.Command, Args: line.rest})
 	}
 	if e.File.Takes(moved) {
 		return moved
 	}
-	moved.Headers = e.withNamed(func(name string) string { return "${" + name + "}" }).Headers
+	moved.Headers = e.withNamedAsVariables().Headers
 	through := moved.ThroughConnect(via)
 	through.Headers = map[string]string{}
 	for name := range e.Headers {
@@ -65,21 +69,76 @@ func (e Entry) MovedTo(url string, sse bool, via Server) Server {
 // RunsMCPDesk reports whether the command is named like this program.
 func (s Server) RunsMCPDesk() bool { return strings.HasPrefix(ProgramName(s.Command), "mcpdesk") }
 
+// HasLostMCPDesk reports whether the command is this program's full path, and nothing is there any more.
+func (s Server) HasLostMCPDesk() bool {
+	if !s.RunsMCPDesk() || !filepath.IsAbs(s.Command) {
+		return false
+	}
+	_, err := os.Stat(s.Command)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// connectFlagsWithValue are those whose value may be the next argument.
+var connectFlagsWithValue = []string{"--header", "--wait", "--home"}
+
+// connectLine is the arguments of `connect`, which takes its flags on either side of the URL.
+type connectLine struct {
+	url     string
+	sse     bool
+	headers []string // NAME:VALUE
+	rest    []string // every argument but the word connect, the URL and --sse
+}
+
+func readConnectLine(args []string) (line connectLine, isConnect bool) {
+	var words []string
+	for i := 0; i < len(args); i++ {
+		flag, value, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case !strings.HasPrefix(flag, "-"):
+			words = append(words, args[i])
+			continue
+		case flag == "--sse":
+			line.sse = value != "false"
+			continue
+		}
+		line.rest = append(line.rest, args[i])
+		if !hasValue && slices.Contains(connectFlagsWithValue, flag) && i+1 < len(args) {
+			i++
+			value = args[i]
+			line.rest = append(line.rest, value)
+		}
+		if flag == "--header" {
+			line.headers = append(line.headers, value)
+		}
+	}
+	if len(words) < 2 || words[0] != "connect" {
+		return connectLine{}, false
+	}
+	line.url = words[1]
+	return line, true
+}
+
+// ConnectURL is the URL in the arguments of a `connect` entry, whatever its command is called. For any other it is empty.
+func (s Server) ConnectURL() string {
+	line, _ := readConnectLine(s.Args)
+	return line.url
+}
+
 // Upstream is the server that a `connect` entry stands for.
 func (s Server) Upstream() (upstream Server, isConnect bool) {
-	if len(s.Args) < 2 || s.Args[0] != "connect" || !s.RunsMCPDesk() {
+	line, isConnect := readConnectLine(s.Args)
+	if !isConnect || !s.RunsMCPDesk() {
 		return Server{}, false
 	}
-	upstream = Server{Name: s.Name, URL: s.Args[1], SSE: slices.Contains(s.Args, "--sse"), Headers: map[string]string{}}
-	for i, arg := range s.Args[1:] {
-		if name, value, _ := strings.Cut(arg, ":"); s.Args[i] == "--header" {
-			upstream.Headers[strings.TrimSpace(name)] = variablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
-				if own, isOwn := s.Env[parseVariable(text).name]; isOwn {
-					return own
-				}
-				return text
-			})
-		}
+	upstream = Server{Name: s.Name, URL: line.url, SSE: line.sse, Headers: map[string]string{}}
+	for _, header := range line.headers {
+		name, value, _ := strings.Cut(header, ":")
+		upstream.Headers[strings.TrimSpace(name)] = variablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
+			if own, isOwn := s.Env[parseVariable(text).name]; isOwn {
+				return own
+			}
+			return text
+		})
 	}
 	return upstream, true
 }

@@ -17,11 +17,7 @@ func (c *Change) Diff() string {
 		return ""
 	}
 	if c.Name == "" && c.Action() != "none" {
-		before, after := "(a byte order mark){", "{"
-		if c.renamedRoot != "" {
-			before, after = jsonc.Format(c.renamedRoot)+": {", jsonc.Format(c.File.Root())+": {"
-		}
-		return udiff.Unified(c.File.Path, c.File.Path, before+"\n", after+"\n")
+		return udiff.Unified(c.File.Path, c.File.Path, c.summary[0]+"\n", c.summary[1]+"\n")
 	}
 	show := func(entry jsonc.Verbatim) string {
 		if entry == "" {
@@ -43,8 +39,9 @@ func maskValue(key string, value jsonc.Value) any {
 		object := jsonc.Object{}
 		for name, member := range value.Members() {
 			shown := any(masked)
-			var text string
-			if _ = member.Decode(&text); wholeVariable(strings.TrimPrefix(text, "Bearer ")) != "" && !strings.Contains(text, ":-") || key == envHeadersKey {
+			text := textOf(member)
+			v, isVariable := asWholeVariable(strings.TrimPrefix(text, "Bearer "))
+			if isVariable && v.fallback == "" || key == envHeadersKey {
 				shown = text
 			} else if !slices.Contains(envKeys, key) && !slices.Contains(headersKeys, key) {
 				shown = maskValue(name, member)
@@ -76,4 +73,9 @@ func maskList(key string, list []string) []string {
 		return maskArgs(list)
 	}
 	return maskArgs(append([]string{"command"}, list...))[1:]
+}
+
+// Outline is the entry's text on one line, with its secrets masked. It serves for one that has no command or URL to show.
+func (e Entry) Outline() string {
+	return strings.Join(strings.Fields(jsonc.Format(maskValue("", parseFragment(e.text)))), " ")
 }

@@ -66,7 +66,7 @@ func (d jsonDocument) rejection(dialect editors.Dialect) error {
 	default:
 		err = d.StrictError()
 	}
-	if err == nil && d.HasBOM() {
+	if err == nil && d.HasBOM() && !dialect.TakesBOM {
 		return ErrBOM
 	}
 	return err

@@ -6,39 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
 
-// Server is how to reach an MCP server, in no editor's dialect: a command, or else a URL.
-type Server struct {
-	Name    string
-	Command string
-	Args    []string
-	Env     map[string]string
-	URL     string
-	Headers map[string]string // to be written, an empty one must be absent
-	// Approved names the tools that may run without asking, in editors that have such a list.
-	Approved []string
-	SSE      bool // the URL speaks the legacy transport, not Streamable HTTP
-}
-
-// Transport is "stdio", "http" or "sse".
-func (s Server) Transport() string {
-	switch {
-	case s.Command != "":
-		return "stdio"
-	case s.SSE:
-		return "sse"
-	}
-	return "http"
-}
-
 // Entry is a server as one file has it. One that was typed or pasted has no File.
 type Entry struct {
 	Server
+	Options
+	Resolution
 	File     File
 	Type     string
 	Cwd      string
@@ -48,14 +25,17 @@ type Entry struct {
 	Repeated bool
 	// FromExtension says that an extension of the editor holds the command, and the file only its settings.
 	FromExtension bool
-	// Fault says what makes the entry unreadable. The other fields are then incomplete.
+	// Fault says what makes the entry invalid. The other fields may then be incomplete.
 	Fault error
 
-	urlKey   string
-	misspelt string   // how it has another editor's shape
-	extras   []string // the keys that mean nothing to us
-	named    namedVariables
-	text     jsonc.Verbatim
+	urlKey    string
+	misspelt  string   // how it has another editor's shape, which this one refuses
+	ignored   []string // keys that we read, and its editor does not
+	extras    []string // the keys that mean nothing to us
+	named     namedVariables
+	inherited []string // variables to leave out of the file, as the editor passes them on by itself
+	dropsCwd  bool     // has an update take that key out
+	text      jsonc.Verbatim
 }
 
 // namedVariables are those that a Codex entry takes from the environment.
@@ -104,48 +84,105 @@ func keyAmong(object jsonc.Value, own string, others []string) string {
 
 // readEntry takes any editor's shape, and notes where that is not this one's.
 func readEntry(file File, name string, value jsonc.Value) Entry {
-	e, dialect := Entry{Server: Server{Name: name}, File: file, text: value.Text()}, file.Dialect()
+	e := Entry{Server: Server{Name: name}, File: file, text: value.Text()}
 	connection := value.Get(connectionPath(value)...)
-	if connection != value && dialect.NestKey == "" {
+	if connection != value && file.Dialect().NestKey == "" {
 		e.misspelt = `its connection is nested in "transport", which only Cline reads`
 	}
+	e.readConnection(connection, value)
+	e.readSwitch(value)
+	e.readNamedVariables(value)
+	optionKeys := e.readOptions(value)
+	for key, member := range value.Members() {
+		isEmpty := member.Text() == "[]" || member.Text() == "{}"
+		if !slices.Contains(knownKeys, key) && !slices.Contains(optionKeys, key) && !isEmpty {
+			e.extras = append(e.extras, key)
+		}
+	}
+	e.checkSchema(connection)
+	if !e.HasTarget() && e.Fault == nil {
+		e.explainMissingTarget(value)
+	}
+	return e
+}
+
+func (e *Entry) explainMissingTarget(value jsonc.Value) {
+	dialect := e.File.Dialect()
+	e.FromExtension = dialect.ExtensionKey != "" && value.Get(dialect.ExtensionKey).Exists()
+	// Some editors let a project switch off a server that it does not define.
+	isSwitch := dialect.EnabledKey != "" && value.Get(dialect.EnabledKey).Text() == "false"
+	if e.FromExtension || isSwitch && (dialect.BadEntry == editors.ThatAlone || dialect.Schema.SwitchAlone) {
+		return
+	}
+	e.Fault = errors.New("it has neither a command nor a URL")
+	for key := range value.Members() {
+		if odd := jsonc.OddCharacterIn(key); odd != "" {
+			e.Fault = fmt.Errorf("its key %+q has %s", key, odd)
+		}
+	}
+}
+
+func (e *Entry) readConnection(connection, whole jsonc.Value) {
+	dialect := e.File.Dialect()
 	e.read(connection, "type", "a string", &e.Type)
 	e.read(connection, "cwd", "a string", &e.Cwd)
 	e.read(connection, "envFile", "a string", &e.EnvFile)
-	e.Env, e.Headers = e.readMap(connection, envKey(dialect), envKeys), e.readMap(connection, headersKey(dialect), headersKeys)
+	e.Env = e.readMap(connection, envKey(dialect), envKeys)
+	e.Headers = e.readMap(connection, headersKey(dialect), headersKeys)
 	e.readCommand(connection)
 	if key := keyAmong(connection, dialect.URLKey, urlKeys); connection.Get(key).Exists() {
 		e.urlKey = key
 		e.read(connection, key, "a string", &e.URL)
 	}
-	e.SSE = e.Command == "" && (e.Type == "sse" || value.Get(nestKey).Text() == `"sse"` || e.Type == "" && dialect.Untyped == editors.IsSSE)
+	if e.Command != "" && e.URL != "" {
+		e.chooseTransport()
+	}
+	ignoresSSE := dialect.IgnoresOtherTypes && dialect.SSEType == ""
+	saysSSE := e.Type == "sse" || whole.Get(nestKey).Text() == `"sse"`
+	e.SSE = e.Command == "" && (saysSSE && !ignoresSSE || e.Type == "" && dialect.Untyped == editors.IsSSE)
+}
 
-	enabled := true
-	if dialect.EnabledKey == "" {
+// chooseTransport keeps the one of a command and a URL that the editor would use.
+func (e *Entry) chooseTransport() {
+	dialect := e.File.Dialect()
+	typeIsForURL := !dialect.IgnoresOtherTypes && !slices.Contains([]string{"", "stdio", "local"}, e.Type)
+	if dialect.PrefersURL || typeIsForURL {
+		e.Command, e.Args = "", nil
+	} else {
+		e.URL = ""
+	}
+}
+
+func (e *Entry) readSwitch(value jsonc.Value) {
+	dialect := e.File.Dialect()
+	saysDisabled := value.Get("disabled").Text() == "true"
+	switch {
+	case dialect.Disabled == editors.No && saysDisabled:
+		e.ignored = append(e.ignored, "disabled")
+	case dialect.Disabled == editors.Yes && dialect.EnabledKey == "":
 		e.read(value, "disabled", "true or false", &e.Disabled)
+	default:
+		e.Disabled = saysDisabled
 	}
-	if dialect.EnabledKey != "" || file.spec == nil {
-		e.read(value, cmp.Or(dialect.EnabledKey, "enabled"), "true or false", &enabled)
+	enabledKey := dialect.EnabledKey
+	if e.File.spec == nil {
+		enabledKey = "enabled"
 	}
-	e.Disabled = e.Disabled || !enabled
-	if dialect.NamesVariables || file.spec == nil {
-		_ = value.Get(envVarsKey).Decode(&e.named.env) // an item may also be a table, for a remote host's variable
-		e.named.env = slices.DeleteFunc(e.named.env, func(name string) bool { return name == "" })
-		e.read(value, bearerKey, "a string", &e.named.bearer)
-		e.named.headers = readStrings(value.Get(envHeadersKey))
+	if enabledKey != "" && value.Get(enabledKey).Exists() {
+		enabled := true
+		e.read(value, enabledKey, "true or false", &enabled)
+		e.Disabled = !enabled
 	}
-	for key, member := range value.Members() {
-		if !slices.Contains(knownKeys, key) && member.Text() != "[]" && member.Text() != "{}" {
-			e.extras = append(e.extras, key)
-		}
+}
+
+func (e *Entry) readNamedVariables(value jsonc.Value) {
+	if !e.File.Dialect().Variables.Named && e.File.spec != nil {
+		return
 	}
-	if e.Command == "" && e.URL == "" && e.Fault == nil {
-		// A project may switch off a server that it does not define.
-		if e.FromExtension = dialect.ExtensionKey != "" && value.Get(dialect.ExtensionKey).Exists(); !e.FromExtension && enabled {
-			e.Fault = errors.New("it has neither a command nor a URL")
-		}
-	}
-	return e
+	_ = value.Get(envVarsKey).Decode(&e.named.env) // an item may also be a table, for a remote host's variable
+	e.named.env = slices.DeleteFunc(e.named.env, func(name string) bool { return name == "" })
+	e.read(value, bearerKey, "a string", &e.named.bearer)
+	e.named.headers = readStrings(value.Get(envHeadersKey))
 }
 
 func (e *Entry) read(from jsonc.Value, key, shape string, target any) {
@@ -157,7 +194,7 @@ func (e *Entry) read(from jsonc.Value, key, shape string, target any) {
 func (e *Entry) readMap(connection jsonc.Value, own string, spellings []string) map[string]string {
 	key := keyAmong(connection, own, spellings)
 	if key != own {
-		e.misspelt = fmt.Sprintf("it has %q, and this editor reads %q", key, own)
+		e.ignored = append(e.ignored, key)
 	}
 	if object := connection.Get(key); object.Exists() && !object.IsObject() && object.Text() != "null" {
 		e.Fault = cmp.Or(e.Fault, fmt.Errorf("%q must be an object of names and values", key))
@@ -167,8 +204,7 @@ func (e *Entry) readMap(connection jsonc.Value, own string, spellings []string) 
 
 func (e *Entry) readCommand(connection jsonc.Value) {
 	command, dialect := connection.Get("command"), e.File.Dialect()
-	e.read(connection, "args", "an array of strings", &e.Args)
-	var words []string
+	e.Args = e.readWords(connection, "args")
 	switch {
 	case !command.Exists():
 	case command.Get("path").Exists(): // as Zed had it, and still migrates
@@ -178,11 +214,12 @@ func (e *Entry) readCommand(connection jsonc.Value) {
 		if dialect.ExtensionKey == "" {
 			e.misspelt = `its "command" is an object, which only Zed reads`
 		}
-	case command.Decode(&words) == nil && len(words) > 0:
+	case len(command.Items()) > 0:
+		words := e.readWords(connection, "command")
 		if !dialect.CommandArray {
 			e.misspelt = `its "command" is an array, and this editor needs a string and "args"`
 		} else if len(e.Args) > 0 {
-			e.misspelt = `it has "args", and this editor needs them in "command"`
+			e.ignored = append(e.ignored, "args")
 		}
 		e.Command, e.Args = words[0], slices.Concat(words[1:], e.Args)
 	default:
@@ -195,66 +232,33 @@ func (e *Entry) readCommand(connection jsonc.Value) {
 	}
 }
 
-// readStrings takes a number as its text, as editors do with a variable's value.
+// readWords takes a number as its text, so that a repair can put it in quotes.
+func (e *Entry) readWords(from jsonc.Value, key string) (words []string) {
+	demanded := editors.Key{Name: key, Shape: editors.Scalars}
+	if e.File.spec != nil && !slices.Contains(e.File.Dialect().Schema.Command, demanded) {
+		demanded.Shape = editors.Strings
+	}
+	if from.Get(key).Text() != "null" {
+		e.demand(from, demanded)
+	}
+	for _, item := range from.Get(key).Items() {
+		words = append(words, textOf(item))
+	}
+	return words
+}
+
 func readStrings(object jsonc.Value) map[string]string {
 	values := map[string]string{}
 	for name, value := range object.Members() {
-		var text string
-		if value.Decode(&text) != nil {
-			text = string(value.Text())
-		}
-		values[name] = text
+		values[name] = textOf(value)
 	}
 	return values
 }
 
-// WrongDialect says how the entry is spelt for another editor, or is empty if this editor will understand it.
-func (e Entry) WrongDialect() string {
-	dialect := e.File.Dialect()
-	switch stdioType := cmp.Or(dialect.StdioType, "stdio"); {
-	case e.File.spec == nil || e.Command == "" && e.URL == "":
-		return ""
-	case e.misspelt != "":
-		return e.misspelt
-	case e.Command != "" && e.Type != stdioType && (e.Type != "" || stdioType != "stdio"):
-		return fmt.Sprintf(`it has a command, but its "type" is %q and not %q`, e.Type, stdioType)
-	case e.Command != "":
-		return ""
-	case dialect.StdioOnly:
-		return "it has a URL, and this editor's file takes only commands"
-	case e.urlKey != dialect.URLKey && e.urlKey != dialect.URLAlias:
-		return fmt.Sprintf("its URL is under %q, and this editor reads %q", e.urlKey, dialect.URLKey)
-	case dialect.HTTPType == "" && (e.Type == "stdio" || e.Type == "local"):
-		return fmt.Sprintf(`it has a URL, but its "type" is %q`, e.Type)
-	case e.SSE && !takesSSE(dialect):
-		return "it is for the legacy SSE transport, which this editor does not speak"
-	case dialect.HTTPType == "", e.Type == "" && dialect.Untyped != editors.IsError:
-		return ""
-	case e.Type == "" || !slices.Contains([]string{dialect.HTTPType, dialect.HTTPAlias, dialect.SSEType}, e.Type):
-		return fmt.Sprintf(`its "type" is %q, and this editor needs %q`, e.Type, typeOf(e.Server, dialect))
+func textOf(value jsonc.Value) string {
+	var text string
+	if value.Decode(&text) != nil {
+		return string(value.Text())
 	}
-	return ""
-}
-
-func takesSSE(dialect editors.Dialect) bool { return dialect.SSEType != "" || dialect.FallsBack }
-
-// Takes reports whether the file's editor can call the server's URL by itself.
-func (f File) Takes(server Server) bool {
-	return server.Command != "" || !f.Dialect().StdioOnly && (!server.SSE || takesSSE(f.Dialect()))
-}
-
-// TriesSSE reports whether the editor turns to the legacy transport where Streamable HTTP fails.
-func (e Entry) TriesSSE() bool {
-	dialect := e.File.Dialect()
-	return dialect.FallsBack || e.Type == "" && dialect.Untyped == editors.TriesBoth && e.urlKey == dialect.URLKey
-}
-
-// SameServer reports whether two entries run the same command or call the same URL.
-func (s Server) SameServer(other Server) bool {
-	return s.Command == other.Command && slices.Equal(s.Args, other.Args) && s.URL == other.URL
-}
-
-// ProgramName is a command's file name in lower case, without .exe, on any system.
-func ProgramName(command string) string {
-	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
+	return text
 }

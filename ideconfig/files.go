@@ -13,12 +13,13 @@ import (
 
 // File is one config file of one editor, which may not exist yet.
 type File struct {
-	Editor  *editors.Editor
-	Path    string
-	Project string // the project's folder; empty for a user-level file
-	spec    *editors.File
-	section string // the project whose section of a user-level file is meant
-	root    string // in place of the dialect's, for misplaced entries
+	Editor    *editors.Editor
+	Path      string
+	Project   string // the project's folder; empty for a user-level file
+	spec      *editors.File
+	section   string // the project whose section of a user-level file is meant
+	root      string // in place of the dialect's, for misplaced entries
+	container string // a key under the root that holds servers in its turn
 }
 
 // Dialect is how the file spells its entries.
@@ -29,15 +30,36 @@ func (f File) Dialect() editors.Dialect {
 	return f.spec.Dialect
 }
 
-// Root is the key that holds the entries.
-func (f File) Root() string { return cmp.Or(f.root, f.Dialect().Root) }
-
-func (f File) rootPath() []string {
-	if f.section != "" {
-		return []string{f.spec.ProjectsKey, f.section, f.Root()}
+// Launcher is how the file's servers are started. One that is in no file starts as from a terminal.
+func (f File) Launcher() editors.Launcher {
+	switch {
+	case f.spec == nil:
+		return editors.Launcher{Source: editors.Terminal}
+	case f.spec.Launcher != nil:
+		return *f.spec.Launcher
 	}
-	return []string{f.Root()}
+	return f.Editor.Launcher
 }
+
+// Root is the key that holds the entries, or the keys with a dot between them.
+func (f File) Root() string { return strings.Join(f.rootKeys(), ".") }
+
+func (f File) rootKeys() []string {
+	keys := []string{cmp.Or(f.root, f.Dialect().Root)}
+	if f.container != "" {
+		keys = append(keys, f.container)
+	}
+	return keys
+}
+
+func (f File) sectionPath() []string {
+	if f.section == "" {
+		return nil
+	}
+	return []string{f.Editor.ProjectsKey, f.section}
+}
+
+func (f File) rootPath() []string { return at(f.sectionPath(), f.rootKeys()...) }
 
 // The levels of a file. Each overrides those before it.
 const (
@@ -58,15 +80,21 @@ func (f File) Level() string {
 }
 
 func (f File) rank() int {
+	if f.spec != nil && f.spec.Layer > 0 {
+		return f.spec.Layer
+	}
 	return slices.Index([]string{UserLevel, ProjectLevel, LocalLevel}, f.Level())
 }
+
+// IsShared reports whether the editor reads the file beside its own, as it belongs to another program first.
+func (f File) IsShared() bool { return f.spec.Beside && !f.Editor.Merges }
 
 // Overrides reports whether an entry in the file hides one of the same name in other.
 func (f File) Overrides(other File) bool { return f.Editor == other.Editor && f.rank() > other.rank() }
 
 // Doubles reports whether the editor reads the file as well as other, and would offer a server in both twice.
 func (f File) Doubles(other File) bool {
-	return f.Editor == other.Editor && f.spec.Beside && !other.spec.Beside && f.rank() == other.rank()
+	return f.Editor == other.Editor && f.spec.Beside && !other.spec.Beside && f.Level() == other.Level()
 }
 
 func (f File) isSameAs(other File) bool {
@@ -81,7 +109,7 @@ func (h Host) locate(editor *editors.Editor, specs []editors.File, project strin
 }
 
 func (h Host) locateOne(editor *editors.Editor, spec *editors.File, project string) (files []File) {
-	if spec == nil || spec.ProjectsKey != "" && project == "" {
+	if spec == nil || spec.ByProject && project == "" {
 		return nil
 	}
 	for _, alternative := range spec.Paths {
@@ -89,7 +117,7 @@ func (h Host) locateOne(editor *editors.Editor, spec *editors.File, project stri
 			file := File{Editor: editor, Path: path, spec: spec}
 			if !strings.HasPrefix(string(alternative), "$") {
 				file.Project = project
-			} else if spec.ProjectsKey != "" {
+			} else if spec.ByProject {
 				file.section = filepath.ToSlash(project)
 			}
 			if files = append(files, file); spec.Profiles {
@@ -151,6 +179,23 @@ func isMissing(file File) bool { return !exists(file.Path) }
 func (h Host) FormerFiles(editor *editors.Editor, project string) []File {
 	former := slices.DeleteFunc(h.locate(editor, editor.FormerFiles, project), isMissing)
 	return slices.DeleteFunc(distinct(former), func(file File) bool { return slices.ContainsFunc(h.Files(editor, project), file.isSameAs) })
+}
+
+// HomeOf is the file that the editor reads in place of a former one.
+func (h Host) HomeOf(former File) (_ File, found bool) {
+	homes := h.locateOne(former.Editor, former.Editor.ProjectFile, former.Project)
+	if former.Level() == UserLevel {
+		homes = h.UserFiles(former.Editor)
+	}
+	if len(homes) == 0 || homes[0].Level() != former.Level() {
+		return File{}, false
+	}
+	return homes[0], true
+}
+
+// IsCommitted reports whether the file goes to everybody who works on its project.
+func (h Host) IsCommitted(file File) bool {
+	return file.Level() == ProjectLevel && !h.IsUserLevel(file)
 }
 
 // IsUserLevel reports whether file is some editor's user-level file, as a project in the home folder makes it.

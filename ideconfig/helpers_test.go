@@ -28,7 +28,7 @@ func check(t fataler, err error) {
 }
 
 func hostWith(system, home string, variables map[string]string) Host {
-	return Host{OS: system, Home: home, Getenv: func(name string) string { return variables[name] }}
+	return Host{OS: system, Home: home, Getenv: func(name string) string { return variables[name] }, Terminal: func() Environment { return variables }}
 }
 
 func editor(id string) *editors.Editor {

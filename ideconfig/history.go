@@ -43,7 +43,7 @@ type step struct {
 	Editor      string         `json:"editor"`
 	Path        string         `json:"path"`
 	Root        string         `json:"root"`
-	Name        string         `json:"name"`            // empty if the root was renamed, or else the BOM removed
+	Name        string         `json:"name"`            // empty for a repair of the file as a whole
 	Under       []string       `json:"under,omitempty"` // the keys that lead to Root
 	RenamedRoot string         `json:"renamed_root,omitempty"`
 	TOML        bool           `json:"toml,omitempty"`

@@ -21,10 +21,19 @@ type Host struct {
 	OS     string // as runtime.GOOS
 	Home   string
 	Getenv func(string) string
+	// Terminal gives the variables that a program has in the user's terminal.
+	Terminal func() Environment
+	// LoginShell gives those that an editor learns by asking the user's shell. It may be nil, or give nil.
+	LoginShell func() Environment
+	// SkipsProjectVariables leaves a project's own files of variables unread, as one variable is enough to run anything.
+	SkipsProjectVariables bool
 }
 
 // ThisHost is the user who runs the program, whose folder is home.
-func ThisHost(home string) Host { return Host{OS: runtime.GOOS, Home: home, Getenv: os.Getenv} }
+func ThisHost(home string) Host {
+	terminal := func() Environment { return ParseEnvironment(os.Environ()) }
+	return Host{OS: runtime.GOOS, Home: home, Getenv: os.Getenv, Terminal: terminal}
+}
 
 // ConfigDir is the system's folder for this user's settings.
 func (h Host) ConfigDir() string {
@@ -43,6 +52,10 @@ func (h Host) variable(name string) string {
 		return h.Home
 	case name == "CONFIG", name == "DOTCONFIG" && h.OS == "windows":
 		return h.ConfigDir()
+	case name == "LINUXCONFIG" && h.OS == "linux":
+		return h.ConfigDir()
+	case name == "LINUXCONFIG":
+		return ""
 	case name == "XDGCONFIG" && filepath.IsAbs(h.Getenv("XDG_CONFIG_HOME")):
 		return h.Getenv("XDG_CONFIG_HOME")
 	case name == "DOTCONFIG", name == "XDGCONFIG":

@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -25,8 +26,9 @@ type Change struct {
 
 	before, after           content
 	beforeEntry, afterEntry jsonc.Verbatim
-	emptyFolders            []string // to remove along with a file that we made
-	renamedRoot             string   // the name that it had
+	emptyFolders            []string  // to remove along with a file that we made
+	renamedRoot             string    // the name that it had
+	summary                 [2]string // stands for a change to the file as a whole in its diff: before, and after
 	planFrom                func(before content) error
 }
 
@@ -50,11 +52,13 @@ func (c *Change) Loses() bool {
 	if c.Needs == nil || c.Previous == nil {
 		return false
 	}
-	gone, kept := c.Previous, readEntry(c.Needs.File, c.Name, parseFragment(c.Needs.afterEntry))
+	gone := c.Previous
+	kept, _ := c.Needs.result()
 	lacks := func(old, now map[string]string) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(old)), func(name string) bool { _, has := now[name]; return !has })
 	}
-	return gone.Cwd != kept.Cwd || gone.EnvFile != kept.EnvFile || len(gone.extras) > 0 || lacks(gone.Env, kept.Env) || lacks(gone.Headers, kept.Headers)
+	return gone.Cwd != kept.Cwd || gone.EnvFile != kept.EnvFile || len(gone.extras) > 0 || gone.Sandboxed ||
+		lacks(gone.Env, kept.Env) || lacks(gone.Headers, kept.Headers)
 }
 
 // edit turns a document into the wanted one. path leads to the entry.
@@ -112,7 +116,12 @@ func (c *Change) edit(before content, apply edit) error {
 	if err != nil {
 		return err
 	}
+	c.findInContainer(parsed)
 	if previous := parsed.Get(c.path()...); previous.Exists() {
+		if isContainer(c.Name, previous, c.File.Dialect()) {
+			reason := fmt.Errorf("%q there is no server, but holds others", c.Name)
+			return &FileError{Path: c.File.Path, Err: reason, Next: "Use another name. `mcpdesk list` shows the servers in it."}
+		}
 		c.Previous, c.beforeEntry = new(readEntry(c.File, c.Name, previous)), previous.Text()
 	}
 	edited, err := apply(parsed, c.path())
@@ -129,8 +138,23 @@ func (c *Change) edit(before content, apply edit) error {
 	return nil
 }
 
+// findInContainer turns the change to the dialect's container of servers, if its entry is in there.
+func (c *Change) findInContainer(parsed document) {
+	inside := c.File
+	inside.container = c.File.Dialect().Container
+	if c.File.container == "" && !parsed.Get(c.path()...).Exists() && parsed.Get(at(inside.rootPath(), c.Name)...).Exists() {
+		c.File = inside
+	}
+}
+
+// result is the entry as the change leaves it. It is not found if the change removes it.
+func (c *Change) result() (_ Entry, found bool) {
+	return readEntry(c.File, c.Name, parseFragment(c.afterEntry)), c.afterEntry != ""
+}
+
 func (c *Change) holdsKey() bool {
-	return c.afterEntry != "" && readEntry(c.File, c.Name, parseFragment(c.afterEntry)).LiteralKey() != ""
+	entry, _ := c.result()
+	return entry.LiteralKey() != ""
 }
 
 // PlanPut plans to add the server's entry, or to bring it up to date. What the user added to an
@@ -142,6 +166,9 @@ func PlanPut(file File, server Server, dropEnv ...string) *Change {
 // PlanEntry is PlanPut for all that an entry can hold, in its own File.
 func PlanEntry(entry Entry, dropEnv ...string) *Change {
 	return plan(entry.File, entry.Name, func(from document, path []string) (document, error) {
+		if len(path) > len(entry.File.rootPath())+1 {
+			entry.StartLimit, entry.CallLimit = 0, 0 // a container spells them in a way of its own
+		}
 		if !from.Get(path...).IsObject() {
 			return from.set(newEntry(entry, entry.File.Dialect()), path...)
 		}
@@ -159,11 +186,6 @@ func PlanReplaceEntry(entry Entry) *Change {
 	return plan(entry.File, entry.Name, func(from document, path []string) (document, error) {
 		return from.set(newEntry(entry, entry.File.Dialect()), path...)
 	})
-}
-
-// Refused is a change that is not made, for a reason of the caller's.
-func Refused(file File, name string, reason error, next string) *Change {
-	return &Change{File: file, Name: name, Err: &FileError{Path: file.Path, Err: reason, Next: next}}
 }
 
 func removeEntry(from document, path []string) (document, error) { return from.remove(path...) }

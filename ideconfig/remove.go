@@ -117,7 +117,7 @@ func (h History) EveryFile(host Host, project string, names ...string) (files []
 // file is the one that the step wrote, even where a variable that is no longer set led to it.
 func (s step) file(host Host) (_ File, known bool) {
 	editor, err := EditorByID(s.Editor)
-	if err != nil || len(s.Under) > 0 {
+	if err != nil || len(s.Under) > 1 { // a section for one project is in a file that is known anyway
 		return File{}, false
 	}
 	for folder := filepath.Dir(s.Path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
@@ -128,9 +128,26 @@ func (s step) file(host Host) (_ File, known bool) {
 		}
 	}
 	for i, spec := range editor.UserFiles {
-		if spec.Dialect.Root == s.Root {
+		if spec.Dialect.Root == s.entryPath()[0] {
 			return File{Editor: editor, Path: s.Path, spec: &editor.UserFiles[i]}, true
 		}
 	}
 	return File{}, false
+}
+
+// Projects lists the folders in which an edit has written a project's file.
+func (h History) Projects(host Host) (projects []string) {
+	seen := map[string]bool{}
+	for edit := range h.records { //nolint:errcheck // Undo reports a record that cannot be read
+		for _, s := range edit.Files {
+			if seen[s.Path] {
+				continue
+			}
+			seen[s.Path] = true
+			if file, _ := s.file(host); file.Project != "" {
+				projects = append(projects, file.Project)
+			}
+		}
+	}
+	return projects
 }

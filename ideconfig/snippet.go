@@ -14,7 +14,7 @@ import (
 var (
 	codeFence  = regexp.MustCompile("(?s)```[^\n]*\n(.*?)```")
 	tomlHeader = regexp.MustCompile(`(?m)^\s*\[\s*mcp_servers\b`)
-	bareMember = regexp.MustCompile(`^(?s:\s|//[^\n]*\n|/\*.*?\*/)*"`)
+	bareMember = regexp.MustCompile(`^(?s:\s|//[^\n]*\n|/\*.*?\*/)*["“]`)
 )
 
 // ReadSnippet reads the servers in what a README gives to paste: a whole file in any editor's dialect, its
@@ -28,7 +28,12 @@ func ReadSnippet(text string) ([]Entry, error) {
 	if bareMember.Match(data) {
 		data = slices.Concat([]byte("{"), data, []byte("\n}"))
 	}
-	parsed, err := parse(data, tomlHeader.Match(data))
+	isTOML := tomlHeader.Match(data)
+	data, err := asPlainText(data, isTOML)
+	var parsed document
+	if err == nil {
+		parsed, err = parse(data, isTOML)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the snippet cannot be read: %w", err)
 	}
@@ -37,7 +42,8 @@ func ReadSnippet(text string) ([]Entry, error) {
 		return nil, errors.New(`the snippet has no server: it needs a "command" or a "url"`)
 	}
 	for i, entry := range entries {
-		entries[i].Name, entries[i].Command, entries[i].URL = strings.TrimSpace(entry.Name), strings.TrimSpace(entry.Command), strings.TrimSpace(entry.URL)
+		entries[i].Name = jsonc.PlainWord(entry.Name)
+		entries[i].Command, entries[i].URL = jsonc.PlainWord(entry.Command), jsonc.PlainWord(entry.URL)
 		entries[i].SSE = entry.SSE || entry.Command == "" && strings.EqualFold(strings.TrimSpace(entry.Type), "sse")
 		if entry.Fault != nil {
 			return nil, fmt.Errorf("the snippet's server %q is malformed: %w", entry.Name, entry.Fault)

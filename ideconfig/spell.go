@@ -23,6 +23,8 @@ func typeOf(server Server, dialect editors.Dialect) string {
 	switch {
 	case server.Command != "":
 		return dialect.StdioType
+	case server.IsWebSocket() && dialect.WebSocketType != "":
+		return dialect.WebSocketType
 	case server.SSE && dialect.SSEType != "":
 		return dialect.SSEType
 	}
@@ -59,7 +61,7 @@ func optionalMembers(entry Entry) (members jsonc.Object) {
 	add(envVarsKey, entry.named.env, len(entry.named.env) > 0)
 	add(bearerKey, entry.named.bearer, entry.named.bearer != "")
 	add(envHeadersKey, sortedMembers(entry.named.headers), len(entry.named.headers) > 0)
-	return members
+	return append(members, entry.optionMembers()...)
 }
 
 func newEntry(entry Entry, dialect editors.Dialect) jsonc.Object {
@@ -108,20 +110,21 @@ func update(d document, path []string, entry Entry, dropEnv []string) (_ documen
 			fields = append(fields, field{at(connection, member.Name), member.Value})
 		}
 	}
+	if entry.dropsCwd {
+		fields = append(fields, field{at(connection, "cwd"), nil})
+	}
 	if existing.Get(nestKey).Text() == `"sse"` && !entry.SSE {
 		fields = append(fields, field{at(path, nestKey), nil})
 	}
-	for _, name := range slices.Concat(dropEnv, entry.named.env) {
+	for _, name := range slices.Concat(dropEnv, entry.named.env, entry.inherited) {
 		fields = append(fields, field{at(connection, envKey(dialect), name), nil})
 	}
 	for _, member := range sortedMembers(entry.Env) {
 		fields = append(fields, field{at(connection, envKey(dialect), member.Name), member.Value})
 	}
 	fields = append(fields, headerFields(d, at(connection, headersKey(dialect)), entry.Headers)...)
-	if dialect.Exclusive {
-		for _, key := range keysOfOtherTransport(entry.Server, dialect) {
-			fields = append(fields, field{at(path, key), nil})
-		}
+	for _, key := range keysOfOtherTransport(entry.Server, dialect) {
+		fields = append(fields, field{at(path, key), nil})
 	}
 	// Once the list exists it is the user's: the editor's own switches write to it.
 	if key := dialect.ApproveKey; key != "" && len(entry.Approved) > 0 && !existing.Get(key).Exists() {
@@ -130,11 +133,23 @@ func update(d document, path []string, entry Entry, dropEnv []string) (_ documen
 	return patch(d, fields)
 }
 
-func keysOfOtherTransport(server Server, dialect editors.Dialect) []string {
+// keysOfOtherTransport are those that would make the entry invalid or, where scopes are merged, reach another scope's server.
+func keysOfOtherTransport(server Server, dialect editors.Dialect) (keys []string) {
+	own, other := dialect.Schema.Command, dialect.Schema.URL
 	if server.Command == "" {
-		return []string{envKey(dialect), envVarsKey, "cwd"}
+		own, other = other, own
 	}
-	return []string{headersKey(dialect), envHeadersKey, bearerKey}
+	for _, key := range own {
+		if key.Shape == editors.Absent {
+			keys = append(keys, key.Name)
+		}
+	}
+	if dialect.Schema.EachFile {
+		for _, key := range other {
+			keys = append(keys, key.Name)
+		}
+	}
+	return keys
 }
 
 // reshape moves what an entry keeps in another editor's place to where this one looks for it.
@@ -146,7 +161,7 @@ func reshape(d document, path []string, dialect editors.Dialect) (_ document, er
 		}
 		fields = append(fields, field{at(path, nestKey), nil})
 	}
-	if dialect.EnabledKey != "" && d.Get(at(path, "disabled")...).Text() == "true" {
+	if dialect.EnabledKey != "" && dialect.Disabled == editors.No && d.Get(at(path, "disabled")...).Text() == "true" {
 		fields = append(fields, field{at(path, dialect.EnabledKey), false}, field{at(path, "disabled"), nil})
 	}
 	for name, value := range d.Get(at(path, "command", "env")...).Members() {

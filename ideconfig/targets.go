@@ -72,6 +72,13 @@ func (h Host) AlsoReading(file File) string {
 	return ""
 }
 
+// IsAnothersOwn reports whether the file is the project file of another editor than the one that it was found for.
+func (h Host) IsAnothersOwn(file File) bool {
+	return slices.ContainsFunc(editors.All, func(editor *editors.Editor) bool {
+		return editor != file.Editor && slices.ContainsFunc(h.locateOne(editor, editor.ProjectFile, file.Project), file.isSameAs)
+	})
+}
+
 func holds(file File, name string) bool {
 	_, found := Read(file).Entry(name)
 	return found

@@ -129,6 +129,6 @@ func TestATOMLEntryKeepsItsCommentsWhenItComesBackOrMoves(t *testing.T) {
 		}
 	}
 	b := benchWith(t, "codex", strings.ReplaceAll(entry, "mcp_servers", "mcpServers"))
-	b.history.Apply("repair", PlanMove(Read(b.file).Misplaced, b.file))
+	b.history.Apply("repair", PlanMove(Read(b.file).Misplaced, b.file, Server{}))
 	b.want("\n" + entry)
 }

@@ -7,131 +7,196 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"mcpdesk/ideconfig/editors"
 )
 
-// ErrKeyInline is why a server cannot go into a project's file.
-var ErrKeyInline = errors.New("the command line or URL holds a key, and a project's file gets committed")
+// usualStartLimit is what most editors give a server to start.
+const usualStartLimit = 30 * time.Second
 
-var plainName = regexp.MustCompile(`^[\w-]+$`)
+// Translation is an entry as another file must spell it.
+type Translation struct {
+	Entry
+	// Notes say what has changed on the way, and what the user must do.
+	Notes []string
+	// Loosened lists the ways in which it allows more than the original did. It is then written only with consent.
+	Loosened []string
+}
 
-// Translate spells an entry for another file. Its notes say what could not be carried over as it was.
-// connect is this program, for an editor that cannot call the URL itself.
-func (h Host) Translate(entry Entry, to File, connect Server) (_ Entry, notes []string, _ error) {
-	t := &translation{Host: h, to: to}
+// serverName is what the strictest editor takes as a server's name.
+var serverName = regexp.MustCompile(`^[\w:@/.-]+$`)
+
+// RefusesName reports whether the editor will not start a server of that name.
+func RefusesName(editor *editors.Editor, name string) bool {
+	return editor != nil && editor.Limits.PlainServerNames && !serverName.MatchString(name)
+}
+
+// Translate spells an entry for another file, so that it works there as it does where it is. If it cannot, the error
+// is a *FileError. connect is this program, for an editor that cannot call the URL itself.
+func (h Host) Translate(entry Entry, to File, connect Server) (Translation, error) {
+	return h.translator(entry, to).translate(entry, connect)
+}
+
+// TranslateThroughConnect is Translate for a server with a URL, where the file must have a command.
+func (h Host) TranslateThroughConnect(entry Entry, to File, connect Server) (Translation, error) {
+	t := h.translator(entry, to)
+	t.needsCommand = true
+	return t.translate(entry, connect)
+}
+
+func (h Host) translator(entry Entry, to File) *translator {
+	return &translator{Host: h, from: entry.File, to: to, dialect: to.Dialect(), editor: to.Editor.Name}
+}
+
+func (t *translator) translate(entry Entry, connect Server) (Translation, error) {
+	entry = t.inCommonForm(entry)
+	t.checkTarget(entry)
+	t.dropUnusedKeys(&entry)
+	t.carryLimits(&entry)
+	t.carryTimeouts(&entry)
+	if t.to.Level() == ProjectLevel {
+		t.keepKeysOut(&entry)
+	}
+	folder := t.takeFolder(&entry)
+	t.spellVariables(&entry, connect)
+	t.startIn(&entry, folder)
+	entry.File = t.to
+	entry = entry.mapVariables(t.escapeDollar)
+	if t.refusal != nil {
+		return Translation{Entry: Entry{File: t.to}}, t.refusal
+	}
+	return Translation{Entry: entry, Notes: t.notes, Loosened: t.loosened}, nil
+}
+
+type translator struct {
+	Host
+	from, to     File
+	dialect      editors.Dialect // of to
+	editor       string          // its name
+	needsCommand bool
+
+	notes, loosened []string
+	refusal         *FileError
+}
+
+func (t *translator) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(t.notes, note) {
+		t.notes = append(t.notes, note)
+	}
+}
+
+// refuse keeps the first reason for which the entry cannot be written.
+func (t *translator) refuse(reason, next string) {
+	if t.refusal == nil {
+		t.refusal = &FileError{Path: t.to.Path, Err: errors.New(reason), Next: next}
+	}
+}
+
+// inCommonForm is the entry without a file, with its variables in a syntax that needs no dialect to be read.
+func (t *translator) inCommonForm(entry Entry) Entry {
 	if upstream, isConnect := entry.Upstream(); isConnect && entry.File.spec != nil && !entry.File.Takes(upstream) {
 		entry.Server = upstream
 	}
-	entry = entry.mapVariables(func(v variable) string { // into one syntax, which needs no dialect to be read
-		if v.form == "$X" {
-			return "${" + v.name + "}"
-		}
-		return v.text
-	}).withNamed(func(name string) string { return "${" + name + "}" })
-	if address, _, _ := strings.Cut(entry.URL, "?"); strings.HasSuffix(address, "/sse") && entry.Type == "" && !entry.SSE && (entry.File.spec == nil || entry.TriesSSE()) {
+	entry = t.withBracedVariables(entry).withNamedAsVariables()
+	if entry.File.Launcher().ExpandsHome && !t.to.Launcher().ExpandsHome {
+		entry = entry.WithHome("${userHome}")
+	}
+	address, _, _ := strings.Cut(entry.URL, "?")
+	if strings.HasSuffix(address, "/sse") && entry.Type == "" && !entry.SSE && (entry.File.spec == nil || entry.TriesSSE()) {
 		t.note("Its URL ends in /sse and it names no transport, so it is taken for the legacy SSE one.")
 		entry.SSE = true
 	}
 	if len(entry.extras) > 0 {
 		t.note("Not carried over: %s.", strings.Join(entry.extras, ", "))
 	}
-	entry = Entry{Server: entry.Server, Cwd: entry.Cwd, EnvFile: entry.EnvFile, Disabled: entry.Disabled}
-	if to.Editor.Limits.PlainServerNames && !plainName.MatchString(entry.Name) {
-		t.note("%s may not start a server whose name has more than letters, digits, _ and -: choose another name.", to.Editor.Name)
+	if entry.LimitedBy != "" {
+		t.loosened = append(t.loosened, "it would have the tools that are denied by "+entry.LimitedBy)
 	}
-	t.noteBlanks(entry.Server)
-	t.dropUnknownKeys(&entry)
-	if to.Level() == ProjectLevel {
-		if entry.HasKeyInline() {
-			return Entry{}, nil, ErrKeyInline
-		}
-		t.keepKeysOut(&entry)
-	}
-	entry = entry.mapVariables(t.withoutInput)
-	if to.Dialect().NamesVariables && to.Takes(entry.Server) {
-		nameVariables(&entry)
-	}
-	if !to.Takes(entry.Server) || to.Dialect().Variables == "" && slices.ContainsFunc(slices.Collect(maps.Values(entry.Headers)), mentionsEnv) && entry.named.isEmpty() {
-		t.note("%s cannot call it by itself, so it goes through `mcpdesk connect`.", to.Editor.Name)
-		entry.named.env = t.passHeaderVariables(entry.Headers)
-		entry.Server = entry.ThroughConnect(connect)
-	}
-	entry = entry.mapVariables(t.spell)
-	entry.File = to
-	entry.mapVariables(func(v variable) string {
-		if v.form == "$X" { // and not quoted, as it may be part of a password
-			t.note("%s takes a $ before a letter for a variable, and the entry has one: check that you mean that.", to.Editor.Name)
-		}
-		return v.text
-	})
-	return entry, t.notes, nil
+	return Entry{Server: entry.Server, Options: entry.Options, Cwd: entry.Cwd, EnvFile: entry.EnvFile, Disabled: entry.Disabled}
 }
 
-type translation struct {
-	Host
-	to    File
-	notes []string
-}
-
-func (t *translation) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(t.notes, note) {
-		t.notes = append(t.notes, note)
+func (t *translator) checkTarget(entry Entry) {
+	if RefusesName(t.to.Editor, entry.Name) {
+		t.refuse(t.editor+" does not start a server whose name has a space or another special character", "Give it a name of letters, digits, _ and -.")
 	}
-}
-
-func (t *translation) noteBlanks(server Server) {
-	for _, text := range slices.Concat([]string{server.Command, server.URL}, server.Args, slices.Sorted(maps.Values(server.Env)), slices.Sorted(maps.Values(server.Headers))) {
-		if placeholder.MatchString(text) {
-			t.note("It seems to have a blank to fill in, such as YOUR_KEY: put your own value there.")
+	if entry.IsWebSocket() && t.dialect.WebSocketType == "" {
+		t.refuse(t.editor+" cannot reach a server over WebSocket", "Use the server's HTTP address, if it has one.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
+		if entry.Command != "" && slices.Contains(t.to.Launcher().Forbids, strings.ToUpper(name)) && t.from.Editor != t.to.Editor {
+			t.refuse(t.editor+" lets no entry set "+name, "Start the server through a script that sets it.")
 		}
 	}
+	if entry.HasPlaceholder() {
+		t.note("It seems to have a blank to fill in, such as YOUR_KEY: put your own value there.")
+	}
 }
 
-// passHeaderVariables sees to it that `connect` gets the variables that it must fill in.
-func (t *translation) passHeaderVariables(headers map[string]string) (named []string) {
-	Entry{Server: Server{Headers: headers}}.mapVariables(func(v variable) string {
-		if v.isEnv() && t.to.Dialect().NamesVariables {
-			named = append(named, v.name)
-		} else if v.isEnv() {
-			t.note("If %s does not pass %s on, add it to the entry's env.", t.to.Editor.Name, v.name)
-		}
-		return v.text
-	})
-	return named
-}
-
-func (t *translation) dropUnknownKeys(entry *Entry) {
-	dialect, editor := t.to.Dialect(), t.to.Editor.Name
+func (t *translator) dropUnusedKeys(entry *Entry) {
 	if entry.Command == "" && len(entry.Env) > 0 {
 		t.note("Not carried over: env, which a URL has no use for.")
-		entry.Env = nil
 	}
 	if entry.Command != "" && len(entry.Headers) > 0 {
 		t.note("Not carried over: headers, which a command has no use for.")
 		entry.Headers = nil
 	}
-	if entry.Cwd != "" && (!dialect.Cwd || entry.Command == "") {
-		t.note("Not carried over: cwd, as %s has no setting for the working folder.", editor)
-		entry.Cwd = ""
+	if entry.Command == "" {
+		entry.Env, entry.Cwd, entry.EnvFile = nil, "", ""
 	}
-	if entry.EnvFile != "" && (!dialect.EnvFile || entry.Command == "") {
-		t.note("Not carried over: envFile. Add the variables of %s to the entry.", entry.EnvFile)
-		entry.EnvFile = ""
+	if entry.EnvFile != "" && !t.dialect.EnvFile {
+		t.refuse(t.editor+" cannot read variables from "+entry.EnvFile, "Register the server there with --env NAME=VALUE for each of them.")
 	}
-	if entry.Disabled && dialect.NoOffSwitch {
-		t.note("It was switched off, which %s keeps outside the file: switch it off there.", editor)
+}
+
+// carryLimits notes what keeps the original from doing more, and has no key in the other editor.
+func (t *translator) carryLimits(entry *Entry) {
+	if entry.OnlyTools != nil && t.dialect.AllowKey == "" || len(entry.HiddenTools) > 0 && t.dialect.DenyKey == "" {
+		t.loosened = append(t.loosened, "it would have the tools that the original leaves out")
+	}
+	if entry.Sandboxed && t.dialect.SandboxKey == "" {
+		t.loosened = append(t.loosened, "it would run without the original's sandbox")
+	}
+	if entry.Disabled && t.dialect.EnabledKey == "" && t.dialect.Disabled != editors.Yes {
+		t.loosened = append(t.loosened, "it would be on, and the original is switched off")
 		entry.Disabled = false
 	}
 }
 
+func (t *translator) carryTimeouts(entry *Entry) {
+	var limitsStart, limitsCall bool
+	for _, key := range t.dialect.Timeouts {
+		limitsStart, limitsCall = limitsStart || key.Start, limitsCall || key.Call
+		if key.Start && key.Call && entry.CallLimit > 0 && entry.StartLimit == 0 {
+			entry.StartLimit = min(t.to.Launcher().StartLimit, usualStartLimit) // so that a short limit for calls does not cut the start short
+		}
+	}
+	// A limit that is the same for calls was most likely set for those.
+	needsLongStart := entry.StartLimit != entry.CallLimit && entry.StartLimit > t.to.Launcher().StartLimit
+	switch {
+	case limitsStart || entry.StartLimit == 0:
+	case needsLongStart && t.to.Launcher().StartLimit > 0:
+		t.refuse(fmt.Sprintf("the server may take %s to start, and %s waits %s, which no entry can change", entry.StartLimit, t.editor, t.to.Launcher().StartLimit),
+			"If it starts sooner than that, register it there by its command or URL.")
+	default:
+		t.note("Not carried over: the time limit for its start, which %s has no key for.", t.editor)
+	}
+	if !limitsCall && entry.CallLimit > 0 {
+		t.note("Not carried over: the time limit for its calls, which %s has no key for.", t.editor)
+	}
+}
+
 // keepKeysOut puts a variable in place of each literal key.
-func (t *translation) keepKeysOut(entry *Entry) {
+func (t *translator) keepKeysOut(entry *Entry) {
 	const note = "A key is never written into a project's file: set %s to it where the editor is started."
+	if entry.HasKeyInline() {
+		t.refuse("the command line or URL holds what may be a key, and a project's file gets committed",
+			"Put a variable in its place, as in ${API_KEY}, or register it for every project.")
+	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
 		if HoldsKey(name, entry.Env[name]) {
 			t.note(note, name)
-			if entry.Env[name] = "${" + name + "}"; t.to.Dialect().VariablesUnknown {
-				delete(entry.Env, name)
-			}
+			entry.Env[name] = "${" + name + "}"
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Headers)) {
@@ -141,77 +206,4 @@ func (t *translation) keepKeysOut(entry *Entry) {
 			entry.Headers[name] = strings.TrimSuffix(value, withoutScheme(value)) + "${" + holder + "}"
 		}
 	}
-}
-
-// wholeVariable is the name of the environment variable that is all of text, or is empty.
-func wholeVariable(text string) string {
-	if text == "" || variablePattern.FindString(text) != text {
-		return ""
-	}
-	if v := parseVariable(text); v.isEnv() && v.form != "$X" {
-		return v.name
-	}
-	return ""
-}
-
-func mentionsEnv(text string) bool {
-	return slices.ContainsFunc(variablePattern.FindAllString(text, -1), func(text string) bool {
-		return parseVariable(text).isEnv() && parseVariable(text).form != "$X"
-	})
-}
-
-func (n namedVariables) isEmpty() bool {
-	return len(n.env) == 0 && n.bearer == "" && len(n.headers) == 0
-}
-
-// nameVariables is the reverse of withNamed, as far as Codex has keys for it.
-func nameVariables(entry *Entry) {
-	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
-		if wholeVariable(entry.Env[name]) == name {
-			entry.named.env = append(entry.named.env, name)
-			delete(entry.Env, name)
-		}
-	}
-	entry.named.headers = map[string]string{}
-	for name, value := range entry.Headers {
-		if token, isBearer := strings.CutPrefix(value, "Bearer "); isBearer && strings.EqualFold(name, "Authorization") && wholeVariable(token) != "" {
-			entry.named.bearer = wholeVariable(token)
-			delete(entry.Headers, name)
-		} else if wholeVariable(value) != "" {
-			entry.named.headers[name] = wholeVariable(value)
-			delete(entry.Headers, name)
-		}
-	}
-}
-
-// withoutInput puts a variable in place of VS Code's question, which is defined outside the entry.
-func (t *translation) withoutInput(v variable) string {
-	if v.form != "${input:X}" {
-		return v.text
-	}
-	t.note("%s asked for a value. It is now the variable %s: set that.", v.text, variableName(v.name))
-	return "${env:" + variableName(v.name) + "}"
-}
-
-func (t *translation) spell(v variable) string {
-	dialect, editor := t.to.Dialect(), t.to.Editor.Name
-	switch folder := v.folder(t.Host, t.to.Project); {
-	case fills(dialect, v.form):
-		return v.text
-	case v.isEnv() && spelt(dialect, envForms, v.name) != "":
-		if v.fallback != "" {
-			t.note("Not carried over: the default for %s.", v.name)
-		}
-		return spelt(dialect, envForms, v.name)
-	case v.isFile() && spelt(dialect, fileForms, v.name) != "":
-		return spelt(dialect, fileForms, v.name)
-	case folder != "":
-		t.note("%s does not fill in %s, so it is written out as %s.", editor, v.text, folder)
-		return folder
-	case v.fallback != "":
-		t.note("%s does not fill in variables, so %s has its default.", editor, v.name)
-		return v.fallback
-	}
-	t.note("%s does not fill in %s: put the value in its place.", editor, v)
-	return v.text
 }

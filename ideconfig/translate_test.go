@@ -40,19 +40,47 @@ func TestASnippetIsReadInAnyShape(t *testing.T) {
 
 func TestTranslation(t *testing.T) {
 	const (
-		local  = `{"command": "x", "env": {"KEY": "${env:KEY}"}}`
-		remote = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer {env:KEY}"}}`
-		keyed  = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer 0123456789"}}`
+		refused = "(not written)"
+		local   = `{"command": "x", "env": {"KEY": "${env:KEY}"}}`
+		remote  = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer {env:KEY}"}}`
+		keyed   = `{"url": "https://h/mcp", "headers": {"Authorization": "Bearer 0123456789"}}`
 	)
 	for _, c := range []struct{ snippet, editor, project, want, note string }{
 		{local, "claude-code", "", `"command": "x", "args": [], "env": { "KEY": "${KEY}" }`, ""},
 		{local, "opencode", "", `"type": "local", "command": ["x"], "environment": { "KEY": "{env:KEY}" }`, ""},
 		{local, "codex", "", `command = "x" args = [] env_vars = ["KEY"]`, ""},
-		{local, "claude-desktop", "", `"KEY": "${env:KEY}"`, "does not fill in ${env:KEY}"},
+		{local, "claude-desktop", "", refused, "does not fill in ${env:KEY}"},
+		{local, "cline", "", `"command": "x", "args": [] }`, "passes its own on: set KEY"},
+		{local, "bob", "", `"command": "x", "args": [] }`, "not known whether Bob passes KEY on"},
+		{`{"command": "x", "env": {"T": "${TOKEN}"}}`, "cline", "", refused, "does not fill in ${TOKEN}"},
+		{`{"command": "x", "env": {"T": "${TOKEN}"}}`, "codex", "", refused, "does not fill in ${TOKEN}"},
+		{`{"url": "${BASE}/mcp"}`, "cline", "", refused, "does not fill in ${BASE}"},
+		{`{"command": "x", "env": {"KEY": "$KEY"}}`, "cursor", "", `"KEY": "${env:KEY}"`, ""},
+		{`{"command": "x", "env": {"NOTES_KEY": "${input:key}"}}`, "codex", "", `env_vars = ["NOTES_KEY"]`, "now the variable NOTES_KEY"},
+		{`{"command": "x", "args": ["${input:key}"]}`, "codex", "", refused, "does not fill in"},
+		{`{"command": "x", "args": ["${DIR:-/srv}"]}`, "cursor", "", refused, "does not fill in ${DIR:-"},
+		{`{"command": "x", "args": ["${OPT:-}"]}`, "cursor", "", refused, "does not fill in ${OPT:-}"},
+		{`{"command": "x", "args": ["${OPT:-}"]}`, "vscode", "", `["${env:OPT}"]`, ""},
+		{`{"command": "x", "env": {"DB_PASSWORD": "hunter2"}}`, "cursor", "p", `"DB_PASSWORD": "${env:DB_PASSWORD}"`, "set DB_PASSWORD"},
+		{`{"command": "x", "args": ["-p", "hunter2"]}`, "cursor", "p", refused, "may be a key"},
+		{`{"command": "x", "envFile": "/w/.env"}`, "codex", "", refused, "cannot read variables from /w/.env"},
+		{`{"command": "x", "env": {"PYTHONPATH": "/w"}}`, "gemini", "", refused, "lets no entry set PYTHONPATH"},
+		{`{"type": "ws", "url": "ws://h/mcp"}`, "claude-code", "", `"type": "ws"`, ""},
+		{`{"type": "ws", "url": "ws://h/mcp"}`, "cursor", "", refused, "WebSocket"},
+		{`{"command": "x", "disabled_tools": ["rm"]}`, "gemini", "", `"excludeTools": ["rm"]`, ""},
+		{`{"command": "x", "includeTools": ["ls"]}`, "codex", "", `enabled_tools = ["ls"]`, ""},
+		{`{"command": "x", "excludeTools": ["rm"]}`, "cursor", "", `"args": [] }`, "the tools that the original leaves out"},
+		{`{"command": "x", "sandboxEnabled": true}`, "cursor", "", `"args": [] }`, "without the original's sandbox"},
+		{`{"command": "x", "disabled": true}`, "claude-code", "", `"args": [] }`, "it would be on"},
+		{`{"command": "x", "startup_timeout_sec": 60, "tool_timeout_sec": 5}`, "codex", "", `startup_timeout_sec = 60 tool_timeout_sec = 5`, ""},
+		{`{"command": "x", "startup_timeout_sec": 60}`, "opencode", "", `"timeout": 60000`, ""},
+		{`{"command": "x", "startup_timeout_sec": 60}`, "claude-code", "", refused, "Claude Code waits 30s"},
+		{`{"url": "https://h/mcp", "headers": {"A": "${A}", "B": "Token ${B}"}}`, "codex", "", `"B:Token ${B}"] env_vars = ["A", "B"]`, "through"},
+		{remote, "claude-desktop", "", refused, "does not fill in {env:KEY}"},
 		{remote, "gemini", "", `"type": "http", "url": "https://h/mcp", "headers": { "Authorization": "Bearer ${KEY}" }`, ""},
 		{remote, "roo", "", `"type": "streamable-http", "url": "https://h/mcp", "headers": { "Authorization": "Bearer ${env:KEY}" }`, ""},
 		{remote, "codex", "", `url = "https://h/mcp" bearer_token_env_var = "KEY"`, ""},
-		{remote, "zed", "", `"args": ["connect", "https://h/mcp", "--header", "Authorization:Bearer ${KEY}"]`, "does not pass KEY on"},
+		{remote, "zed", "", `"args": ["connect", "https://h/mcp", "--header", "Authorization:Bearer ${KEY}"]`, "set KEY where it is started"},
 		{keyed, "codex", "", `http_headers = { Authorization = "Bearer 0123456789" }`, ""},
 		{keyed, "claude-desktop", "", `"Authorization:${HEADER_AUTHORIZATION}"], "env": { "HEADER_AUTHORIZATION": "Bearer 0123456789" }`, "through `mcpdesk connect`"},
 		{keyed, "cursor", "p", `"Authorization": "Bearer ${env:NOTES_TOKEN}"`, "set NOTES_TOKEN"},
@@ -62,12 +90,12 @@ func TestTranslation(t *testing.T) {
 		{`{"url": "https://h/sse"}`, "claude-code", "", `"type": "sse"`, "ends in /sse"},
 		{`{"command": "x", "env": {"API_KEY": "${K:-0123456789}"}}`, "gemini", "p", `"API_KEY": "${API_KEY}"`, "set API_KEY"},
 		{`{"command": "x", "env": {"A": "${input:api-key}"}}`, "cursor", "", `"A": "${env:API_KEY}"`, "now the variable API_KEY"},
-		{`{"command": "x", "env": {"A": "${A:-1}"}}`, "vscode", "", `"A": "${env:A}"`, "the default for A"},
-		{`{"command": "x", "env": {"A": "pa$word"}}`, "gemini", "", `"A": "pa$word"`, "takes a $"},
+		{`{"command": "x", "env": {"A": "${A:-1}"}}`, "vscode", "", refused, "does not fill in ${A:-***}"},
+		{`{"command": "x", "env": {"A": "pa$word"}}`, "gemini", "", `"A": "pa\\$word"`, ""},
 		{`{"command": "x", "args": ["${workspaceFolder}"]}`, "gemini", "p", `/p"]`, "written out"},
 		{`{"command": "x", "args": ["--header", "A:${B}"], "env": {"B": "1"}}`, "cursor", "", `"A:${B}"`, ""},
 		{`{"command": "x", "cwd": "/w", "timeout": 5, "autoApprove": ["rm"]}`, "cline", "", `"args": [], "cwd": "/w" }`, "Not carried over: timeout, autoApprove."},
-		{`{"command": "x", "cwd": "/w", "disabled": true}`, "zed", "", `"args": [], "enabled": false }`, "Not carried over: cwd"},
+		{`{"command": "x", "cwd": "/w", "disabled": true}`, "zed", "", `"command": "/bin/sh", "args": ["-c", "cd \"$0\" && exec \"$@\"", "/w", "x"], "enabled": false }`, "a shell changes to it"},
 		{`{"command": "x", "env": {"API_KEY": "<YOUR_KEY>"}}`, "cursor", "p", `"<YOUR_KEY>"`, "blank to fill in"},
 	} {
 		b := newBench(t, t.TempDir(), c.editor)
@@ -78,8 +106,15 @@ func TestTranslation(t *testing.T) {
 		entries, err := ReadSnippet(c.snippet)
 		check(t, err)
 		entries[0].Name = "notes"
-		spelt, notes, err := host.Translate(entries[0], b.file, Server{Command: "/bin/mcpdesk"})
+		translation, err := host.Translate(entries[0], b.file, Server{Command: "/bin/mcpdesk"})
+		if c.want == refused {
+			if err == nil || !strings.Contains(err.Error(), c.note) {
+				t.Errorf("%s for %s: got %v, want a refusal with %q", c.snippet, c.editor, err, c.note)
+			}
+			continue
+		}
 		check(t, err)
+		spelt, notes := translation.Entry, append(translation.Notes, translation.Loosened...)
 		check(t, b.apply(PlanEntry(spelt)).Err)
 		if said := strings.Join(notes, " "); !strings.Contains(oneLine(b.text()), c.want) || !strings.Contains(said, c.note) || c.note == "" && said != "" {
 			t.Errorf("%s for %s:\n got %s, and %q\nwant %s, and %q", c.snippet, c.editor, oneLine(b.text()), said, c.want, c.note)

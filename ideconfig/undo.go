@@ -140,8 +140,9 @@ func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string,
 func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 	if s.RenamedRoot != "" {
 		return renameRoot(now, s.Root, s.RenamedRoot)
-	} else if s.Name == "" && bytes.HasPrefix(original, bom) {
-		return slices.Concat(bom, bytes.TrimPrefix(now, bom)), nil
+	}
+	if s.Name == "" {
+		return s.takeBackBOM(now, original), nil
 	}
 	old, err := parse(original, s.TOML)
 	if err != nil {
@@ -167,6 +168,15 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 		return nil, err
 	}
 	return document.Bytes(), nil
+}
+
+// takeBackBOM puts a byte order mark back. Any other repair of a whole file cannot be told from the edits made since.
+func (s step) takeBackBOM(now, original []byte) []byte {
+	rest, hadBOM := bytes.CutPrefix(original, bom)
+	if !hadBOM || (content{data: rest, exists: true}).hash() != s.AfterHash {
+		return now
+	}
+	return slices.Concat(bom, bytes.TrimPrefix(now, bom))
 }
 
 // hasLostComments tells a TOML entry that was replaced from one that was patched, and can be patched back where it stands.

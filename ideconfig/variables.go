@@ -13,9 +13,13 @@ import (
 // variable is a mention of something to fill in, in any editor's syntax.
 type variable struct {
 	text     string
-	form     string // as in Dialect.Variables
+	form     string // as in Variables.Forms
 	name     string // or a file's path
 	fallback string
+	// inValue is set in the value of a variable or a header, and escaped there after a backslash that the editor heeds.
+	inValue, escaped bool
+	// forProgram is set in an argument whose program can fill it in: a shell's script, or one that names the entry's own variable.
+	forProgram bool
 }
 
 var (
@@ -61,7 +65,7 @@ func (v variable) isEnv() bool { return slices.Contains(envForms, v.form) }
 func (v variable) isFile() bool { return slices.Contains(fileForms, v.form) }
 
 func fills(dialect editors.Dialect, form string) bool {
-	return slices.Contains(strings.Fields(dialect.Variables), form)
+	return slices.Contains(strings.Fields(dialect.Variables.Forms), form)
 }
 
 // spelt is name in the first of the forms that the dialect fills in, or is empty.
@@ -79,8 +83,10 @@ func (v variable) folder(h Host, project string) string {
 	switch {
 	case v.form == "${userHome}":
 		return h.Home
-	case v.form == "${pathSeparator}", v.form == "${/}":
-		return map[bool]string{true: `\`, false: "/"}[h.OS == "windows"]
+	case (v.form == "${pathSeparator}" || v.form == "${/}") && h.OS == "windows":
+		return `\`
+	case v.form == "${pathSeparator}" || v.form == "${/}":
+		return "/"
 	case v.form == "${workspaceFolder}":
 		return project
 	case v.form == "${workspaceFolderBasename}" && project != "":
@@ -89,33 +95,57 @@ func (v variable) folder(h Host, project string) string {
 	return ""
 }
 
-// mapVariables returns the entry with each variable replaced. It leaves alone what is for the
-// program to fill in: in a shell's script, or in an argument that names one of the entry's own variables.
+// mapVariables returns the entry with each variable replaced. Where the editor does not fill one in, it
+// leaves alone what is plain text, such as $word, and what is for the program to fill in.
 func (e Entry) mapVariables(replace func(variable) string) Entry {
-	dialect, isShell, own := e.File.Dialect(), slices.Contains(shells, ProgramName(e.Command)), e.Env
+	dialect, own := e.File.Dialect(), e.Env
 	_, isConnect := e.Upstream()
-	in := func(text string, isArgument bool) string {
-		return variablePattern.ReplaceAllStringFunc(text, func(text string) string {
-			v := parseVariable(text)
-			_, isOwn := own[v.name]
-			shellLike := v.form == "${X}" || v.form == "${X:-}" || v.form == editorsOwn
-			if !fills(dialect, v.form) && (v.form == "$X" || isArgument && shellLike && (isShell || isOwn || isConnect)) {
-				return text
-			}
-			return replace(v)
-		})
+	fillsAny := isConnect || slices.Contains(shells, ProgramName(e.Command))
+	unlessPlain := func(v variable) string {
+		if !fills(dialect, v.form) && (v.form == "$X" || v.forProgram) {
+			return v.text
+		}
+		return replace(v)
 	}
-	e.Command, e.URL, e.Cwd, e.EnvFile = in(e.Command, false), in(e.URL, false), in(e.Cwd, false), in(e.EnvFile, false)
+	inArgument := func(v variable) string {
+		_, isOwn := own[v.name]
+		isShellLike := slices.Contains([]string{"$X", "${X}", "${X:-}", editorsOwn}, v.form)
+		v.forProgram = isShellLike && (fillsAny || isOwn)
+		return unlessPlain(v)
+	}
+	inValue := func(v variable) string {
+		v.inValue = true
+		return unlessPlain(v)
+	}
+
+	for _, text := range []*string{&e.Command, &e.URL, &e.Cwd, &e.EnvFile} {
+		*text = replaceVariables(*text, false, unlessPlain)
+	}
 	e.Args, e.Env, e.Headers = slices.Clone(e.Args), cloned(e.Env), cloned(e.Headers)
 	for i, arg := range e.Args {
-		e.Args[i] = in(arg, true)
+		e.Args[i] = replaceVariables(arg, false, inArgument)
 	}
 	for _, values := range []map[string]string{e.Env, e.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			values[name] = in(values[name], false)
+			values[name] = replaceVariables(values[name], dialect.Variables.SecondPass, inValue)
 		}
 	}
 	return e
+}
+
+var escapableVariable = regexp.MustCompile(`\\?(?:` + variablePattern.String() + `)`)
+
+// replaceVariables hands over each variable in text. With heedsEscapes, a backslash before one is a part of it.
+func replaceVariables(text string, heedsEscapes bool, replace func(variable) string) string {
+	if !heedsEscapes {
+		return variablePattern.ReplaceAllStringFunc(text, func(found string) string { return replace(parseVariable(found)) })
+	}
+	return escapableVariable.ReplaceAllStringFunc(text, func(found string) string {
+		bare, escaped := strings.CutPrefix(found, `\`)
+		v := parseVariable(bare)
+		v.text, v.escaped = found, escaped
+		return replace(v)
+	})
 }
 
 // cloned is never nil.
@@ -125,19 +155,30 @@ func cloned(values map[string]string) map[string]string {
 	return copied
 }
 
-// withNamed folds Codex's named variables into the entry's own variables and headers.
-func (e Entry) withNamed(value func(name string) string) Entry {
+// withNamedAsVariables folds Codex's named variables into the entry's own variables and headers, as ${NAME}.
+func (e Entry) withNamedAsVariables() Entry {
+	return e.withNamed(func(name string) (string, bool) { return "${" + name + "}", true })
+}
+
+// withNamed folds in those of Codex's named variables that have a value.
+func (e Entry) withNamed(lookUp func(name string) (value string, isSet bool)) Entry {
 	e.Env, e.Headers = cloned(e.Env), cloned(e.Headers)
 	for _, name := range e.named.env {
-		if _, given := e.Env[name]; !given {
-			e.Env[name] = value(name)
+		if _, given := e.Env[name]; given {
+			continue
+		}
+		if value, isSet := lookUp(name); isSet {
+			e.Env[name] = value
 		}
 	}
-	for header, name := range e.named.headers {
-		e.Headers[header] = value(name)
+	for _, header := range slices.Sorted(maps.Keys(e.named.headers)) {
+		if value, _ := lookUp(e.named.headers[header]); value != "" {
+			e.Headers[header] = value
+		}
 	}
 	if e.named.bearer != "" {
-		e.Headers["Authorization"] = "Bearer " + value(e.named.bearer)
+		token, _ := lookUp(e.named.bearer)
+		e.Headers["Authorization"] = "Bearer " + token
 	}
 	e.named = namedVariables{}
 	return e

@@ -16,3 +16,5 @@ func detached() *syscall.SysProcAttr {
 
 // askToStop ends the process at once: one with no console cannot be signalled. Commits are synced, so none is lost.
 func askToStop(process *os.Process) error { return process.Kill() }
+
+func killSession(process *os.Process) error { return process.Kill() }

@@ -90,6 +90,7 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 				return errors.New("this build has no window: see `mcpdesk --help` for its commands")
 			}
 			run.app.SetInTray(inTray)
+			run.app.OpenedFromDesktop()
 			return window(run.app)
 		},
 	}

@@ -21,7 +21,7 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 			"and name the first real cause of any failure. With names, check those servers instead.\n" +
 			"With a URL or a command, check a server that is in no editor, as a script would.",
 		RunE: func(command *cobra.Command, names []string) error {
-			if wanted.Timeout <= 0 {
+			if wanted.Timeout <= 0 && command.Flags().Changed("timeout") {
 				return app.Usagef("--timeout must be more than zero, as in 10s")
 			}
 			wanted.Names, wanted.Given.Command = afterDash(command, names)
@@ -35,7 +35,8 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 		},
 	}
 	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
-	command.Flags().DurationVar(&wanted.Timeout, "timeout", app.DefaultTimeout, "give each check this `TIME`, and a sleeping remote host nine times as long")
+	command.Flags().DurationVar(&wanted.Timeout, "timeout", 0,
+		"give each check at most this `TIME`, and a sleeping remote host nine times as long (default: as long as the editor waits, or else 10s)")
 	command.Flags().BoolVar(&wanted.All, "all", false, "check every server in every editor; it asks before it launches one")
 	command.Flags().BoolVar(&how.fix, "fix", false, "repair what can be repaired, and check again")
 	command.Flags().BoolVar(&how.strict, "strict", false, "fail on warnings too")

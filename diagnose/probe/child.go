@@ -56,7 +56,7 @@ func launch(target Target) (transport.Interface, link, error) {
 		return nil, nil, err
 	}
 	defer writing.Close()
-	c.command.Stdout, c.pipe, c.stdout = writing, reading, newStdoutReader(reading)
+	c.command.Stdout, c.pipe, c.stdout = writing, reading, newStdoutReader(reading, target.SkipsNoise)
 	stdin, err := c.command.StdinPipe()
 	if c.stdin = stdin; err == nil {
 		err = c.command.Start()
@@ -97,7 +97,10 @@ func (c *child) explain(err error) *Failure {
 		err = os.ErrClosed
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &Failure{Cause: NoAnswer, Detail: "The server started, but did not answer in time." + c.stderr.sentence(), Next: "Run its command in a terminal to see what it waits for, or allow a longer --timeout."}
+		return &Failure{
+			Cause: NoAnswer, TimedOut: true, Detail: "The server started, but did not answer in time." + c.output(),
+			Next: "Run its command in a terminal to see what it waits for, or allow a longer --timeout.",
+		}
 	}
 	if !errors.As(err, new(*transport.Error)) && !errors.Is(err, os.ErrClosed) && !c.stdout.ended.Load() {
 		return nil
@@ -106,7 +109,15 @@ func (c *child) explain(err error) *Failure {
 	if c.waitExit() {
 		ending = fmt.Sprintf("ended (%s)", c.command.ProcessState)
 	}
-	return &Failure{Cause: ExitedEarly, Detail: "The server " + ending + " before it answered." + c.stderr.sentence(), Next: "Mend what it reports, or run its command in a terminal to see more."}
+	return &Failure{Cause: ExitedEarly, Detail: "The server " + ending + " before it answered." + c.output(), Next: "Mend what it reports, or run its command in a terminal to see more."}
+}
+
+// output is what the server has said outside the protocol.
+func (c *child) output() string {
+	if noise := c.stdout.skipped.Load(); noise != nil {
+		return " " + noise.Detail + "." + c.stderr.sentence()
+	}
+	return c.stderr.sentence()
 }
 
 func (c *child) waitExit() bool {

@@ -29,6 +29,8 @@ type Failure struct {
 	Cause  string
 	Detail string
 	Next   string
+	// TimedOut says that the server had not answered when the time was up.
+	TimedOut bool
 }
 
 func (f *Failure) Error() string { return f.Detail + " " + f.Next }

@@ -158,7 +158,7 @@ func NetworkFailure(url string, err error) *Failure {
 	case errors.As(err, new(*tls.CertificateVerificationError)), errors.As(err, new(tls.RecordHeaderError)), errors.Is(err, http.ErrSchemeMismatch):
 		return &Failure{Cause: TLSFailed, Detail: "No secure connection could be made: " + err.Error() + ".", Next: "Check the certificate, and whether the server speaks http or https."}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &Failure{Cause: NoAnswer, Detail: url + " did not answer in time.", Next: "Restart the server, or allow a longer --timeout."}
+		return &Failure{Cause: NoAnswer, TimedOut: true, Detail: url + " did not answer in time.", Next: "Restart the server, or allow a longer --timeout."}
 	case isNetwork && operation.Op == "dial":
 		return &Failure{Cause: PortClosed, Detail: "Nothing is listening at " + url + ".", Next: "Start the server, or correct the port."}
 	}

@@ -23,6 +23,8 @@ type Target struct {
 	Args    []string
 	Env     []string // the whole environment
 	Dir     string
+	// SkipsNoise reads on past a line of stdout that is not JSON-RPC, as most editors do.
+	SkipsNoise bool
 
 	URL     string
 	Headers map[string]string
@@ -114,6 +116,14 @@ func (s *Session) shakeHands(ctx context.Context) error {
 		return err
 	}
 	s.Name, s.Version, s.Protocol = hello.ServerInfo.Name, hello.ServerInfo.Version, hello.ProtocolVersion
+	return nil
+}
+
+// Noise is the first line of stdout that has been skipped, or nil.
+func (s *Session) Noise() *Failure {
+	if process, isChild := s.link.(*child); isChild {
+		return process.stdout.skipped.Load()
+	}
 	return nil
 }
 

@@ -99,3 +99,22 @@ func (s *Session) toolPage(ctx context.Context, cursor string) (page toolPage, _
 	page.size = len(result)
 	return page, nil
 }
+
+// OffersResourcesOrPrompts reports whether the server lists any of either.
+func (s *Session) OffersResourcesOrPrompts(ctx context.Context) bool {
+	var methods []mcp.MCPMethod
+	if s.client.GetServerCapabilities().Resources != nil {
+		methods = append(methods, mcp.MethodResourcesList, mcp.MethodResourcesTemplatesList)
+	}
+	if s.client.GetServerCapabilities().Prompts != nil {
+		methods = append(methods, mcp.MethodPromptsList)
+	}
+	for _, method := range methods {
+		var page struct{ Resources, ResourceTemplates, Prompts []json.RawMessage }
+		result, err := s.Ask(ctx, string(method), Params{})
+		if err == nil && json.Unmarshal(result, &page) == nil && len(page.Resources)+len(page.ResourceTemplates)+len(page.Prompts) > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,112 +1,161 @@
 package editors
 
-// Dialect is how a file spells an entry.
-type Dialect struct {
-	TOML bool
-	Root string // the key that holds the servers
-
-	StdioType, HTTPType, SSEType string // the value of "type"; empty leaves it out
-	HTTPAlias                    string // another "type" that it takes for HTTPType
-	Untyped                      Untyped
-	// FallsBack is set where the editor tries the legacy SSE transport when Streamable HTTP fails.
-	FallsBack bool
-	StdioOnly bool
-
-	URLKey, URLAlias   string
-	EnvKey, HeadersKey string // empty for "env" and "headers"
-	EnabledKey         string // false under this key switches an entry off; empty for "disabled": true
-	ApproveKey         string // lists the tools that may run without asking
-	NestKey            string // an entry may keep its connection in an object of this name
-	ExtensionKey       string // marks an entry whose command comes from an extension of the editor
-	// CommandArray has the arguments in one array with the command. NeedsArgs asks for "args" even if there are none.
-	CommandArray, NeedsArgs bool
-	// Cwd and EnvFile are set where those keys are known to work, and NoCwd where the first is known not to.
-	Cwd, EnvFile, NoCwd bool
-	// NoOffSwitch is set where the switch is kept outside the file.
-	NoOffSwitch bool
-	// Exclusive is set where a key of the other transport makes an entry invalid.
-	Exclusive bool
-
-	// Variables lists the forms that the editor fills in, with X for a name. VariablesUnknown says that nobody documents any.
-	Variables        string
-	VariablesUnknown bool
-	// NamesVariables is Codex's way, which has keys that name a variable, and fills in none.
-	NamesVariables bool
-
-	// Strict is set where the editor is known to reject trailing commas and a BOM, and comments unless it TakesComments.
-	Strict, TakesComments bool
-	// RejectsEmpty is set where an empty file is an error, and AllOrNothing where one bad entry stops every server.
-	RejectsEmpty, AllOrNothing bool
-}
-
-// Untyped is what an editor makes of a URL with no "type", in a dialect that has one.
-type Untyped int
-
-// The readings of a missing type.
-const (
-	IsError Untyped = iota
-	IsSSE
-	TriesBoth
-)
+import "time"
 
 const (
 	pathVariables  = "${workspaceFolder} ${workspaceFolderBasename} ${userHome} ${pathSeparator} ${/}"
 	shellVariables = "${X} ${X:-}"
 )
 
-var (
-	vscode = Dialect{
-		Root: "servers", StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true, URLKey: "url",
-		Cwd: true, EnvFile: true, NoOffSwitch: true, Variables: "${env:X} ${input:X} ${editor:X} " + pathVariables,
-	}
-	// portable is the format that VS Code shares with Copilot's command line and with Claude Code.
-	portable = Dialect{
-		Root: "mcpServers", HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", Untyped: TriesBoth, FallsBack: true, URLKey: "url",
-		NoCwd: true, NoOffSwitch: true, Variables: shellVariables, RejectsEmpty: true,
-	}
-	copilot = Dialect{
-		Root: "mcpServers", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true, URLKey: "url",
-		Cwd: true, NoOffSwitch: true, Variables: shellVariables,
-	}
-	cursor = Dialect{
-		Root: "mcpServers", StdioType: "stdio", FallsBack: true, URLKey: "url",
-		EnvFile: true, NoOffSwitch: true, Variables: "${env:X} " + pathVariables,
-	}
-	bob = Dialect{
-		Root: "mcpServers", HTTPType: "streamable-http", SSEType: "sse", URLKey: "url", ApproveKey: "alwaysAllow",
-		Cwd: true, VariablesUnknown: true,
-	}
-	devin    = Dialect{Root: "mcpServers", FallsBack: true, URLKey: "url", Variables: "${env:X} ${file:X}"}
-	windsurf = Dialect{Root: "mcpServers", FallsBack: true, URLKey: "serverUrl", URLAlias: "url", Variables: "${env:X} ${file:X}"}
-	cline    = Dialect{
-		Root: "mcpServers", HTTPType: "streamableHttp", SSEType: "sse", Untyped: IsSSE, URLKey: "url", ApproveKey: "autoApprove", NestKey: "transport",
-		Cwd: true, Variables: "${env:X}", Strict: true, AllOrNothing: true,
-	}
-	// A "url" has made some versions of Claude Desktop rewrite the file without any servers.
-	claudeDesktop = Dialect{Root: "mcpServers", StdioOnly: true, URLKey: "url", NoOffSwitch: true, Strict: true, AllOrNothing: true}
-	claudeCode    = Dialect{
-		Root: "mcpServers", HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", URLKey: "url",
-		NoOffSwitch: true, Variables: shellVariables,
-	}
-	gemini = Dialect{
-		Root: "mcpServers", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, URLKey: "url", URLAlias: "httpUrl",
-		Cwd: true, NoOffSwitch: true, Variables: shellVariables + " $X", Strict: true, TakesComments: true, RejectsEmpty: true,
-	}
-	codex = Dialect{
-		TOML: true, Root: "mcp_servers", URLKey: "url", HeadersKey: "http_headers", EnabledKey: "enabled",
-		Cwd: true, Exclusive: true, NamesVariables: true, AllOrNothing: true,
-	}
-	zed = Dialect{
-		Root: "context_servers", URLKey: "url", EnabledKey: "enabled", ExtensionKey: "settings",
-		NeedsArgs: true, NoCwd: true, VariablesUnknown: true,
-	}
-	kiro = Dialect{Root: "mcpServers", FallsBack: true, URLKey: "url", Variables: "${X}"}
-	roo  = Dialect{
-		Root: "mcpServers", HTTPType: "streamable-http", SSEType: "sse", URLKey: "url",
-		Cwd: true, Variables: "${env:X} ${workspaceFolder}", Strict: true,
-	}
-	opencode = Dialect{
-		Root: "mcp", StdioType: "local", HTTPType: "remote", FallsBack: true, URLKey: "url", EnvKey: "environment", EnabledKey: "enabled",
-		CommandArray: true, Cwd: true, Exclusive: true, Variables: "{env:X} {file:X}", AllOrNothing: true,
-	}
-)
+// textOnly is the schema of an editor that wants a string for each variable and header.
+var textOnly = Schema{Command: []Key{{"env", StringsByName}}, URL: []Key{{"headers", StringsByName}}}
+
+var vscode = Dialect{
+	Root: "servers", URLKey: "url",
+	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true,
+	Cwd: true, EnvFile: true, Disabled: No, SandboxKey: "sandboxEnabled",
+	Variables: Variables{Forms: "${env:X} ${input:X} ${editor:X} " + pathVariables, Unset: UnsetIsEmpty},
+	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}},
+}
+
+// portable is the format that VS Code shares with Copilot's command line and with Claude Code.
+var portable = Dialect{
+	Root: "mcpServers", URLKey: "url",
+	HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", Untyped: TriesBoth, FallsBack: true,
+	NoCwd: true, Disabled: No, RejectsEmpty: true,
+	Variables: Variables{Forms: shellVariables},
+}
+
+var copilot = Dialect{
+	Root: "mcpServers", URLKey: "url",
+	HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true,
+	Cwd: true, Disabled: No, AllowKey: "tools",
+	Variables: Variables{Forms: shellVariables},
+}
+
+var cursor = Dialect{
+	Root: "mcpServers", URLKey: "url", StdioType: "stdio", FallsBack: true, EnvFile: true,
+	Variables: Variables{Forms: "${env:X} " + pathVariables},
+}
+
+var cursorUser = cursor.with(func(d *Dialect) { d.NoCwd = true })
+
+var bob = Dialect{
+	Root: "mcpServers", URLKey: "url", HTTPType: "streamable-http", SSEType: "sse",
+	ApproveKey: "alwaysAllow", Cwd: true, Disabled: Yes,
+	Variables: Variables{Undocumented: true},
+}
+
+var devin = Dialect{
+	Root: "mcpServers", URLKey: "url", FallsBack: true, Disabled: Yes,
+	Variables: Variables{Forms: "${env:X} ${file:X}"},
+}
+
+var windsurf = devin.with(func(d *Dialect) { d.URLKey, d.URLAlias = "serverUrl", "url" })
+
+// cline is the file that the command line shares with the extension. The command line fills in no variable.
+var cline = Dialect{
+	Root: "mcpServers", URLKey: "url", NestKey: "transport",
+	HTTPType: "streamableHttp", SSEType: "sse", Untyped: IsSSE,
+	ApproveKey: "autoApprove", Cwd: true, Disabled: Yes,
+	Timeouts: []TimeoutKey{{Name: "timeout", Unit: time.Second, Start: true, Call: true}},
+	Schema:   Schema{Command: textOnly.Command, URL: []Key{{"url", Address}, {"headers", StringsByName}}},
+	Strict:   true, BadEntry: WholeFile,
+}
+
+var clineExtension = cline.with(func(d *Dialect) {
+	d.Variables = Variables{Forms: "${env:X}", Unset: UnsetStaysText}
+	d.Schema = textOnly
+	d.Timeouts = []TimeoutKey{{Name: "timeout", Unit: time.Second, Call: true}}
+})
+
+// A "url" has made some versions of Claude Desktop rewrite the file without any servers.
+var claudeDesktop = Dialect{Root: "mcpServers", URLKey: "url", StdioOnly: true, NoCwd: true, Strict: true, BadEntry: WholeFile}
+
+var claudeCode = Dialect{
+	Root: "mcpServers", URLKey: "url",
+	HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", WebSocketType: "ws",
+	NoCwd: true, Disabled: No,
+	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Call: true}},
+	Variables: Variables{Forms: shellVariables, Unset: UnsetStaysText},
+	Schema:    Schema{Any: []Key{{"timeout", Number}}, Command: textOnly.Command, URL: textOnly.URL, FallsBack: true},
+	Strict:    true, TakesBOM: true,
+}
+
+var claudeCodeUser = claudeCode.with(func(d *Dialect) { d.BadFile = EveryFile })
+
+var gemini = Dialect{
+	Root: "mcpServers", URLKey: "url", URLAlias: "httpUrl", PrefersURL: true,
+	HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, IgnoresOtherTypes: true,
+	Cwd: true, Disabled: No, AllowKey: "includeTools", DenyKey: "excludeTools",
+	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
+	Variables: Variables{Forms: shellVariables + " $X", Unset: UnsetStaysText, DefaultIfEmpty: true, SecondPass: true},
+	Schema:    Schema{Command: []Key{{"args", Scalars}, {"env", StringsByName}}, URL: textOnly.URL},
+	Strict:    true, TakesComments: true, RejectsEmpty: true, BadFile: EveryFile,
+}
+
+var codex = Dialect{
+	TOML: true, Root: "mcp_servers", URLKey: "url", HeadersKey: "http_headers", IgnoresOtherTypes: true,
+	Cwd: true, EnabledKey: "enabled", Disabled: No, AllowKey: "enabled_tools", DenyKey: "disabled_tools",
+	Timeouts: []TimeoutKey{
+		{Name: "startup_timeout_sec", Unit: time.Second, Start: true},
+		{Name: "startup_timeout_ms", Unit: time.Millisecond, Start: true},
+		{Name: "tool_timeout_sec", Unit: time.Second, Call: true},
+	},
+	Variables: Variables{Named: true},
+	Schema: Schema{
+		Any: []Key{
+			{"startup_timeout_sec", Number}, {"startup_timeout_ms", Integer}, {"tool_timeout_sec", Number},
+			{"enabled_tools", Strings}, {"disabled_tools", Strings}, {"bearer_token", Absent},
+		},
+		Command: []Key{
+			{"env", StringsByName},
+			{"url", Absent}, {"http_headers", Absent}, {"env_http_headers", Absent}, {"bearer_token_env_var", Absent}, {"oauth_resource", Absent},
+		},
+		URL: []Key{
+			{"http_headers", StringsByName}, {"env_http_headers", StringsByName},
+			{"args", Absent}, {"env", Absent}, {"env_vars", Absent}, {"cwd", Absent},
+		},
+	},
+	BadEntry: EveryFile, BadFile: EveryFile,
+}
+
+var zed = Dialect{
+	Root: "context_servers", URLKey: "url", ExtensionKey: "settings",
+	NeedsArgs: true, NoCwd: true, EnabledKey: "enabled", Disabled: No,
+	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Second, Call: true}},
+	Variables: Variables{Undocumented: true},
+}
+
+var kiro = Dialect{
+	Root: "mcpServers", URLKey: "url", FallsBack: true, Disabled: Yes, DenyKey: "disabledTools",
+	Variables: Variables{Forms: "${X}"},
+}
+
+var roo = Dialect{
+	Root: "mcpServers", URLKey: "url", HTTPType: "streamable-http", SSEType: "sse",
+	Cwd: true, Disabled: Yes, DenyKey: "disabledTools",
+	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Second, Call: true}},
+	Variables: Variables{Forms: "${env:X} ${workspaceFolder}", Unset: UnsetStaysText},
+	Schema:    textOnly, Strict: true,
+}
+
+var rooProject = roo.with(func(d *Dialect) { d.BadEntry = WholeFile })
+
+var opencode = Dialect{
+	Root: "mcp", Container: "servers", Settings: []string{"timeout"},
+	URLKey: "url", EnvKey: "environment", CommandArray: true, StdioType: "local", HTTPType: "remote", FallsBack: true,
+	Cwd: true, EnabledKey: "enabled", Disabled: Yes,
+	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
+	Variables: Variables{Forms: "{env:X} {file:X}", Unset: UnsetIsEmpty, NeedsFiles: true},
+	Schema: Schema{
+		Any: []Key{{"timeout", Integer}}, Command: []Key{{"environment", StringsByName}}, URL: textOnly.URL,
+		EachFile: true, SwitchAlone: true,
+	},
+	BadEntry: EveryFile, BadFile: EveryFile,
+}
+
+func (d Dialect) with(change func(*Dialect)) Dialect {
+	change(&d)
+	return d
+}

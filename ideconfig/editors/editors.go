@@ -15,8 +15,13 @@ type Editor struct {
 	InEveryProject bool
 	// AlsoReads are files that get no new entry from us. FormerFiles are no longer read, or never were.
 	AlsoReads, FormerFiles []File
-	Launcher               Launcher
-	Limits                 Limits
+	// Merges is set where entries of one name are merged key by key. Otherwise the last file's replaces the others.
+	Merges   bool
+	Switches []Switch
+	// ProjectsKey, in a user-level file, has a member for each project that the editor has been used in.
+	ProjectsKey string
+	Launcher    Launcher
+	Limits      Limits
 	// ClientNames are parts, in lower case, of the names by which it introduces itself to a server.
 	ClientNames []string
 	// NextStep is what the person must do in the editor before a new entry works.
@@ -27,8 +32,9 @@ type Editor struct {
 
 // Path has forward slashes. It starts with a variable, or else is relative to a project's folder.
 // $HOME is the user's folder, $CONFIG the system's folder for settings, $XDGCONFIG is that folder as
-// Linux has it, and $DOTCONFIG is ~/.config except on Windows, where it is $CONFIG. Any other comes from
-// the environment. A * matches folders that exist, and a ? at the end asks that the file itself does.
+// Linux has it, $LINUXCONFIG is the same on Linux and nothing elsewhere, and $DOTCONFIG is ~/.config except
+// on Windows, where it is $CONFIG. Any other comes from the environment. A * matches folders that exist,
+// and a ? at the end asks that the file itself does.
 type Path string
 
 // File is one config file of an editor.
@@ -43,37 +49,37 @@ type File struct {
 	LockFolder bool
 	// Profiles says that each of VS Code's profiles may have a file like this one.
 	Profiles bool
-	// Beside is read as well as the editor's own file of its level, so a server in both is offered twice.
+	// Beside is read as well as the editor's own file of its level, so a server belongs in only one of them.
 	Beside bool
+	// Layer orders the files of an editor whose levels do not: a higher one overrides a lower.
+	Layer int
+	// Launcher is set where another program than the editor's usual one starts this file's servers.
+	Launcher *Launcher
 	// Local is one person's file for one project: it is not committed, and overrides the project's.
 	Local bool
-	// ProjectsKey leads, in a user-level file, to a section for each project's folder.
-	ProjectsKey string
-}
-
-// Launcher is how an editor starts a command.
-type Launcher struct {
-	// FromShell is set for terminal programs. The others have only the PATH that the desktop gives them.
-	FromShell bool
-	// PassesAll hands the server every variable, not only the basic ones. KeepsSecrets excepts those named like a key.
-	PassesAll, KeepsSecrets bool
-	// UserServersInHome starts a user-level server in the user's folder, even with a project open.
-	UserServersInHome bool
-	// NoBatchFiles is set where a Windows .cmd file, such as npx, must be started through cmd /c.
-	NoBatchFiles bool
+	// ByProject is a user-level file's section for one project, under the editor's ProjectsKey.
+	ByProject bool
 }
 
 // Limits are what an editor accepts of a server's tools. Zero is no known limit.
 type Limits struct {
-	Tools          int // of all its servers together
+	Tools int // of all its servers together
+	// GroupsTools is set where more tools than that still work, in groups that the model must open first.
+	GroupsTools    bool
 	NameLength     int // of a tool's name
 	NameWithServer int // of the server's and the tool's names together
 	// PlainNames allows only letters, digits, _ and - in a name. Renames says that the editor mends any other itself.
 	PlainNames, Renames bool
-	// PlainServerNames asks the same of a server's own name.
+	// PlainServerNames allows a server's own name those, and : @ / and a dot.
 	PlainServerNames bool
 	// Draft07 asks for schemas that are valid in that draft, with "items" on every array.
 	Draft07 bool
+	// NoAlternatives drops a tool whose input schema has oneOf, anyOf or allOf at its top.
+	NoAlternatives bool
+	// AnyOutputSchema takes an output schema that is not an object's, as the protocol does only since 2026-07-28.
+	AnyOutputSchema bool
+	// NeedsNoTools is set where the editor has a use for a server with only resources or prompts.
+	NeedsNoTools bool
 }
 
 // PromptLink is a URL that the encoded prompt is appended to.

@@ -18,15 +18,16 @@ var All = []*Editor{{
 		{Dialect: portable, Beside: true, Paths: []Path{".mcp.json"}},
 		{Dialect: vscode, Paths: []Path{"$HOME/.vscode-server/data/User/mcp.json"}},
 	},
-	Limits:     Limits{Tools: 128, Renames: true, Draft07: true},
+	Launcher:   vscodeLauncher,
+	Limits:     Limits{Tools: 128, GroupsTools: true, Renames: true, Draft07: true, AnyOutputSchema: true, NeedsNoTools: true},
 	NextStep:   `Run "MCP: List Servers", start the server and trust it, then use chat in Agent mode.`,
 	PromptLink: &PromptLink{Prefix: "vscode://GitHub.Copilot-Chat/chat?mode=agent&prompt=", DecodedTwice: true},
 }, {
 	ID: "cursor", Name: "Cursor", ClientNames: []string{"cursor"},
 	Folders: []Path{"$CONFIG/Cursor/User"}, Programs: []string{"cursor"},
-	UserFiles:   []File{{Dialect: cursor, Paths: []Path{"$HOME/.cursor/mcp.json"}}},
+	UserFiles:   []File{{Dialect: cursorUser, Paths: []Path{"$HOME/.cursor/mcp.json"}}},
 	ProjectFile: &File{Dialect: cursor, Paths: []Path{".cursor/mcp.json"}}, InEveryProject: true,
-	Launcher: Launcher{UserServersInHome: true}, Limits: Limits{NameWithServer: 59},
+	Launcher: cursorLauncher, Limits: Limits{NameWithServer: 59},
 	NextStep:   "Open Cursor's MCP settings and switch the server on. Reload the window if it is not listed.",
 	PromptLink: &PromptLink{Prefix: "cursor://anysphere.cursor-deeplink/prompt?text=", MaxLength: 8000},
 }, {
@@ -39,6 +40,7 @@ var All = []*Editor{{
 		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp_settings.json"}},
 		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp.json"}},
 	},
+	Launcher: desktopLauncher,
 	NextStep: "Restart Bob and trust the folder. A custom mode also needs the mcp group.",
 }, {
 	ID: "windsurf", Name: "Windsurf / Devin", ClientNames: []string{"windsurf", "devin", "codeium"},
@@ -51,7 +53,7 @@ var All = []*Editor{{
 		{Dialect: devin, Paths: []Path{".devin/mcp_config.json"}},
 		{Dialect: devin, Local: true, Paths: []Path{".devin/mcp_config.local.json"}},
 	},
-	Limits:   Limits{Tools: 100},
+	Launcher: desktopLauncher, Limits: Limits{Tools: 100},
 	NextStep: "Press Refresh in the MCP panel, or restart the editor.",
 }, {
 	ID: "cline", Name: "Cline", ClientNames: []string{"cline"},
@@ -62,55 +64,69 @@ var All = []*Editor{{
 			"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR/settings/cline_mcp_settings.json",
 			"$CLINE_DIR/data/settings/cline_mcp_settings.json", "$HOME/.cline/data/settings/cline_mcp_settings.json",
 		}},
-		{Dialect: cline, LockFolder: true, Optional: true, Paths: []Path{
+		{Dialect: clineExtension, Launcher: &extensionLauncher, LockFolder: true, Optional: true, Paths: []Path{
 			"$CONFIG/*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
 		}},
 	},
 	FormerFiles: []File{{Dialect: cline, Paths: []Path{"$HOME/.cline/mcp.json"}}, {Dialect: cline, Paths: []Path{".cline/mcp.json"}}},
-	Limits:      Limits{Renames: true},
-	NextStep:    "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
+	Launcher:    clineLauncher, Limits: Limits{Renames: true, AnyOutputSchema: true},
+	NextStep: "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
 }, {
 	ID: "claude-desktop", Name: "Claude Desktop", ClientNames: []string{"claude-ai"},
 	UserFiles: []File{{Dialect: claudeDesktop, Paths: []Path{
 		"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json?", "$CONFIG/Claude/claude_desktop_config.json",
 	}}},
-	Launcher: Launcher{UserServersInHome: true}, Limits: Limits{NameLength: 64, PlainNames: true},
+	Launcher: claudeDesktopLauncher, Limits: Limits{NameLength: 64, PlainNames: true, NeedsNoTools: true},
 	NextStep:   "Quit Claude Desktop fully, from its menu, and start it again.",
 	PromptLink: &PromptLink{Prefix: "claude://claude.ai/new?q=", MaxLength: 14000},
 }, {
 	ID: "claude-code", Name: "Claude Code", ClientNames: []string{"claude-code"},
 	Folders: []Path{"$HOME/.claude"}, Programs: []string{"claude"},
-	UserFiles:   []File{{Dialect: claudeCode, LockFolder: true, Paths: claudeCodeFile}},
+	UserFiles:   []File{{Dialect: claudeCodeUser, LockFolder: true, Paths: claudeCodeFile}},
 	ProjectFile: &File{Dialect: claudeCode, Paths: []Path{".mcp.json"}},
-	AlsoReads:   []File{{Dialect: claudeCode, LockFolder: true, Local: true, ProjectsKey: "projects", Paths: claudeCodeFile}},
-	Launcher:    Launcher{FromShell: true, PassesAll: true, NoBatchFiles: true},
-	NextStep:    "Start claude again, and approve the server if it asks. /mcp shows its state.",
-	PromptLink:  &PromptLink{Prefix: "claude-cli://open?q=", MaxLength: 5000},
+	AlsoReads:   []File{{Dialect: claudeCodeUser, LockFolder: true, Local: true, ByProject: true, Paths: claudeCodeFile}},
+	FormerFiles: []File{
+		{Dialect: claudeCode, Paths: claudeCodeSettings},
+		{Dialect: claudeCode, Paths: []Path{"$HOME/.claude/mcp.json"}},
+		{Dialect: claudeCode, Paths: []Path{"$HOME/.claude/.mcp.json"}},
+		{Dialect: claudeCode, Paths: []Path{".claude/settings.json"}},
+		{Dialect: claudeCode, Local: true, Paths: []Path{".claude/settings.local.json"}},
+		{Dialect: claudeCode, Paths: []Path{".claude/mcp.json"}},
+	},
+	Switches: claudeCodeSwitches(), ProjectsKey: "projects",
+	Launcher: claudeCodeLauncher, Limits: Limits{NoAlternatives: true, AnyOutputSchema: true, NeedsNoTools: true},
+	NextStep:   "Start claude again, and approve the server if it asks. /mcp shows its state.",
+	PromptLink: &PromptLink{Prefix: "claude-cli://open?q=", MaxLength: 5000},
 }, {
 	ID: "gemini", Name: "Gemini CLI", ClientNames: []string{"gemini"},
 	Programs:    []string{"gemini"},
-	UserFiles:   []File{{Dialect: gemini, Paths: []Path{"$GEMINI_CLI_HOME/.gemini/settings.json", "$HOME/.gemini/settings.json"}}},
-	ProjectFile: &File{Dialect: gemini, Paths: []Path{".gemini/settings.json"}},
-	Launcher:    Launcher{FromShell: true, PassesAll: true, KeepsSecrets: true}, Limits: Limits{Renames: true},
+	UserFiles:   []File{{Dialect: gemini, Paths: geminiSettings}},
+	ProjectFile: &File{Dialect: gemini, Paths: geminiProjectSettings},
+	FormerFiles: []File{{Dialect: gemini, Paths: inGeminiFolder("mcp.json")}, {Dialect: gemini, Paths: []Path{".gemini/mcp.json"}}},
+	Switches:    geminiSwitches,
+	Launcher:    geminiLauncher, Limits: Limits{Renames: true, NeedsNoTools: true},
 	NextStep: "Start gemini again in a trusted folder: in any other it switches every server off.",
 }, {
 	ID: "codex", Name: "Codex", ClientNames: []string{"codex"},
 	Programs:    []string{"codex"},
-	UserFiles:   []File{{Dialect: codex, Paths: []Path{"$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"}}},
+	UserFiles:   []File{{Dialect: codex, Paths: codexFile}},
 	ProjectFile: &File{Dialect: codex, Paths: []Path{".codex/config.toml"}},
-	Launcher:    Launcher{FromShell: true}, Limits: Limits{Renames: true, PlainServerNames: true},
+	Merges:      true, Switches: codexSwitches, ProjectsKey: "projects",
+	Launcher: codexLauncher, Limits: Limits{Renames: true, PlainServerNames: true, AnyOutputSchema: true},
 	NextStep: "Start codex again. It reads a project's file only once you trust the project.",
 }, {
 	ID: "zed", Name: "Zed", ClientNames: []string{"zed"},
 	Programs:    []string{"zeditor"}, // "zed" is also the ZFS event daemon
-	UserFiles:   []File{{Dialect: zed, Paths: []Path{"$XDG_CONFIG_HOME/zed/settings.json", "$DOTCONFIG/zed/settings.json"}}},
+	UserFiles:   []File{{Dialect: zed, Paths: []Path{"$LINUXCONFIG/zed/settings.json", "$DOTCONFIG/zed/settings.json"}}},
 	ProjectFile: &File{Dialect: zed, Paths: []Path{".zed/settings.json"}},
+	Launcher:    zedLauncher,
 	NextStep:    "Open the Agent Panel's settings, and see that the server's dot is green.",
 }, {
 	ID: "kiro", Name: "Kiro", ClientNames: []string{"kiro"},
 	Folders:     []Path{"$HOME/.kiro"},
 	UserFiles:   []File{{Dialect: kiro, Paths: []Path{"$HOME/.kiro/settings/mcp.json"}}},
 	ProjectFile: &File{Dialect: kiro, Paths: []Path{".kiro/settings/mcp.json"}},
+	Launcher:    desktopLauncher,
 	NextStep:    "Kiro picks the server up by itself. Approve its variables if it asks.",
 }, {
 	ID: "roo", Name: "Roo Code", ClientNames: []string{"roo code", "roo-code"},
@@ -118,21 +134,46 @@ var All = []*Editor{{
 		"$CONFIG/*/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
 		"$CONFIG/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
 	}}},
-	ProjectFile: &File{Dialect: roo, Paths: []Path{".roo/mcp.json"}},
+	ProjectFile: &File{Dialect: rooProject, Paths: []Path{".roo/mcp.json"}},
+	Launcher:    extensionLauncher,
 	NextStep:    "Roo Code picks the server up by itself.",
 }, {
 	ID: "opencode", Name: "opencode", ClientNames: []string{"opencode"},
-	Programs: []string{"opencode"},
-	UserFiles: []File{{Dialect: opencode, Paths: []Path{
-		"$XDGCONFIG/opencode/opencode.jsonc?", "$XDGCONFIG/opencode/opencode.json",
-	}}},
-	ProjectFile: &File{Dialect: opencode, Paths: []Path{"opencode.jsonc?", "opencode.json"}},
+	Programs:    []string{"opencode"},
+	UserFiles:   []File{{Dialect: opencode, Layer: 3, Paths: opencodeFile}},
+	ProjectFile: &File{Dialect: opencode, Layer: 6, Paths: opencodeProjectFile},
 	AlsoReads: []File{
-		{Dialect: opencode, Beside: true, Paths: []Path{"$XDGCONFIG/opencode/opencode.json"}},
-		{Dialect: opencode, Beside: true, Paths: []Path{"opencode.json"}},
+		opencodeLayer(1, "$XDGCONFIG/opencode/config.json"),
+		opencodeLayer(2, "$XDGCONFIG/opencode/opencode.json"),
+		opencodeLayer(4, "$OPENCODE_CONFIG"),
+		opencodeLayer(5, "opencode.json"),
+		opencodeLayer(7, ".opencode/opencode.json"),
+		opencodeLayer(8, ".opencode/opencode.jsonc"),
+		opencodeLayer(9, "$HOME/.opencode/opencode.json"),
+		opencodeLayer(10, "$HOME/.opencode/opencode.jsonc"),
+		opencodeLayer(11, "$OPENCODE_CONFIG_DIR/opencode.json"),
+		opencodeLayer(12, "$OPENCODE_CONFIG_DIR/opencode.jsonc"),
 	},
-	Launcher: Launcher{FromShell: true, PassesAll: true}, Limits: Limits{Renames: true},
+	Merges: true, Switches: opencodeSwitches,
+	Launcher: opencodeLauncher, Limits: Limits{Renames: true, AnyOutputSchema: true},
 	NextStep: "Start opencode again. `opencode mcp list` shows the server's state.",
 }}
 
-var claudeCodeFile = []Path{"$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json"}
+// The files that more than one column of the table names.
+var (
+	claudeCodeFile        = []Path{"$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json"}
+	claudeCodeSettings    = []Path{"$CLAUDE_CONFIG_DIR/settings.json", "$HOME/.claude/settings.json"}
+	codexFile             = []Path{"$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"}
+	geminiSettings        = inGeminiFolder("settings.json")
+	geminiProjectSettings = []Path{".gemini/settings.json"}
+	opencodeFile          = []Path{"$XDGCONFIG/opencode/opencode.jsonc?", "$XDGCONFIG/opencode/opencode.json"}
+	opencodeProjectFile   = []Path{"opencode.jsonc?", "opencode.json"}
+)
+
+func inGeminiFolder(name Path) []Path {
+	return []Path{"$GEMINI_CLI_HOME/.gemini/" + name, "$HOME/.gemini/" + name}
+}
+
+func opencodeLayer(layer int, path Path) File {
+	return File{Dialect: opencode, Beside: true, Layer: layer, Paths: []Path{path}}
+}

@@ -39,7 +39,7 @@ func (e *SyntaxError) Error() string {
 // Parse reads data. Its error is a *SyntaxError.
 func Parse(data []byte) (*Document, error) {
 	d := &Document{data: data, text: parserText(data)}
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
+	if IsUTF16(data) {
 		return nil, d.errorAt(0, "the file is saved as UTF-16, and must be UTF-8")
 	}
 	if at := d.tooDeep(); at >= 0 {
@@ -139,7 +139,7 @@ func (d *Document) restate(err error) error {
 	case strings.HasSuffix(reason, "unexpected EOF"):
 		reason = "the file ends before a brace, bracket, string or comment is closed"
 	}
-	return d.errorAt(offset+max(column, 1)-1, reason)
+	return BlameOddCharacter(d.errorAt(offset+max(column, 1)-1, reason), d.data, false)
 }
 
 // tooDeep returns where the nesting passes the limit, or -1. It runs before the recursive parser does.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/tailscale/hujson"
 )
 
 // Set returns the document with value at path. It makes the objects that lead there if they are missing.
@@ -74,6 +76,57 @@ func (d *Document) Rename(from, to string) (*Document, error) {
 	}
 	name := d.Get().members()[index].Name
 	return Parse(splice(d.data, name.StartOffset, name.EndOffset, Format(to)))
+}
+
+// Join returns the document with one object at path, which has the members of every object of that name there.
+func (d *Document) Join(path ...string) (*Document, error) {
+	last := len(path) - 1
+	parent, kept := d.Get(path[:last]...), d.Get(path...)
+	index := slices.IndexFunc(parent.members(), func(member hujson.ObjectMember) bool { return nameOf(member) == path[last] })
+	if index == parent.indexOf(path[last]) || !kept.IsObject() {
+		return d, nil
+	}
+	earlier := Value{document: d, node: &parent.members()[index].Value}
+	if !earlier.IsObject() {
+		return nil, earlier.ErrorAt(fmt.Sprintf("%q must be an object, in braces", path[last]))
+	}
+	inside := kept.node.StartOffset + 1
+	grown, err := Parse(splice(d.data, inside, inside, d.insideOf(earlier)))
+	if err != nil {
+		return nil, err
+	}
+	joined, err := Parse(grown.remove(grown.Get(path[:last]...), index))
+	if err != nil {
+		return nil, err
+	}
+	if len(kept.members()) == 0 && len(earlier.members()) > 0 {
+		if joined, err = joined.withoutLastComma(path); err != nil {
+			return nil, err
+		}
+	}
+	return joined.Join(path...)
+}
+
+// insideOf is the text between an object's braces, with a comma after its last member, so that more may follow.
+func (d *Document) insideOf(object Value) string {
+	start, closing := object.node.StartOffset+1, object.node.EndOffset-1
+	inside := d.data[start:closing]
+	if members := object.members(); len(members) > 0 {
+		end := members[len(members)-1].Value.EndOffset
+		if d.text[d.skipTrivia(end)] != ',' {
+			inside = splice(inside, end-start, end-start, ",")
+		}
+	}
+	if trimmed := bytes.TrimRight(inside, " \t\r\n"); !bytes.Contains(trimmed[bytes.LastIndexByte(trimmed, '\n')+1:], []byte("//")) {
+		return string(trimmed)
+	}
+	return string(inside) // a comment needs its line's end
+}
+
+func (d *Document) withoutLastComma(path []string) (*Document, error) {
+	members := d.Get(path...).members()
+	comma := d.skipTrivia(members[len(members)-1].Value.EndOffset)
+	return Parse(splice(d.data, comma, comma+1, ""))
 }
 
 // Delete returns the document without the member at path, and without any others of the same name there.

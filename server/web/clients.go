@@ -82,10 +82,11 @@ func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	withKey.Headers = map[string]string{"Authorization": "Bearer YOUR_KEY"}
 	stdio.URL, stdio.Command, stdio.Args = "", "/full/path/to/mcpdesk", []string{"serve", "--stdio"}
 
-	places := map[editors.Dialect]int{}
+	places := map[string]int{}
 	dialectOf := func(file editors.File) *editorDialect {
-		if _, known := places[file.Dialect]; !known {
-			places[file.Dialect] = len(page.Dialects)
+		spelling := ideconfig.Snippet(file.Dialect, overHTTP)
+		if _, known := places[spelling]; !known {
+			places[spelling] = len(page.Dialects)
 			if file.Dialect.StdioOnly {
 				program := ideconfig.Server{Command: stdio.Command}
 				overHTTP, withKey = overHTTP.ThroughConnect(program), withKey.ThroughConnect(program)
@@ -94,7 +95,7 @@ func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 				HTTP: ideconfig.Snippet(file.Dialect, overHTTP), WithKey: ideconfig.Snippet(file.Dialect, withKey), Stdio: ideconfig.Snippet(file.Dialect, stdio),
 			})
 		}
-		return &page.Dialects[places[file.Dialect]]
+		return &page.Dialects[places[spelling]]
 	}
 	for _, file := range editor.UserFiles {
 		dialect, usual := dialectOf(file), file.Paths[len(file.Paths)-1]

@@ -37,7 +37,7 @@ func Parse(data []byte) (*Document, error) {
 	scanned := scan(data)
 	d := &Document{data: data, statements: scanned.statements, tree: map[string]any{}}
 	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+	case jsonc.IsUTF16(data):
 		return nil, d.errorAt(0, "the file is saved as UTF-16, and must be UTF-8")
 	case scanned.tooDeepAt >= 0:
 		return nil, d.errorAt(scanned.tooDeepAt, fmt.Sprintf("nested deeper than the limit of %d", maxDepth))
@@ -120,7 +120,7 @@ func (d *Document) restate(err error) error {
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		fault.Line, fault.Column = placed.Position()
 	}
-	return fault
+	return jsonc.BlameOddCharacter(fault, d.data, true)
 }
 
 func hasPrefix(path, prefix []string) bool { return commonLength(path, prefix) == len(prefix) }

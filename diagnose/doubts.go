@@ -1,0 +1,164 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	"mcpdesk/diagnose/probe"
+	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
+)
+
+// doubt is something wrong in an entry that its editor starts all the same. The launch decides what it comes to:
+// if that fails in a way that the doubt explains, the doubt is the cause. Otherwise it is a warning.
+type doubt struct {
+	Check
+	explains []string // causes of a failed launch
+	// onlyAsCause is set where nothing is wrong unless the launch fails.
+	onlyAsCause bool
+}
+
+var (
+	failedStart = []string{probe.ExitedEarly, probe.CommandNotFound, probe.CwdMissing, causeZeroTools}
+	failedCall  = []string{probe.Unauthorized, probe.Forbidden, probe.NotMCP, probe.DNSFailed}
+	failedAtAll = slices.Concat(failedStart, failedCall)
+)
+
+// doubted gives a warning its id and title, which a launch that it does not explain reports it under.
+func doubted(id, title string, check Check, explains []string) *doubt {
+	check.ID, check.Title = id, title
+	return &doubt{Check: check, explains: explains}
+}
+
+// doubtsAbout lists them, the likeliest cause first.
+func (r *run) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubts []doubt) {
+	for _, found := range []*doubt{
+		r.doubtFolder(entry, filled),
+		r.doubtTilde(entry, filled),
+		doubtCharacters(entry),
+		r.doubtIgnoredKeys(entry),
+		doubtVariables(filled),
+		doubtContainerVariables(entry, filled),
+		doubtPlaceholder(entry),
+		r.doubtPath(entry, filled),
+		doubtSwitch(entry),
+		r.doubtNamesakes(entry),
+	} {
+		if found != nil {
+			doubts = append(doubts, *found)
+		}
+	}
+	return doubts
+}
+
+// weigh gives a failed launch the cause that a doubt names, and adds the other doubts as warnings.
+func weigh(launched Check, doubts []doubt) (_ Check, explained bool) {
+	also := launched.also
+	for _, each := range doubts {
+		switch {
+		case !explained && launched.Status == Fail && slices.Contains(each.explains, launched.Cause):
+			each.Status, each.Detail = Fail, each.Detail+" "+launched.Detail
+			launched, explained = each.Check, true
+		case !each.onlyAsCause:
+			also = append(also, each.Check)
+		}
+	}
+	launched.also = also
+	return launched, explained
+}
+
+func doubtVariables(filled ideconfig.Filled) *doubt {
+	gap := filled.Gap
+	if gap == nil || gap.Kind != ideconfig.Tolerated {
+		return nil
+	}
+	check := warn(causeVariableUnset, subjectOf(filled.Entry)+" may not work as it is meant: "+ideconfig.MaskText(gap.Reason)+".", gap.Next)
+	return doubted("variables", "Variables", check, failedAtAll)
+}
+
+func (r *run) doubtIgnoredKeys(entry ideconfig.Entry) *doubt {
+	if entry.Ignored() == "" {
+		return nil
+	}
+	detail := fmt.Sprintf("%s is spelt for another editor: %s, so %s leaves them out.", subjectOf(entry), entry.Ignored(), entry.File.Editor.Name)
+	check := warn(causeWrongType, detail, "Rewrite it in this editor's dialect.").
+		mendedBy(rewrite("Rewrite the entry", entry, entry.Respelt(r.Ours.Program())))
+	return doubted("keys", "Keys that the editor reads", check, failedAtAll)
+}
+
+func doubtSwitch(entry ideconfig.Entry) *doubt {
+	if !entry.IgnoresDisabled() || entry.File.Editor == nil {
+		return nil
+	}
+	next := "Switch it off in the editor itself, or remove the key."
+	if key := entry.File.Dialect().EnabledKey; key != "" {
+		next = fmt.Sprintf("Set %q to false instead, or remove the key.", key)
+	}
+	detail := fmt.Sprintf(`%s says "disabled", which %s ignores: the server is on.`, subjectOf(entry), entry.File.Editor.Name)
+	return doubted("switch", "Off switch", warn(causeKeyIgnored, detail, next), nil)
+}
+
+func doubtPlaceholder(entry ideconfig.Entry) *doubt {
+	if !entry.HasPlaceholder() {
+		return nil
+	}
+	detail := subjectOf(entry) + " still has a README's blank, such as YOUR_API_KEY or path/to/folder."
+	return doubted("placeholder", "Values are filled in", warn(causePlaceholder, detail, "Put your own value in its place."), failedAtAll)
+}
+
+func (r *run) doubtNamesakes(entry ideconfig.Entry) *doubt {
+	duplicate := func(detail, next string) *doubt {
+		return doubted("duplicate", "One entry for the name", warn(causeDuplicate, detail, next), nil)
+	}
+	if entry.Repeated {
+		return duplicate(fmt.Sprintf("%s has %q twice, and only the last counts.", entry.File.Path, entry.Name), "Delete or rename one of them.")
+	}
+	for _, part := range entry.Parts {
+		onlyOtherArguments := part.Command != "" && part.Command == entry.Command
+		if part.HasTarget() && !part.SameServer(entry.Server) && !r.areBothOurs(part, entry) && !onlyOtherArguments {
+			detail := fmt.Sprintf("%s merges %q in %s with another server of that name in %s, which it overrides.", entry.File.Editor.Name, entry.Name, entry.File.Path, part.File.Path)
+			return duplicate(detail, "If you did not mean that, delete or rename one of them.")
+		}
+	}
+	namesakes, _ := r.entriesNamed(entry.Name)
+	for _, other := range namesakes {
+		if other.File.Doubles(entry.File) && other.File.IsShared() {
+			detail := fmt.Sprintf("%s reads both %s and %s, and each has %q.", entry.File.Editor.Name, entry.File.Path, other.File.Path, entry.Name)
+			return duplicate(detail, "Delete it from one of them.")
+		}
+	}
+	return nil
+}
+
+func (r *run) areBothOurs(first, second ideconfig.Entry) bool {
+	ours := r.siteOf(first.Name)
+	return ours.Owns(first) && ours.Owns(second)
+}
+
+// unknownsOf says, in a sentence each, what we take the editor to do with the entry without knowing it.
+func unknownsOf(entry ideconfig.Entry) (sentences string) {
+	editor, dialect := entry.File.Editor, entry.File.Dialect()
+	if editor == nil {
+		return ""
+	}
+	if entry.Command != "" && entry.Cwd != "" && !dialect.Cwd && !dialect.NoCwd {
+		sentences += fmt.Sprintf(` It is not known whether %s obeys "cwd".`, editor.Name)
+	}
+	if entry.HasUncheckedNumber() {
+		sentences += fmt.Sprintf(" It is not known whether %s takes a variable's value without quotes.", editor.Name)
+	}
+	return sentences
+}
+
+// noiseWarning is for stray output that did not stop the handshake.
+func noiseWarning(entry ideconfig.Entry, noise *probe.Failure) Check {
+	effect := " Some editors skip that, and others disconnect."
+	if editor := entry.File.Editor; editor != nil && entry.File.Launcher().SkipsNoise == editors.Yes {
+		effect = " " + editor.Name + " skips that, but some other editors disconnect."
+	} else if editor != nil {
+		effect = " It is not known whether " + editor.Name + " skips that, as most editors do."
+	}
+	check := warn(noise.Cause, noise.Detail+"."+effect, noise.Next)
+	check.ID, check.Title = "stdout", "Only the protocol is on stdout"
+	return check
+}

@@ -1,0 +1,32 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"mcpdesk/ideconfig"
+)
+
+// Foresee says what a diagnosis would find in an entry without launching it, so that a command which writes
+// the entry can say so at once. It leaves out blanks and unset variables, which are the user's next step anyway.
+func Foresee(host ideconfig.Host, entry ideconfig.Entry) (warnings []string) {
+	r := &run{Request: Request{Host: host, Project: entry.Project()}, sites: []*site{{}}}
+	filled := r.fill(entry)
+	filled.Gap = nil
+	if entry.Disabled {
+		return nil
+	}
+	if read := r.readEntry(entry, filled); read.Status == Fail {
+		return []string{read.Detail + " " + read.Next}
+	}
+	for _, each := range r.doubtsAbout(entry, filled) {
+		if each.Cause != causePlaceholder && (!each.onlyAsCause || each.Cause == causeTilde) {
+			warnings = append(warnings, each.Detail+" "+each.Next)
+		}
+	}
+	isPlainText := filled.Command == entry.Command
+	if len(warnings) == 0 && entry.Command != "" && isPlainText && r.searchPaths(filled).anywhere(filled.Command) == "" {
+		warnings = append(warnings, fmt.Sprintf("The command %s was not found, and %s will not find it either. Install it, or give its full path.",
+			ideconfig.MaskText(entry.Command), entry.File.Editor.Name))
+	}
+	return warnings
+}

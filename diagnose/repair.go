@@ -1,0 +1,64 @@
+package diagnose
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
+
+const nextForCommittedPath = "A project's file is shared, so a path of yours does not belong in it. " +
+	"Add the program's folder to PATH in your shell's profile, or register the server for every project instead."
+
+func rewrite(label string, entry ideconfig.Entry, with ideconfig.Server) Repair {
+	return Repair{Label: label, Entries: []Rewrite{{File: entry.File, Server: with}}}
+}
+
+func patch(label string, entry ideconfig.Entry) Repair {
+	return Repair{Label: label, Patches: []ideconfig.Entry{entry}}
+}
+
+// written lists the entries that the repair writes, each with the file that it goes to.
+func (r Repair) written() []ideconfig.Entry {
+	entries := slices.Clone(r.Patches)
+	for _, each := range r.Entries {
+		entries = append(entries, ideconfig.Entry{Server: each.Server, File: each.File})
+	}
+	for _, stray := range r.Stray {
+		if stray.File.Path != r.Home.Path {
+			entries = append(entries, ideconfig.Entry{Server: stray.Server, Cwd: stray.Cwd, File: r.Home})
+		}
+	}
+	return entries
+}
+
+// withoutPersonalPaths takes a finding's repair away if that would put one of this user's paths into a project's file.
+func withoutPersonalPaths(host ideconfig.Host, check Check) Check {
+	if check.Repair == nil || !slices.ContainsFunc(check.Repair.written(), func(entry ideconfig.Entry) bool { return addsPersonalPath(host, entry) }) {
+		return check
+	}
+	check.Repair, check.Fixable = nil, false
+	check.Next += " That is left to you, as it would put a path of yours into a project's file. The server could be registered for every project instead."
+	return check
+}
+
+func addsPersonalPath(host ideconfig.Host, wanted ideconfig.Entry) bool {
+	if !host.IsCommitted(wanted.File) {
+		return false
+	}
+	present, _ := ideconfig.Read(wanted.File).Entry(wanted.Name)
+	if present.RunsMCPDesk() && filepath.IsAbs(present.Command) {
+		return false // register has written this user's path there, and a repair only keeps it current
+	}
+	before := strings.Join(append(present.Texts(), present.Cwd), "\n")
+	return slices.ContainsFunc(append(wanted.Texts(), wanted.Cwd), func(text string) bool {
+		isPersonal := mentionsFolder(text, host.Home) || mentionsFolder(text, wanted.File.Project)
+		return isPersonal && !strings.Contains(before, text)
+	})
+}
+
+func mentionsFolder(text, folder string) bool {
+	separator := string(filepath.Separator)
+	return len(folder) > 1 && strings.Contains(text+separator, folder+separator)
+}

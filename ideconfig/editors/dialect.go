@@ -1,0 +1,149 @@
+package editors
+
+import "time"
+
+// Dialect is how a file spells an entry, and what its editor makes of one that is spelt otherwise.
+type Dialect struct {
+	TOML bool
+	Root string // the key that holds the servers
+	// Container is a key under Root that may hold servers too. Settings are keys there that are no servers.
+	Container string
+	Settings  []string
+
+	StdioType, HTTPType, SSEType string // the value of "type"; empty leaves it out
+	HTTPAlias                    string // another "type" that it takes for HTTPType
+	WebSocketType                string
+	Untyped                      Untyped
+	// IgnoresOtherTypes is set where a "type" that the editor does not know does no harm.
+	IgnoresOtherTypes bool
+	// FallsBack is set where the editor tries the legacy SSE transport when Streamable HTTP fails.
+	FallsBack bool
+	StdioOnly bool
+	// PrefersURL is set where an entry with both a command and a URL is called, whatever its "type".
+	PrefersURL bool
+
+	URLKey, URLAlias   string
+	EnvKey, HeadersKey string // empty for "env" and "headers"
+	ApproveKey         string // lists the tools that may run without asking
+	NestKey            string // an entry may keep its connection in an object of this name
+	ExtensionKey       string // marks an entry whose command comes from an extension of the editor
+	// CommandArray has the arguments in one array with the command. NeedsArgs asks for "args" even if there are none.
+	CommandArray, NeedsArgs bool
+	// Cwd and EnvFile are set where those keys are known to work, and NoCwd where the first is known not to.
+	Cwd, EnvFile, NoCwd bool
+
+	// EnabledKey switches an entry off where it is false. Disabled says whether "disabled": true does.
+	EnabledKey string
+	Disabled   Support
+	// AllowKey lists the only tools to offer, and DenyKey those to leave out. SandboxKey confines the server.
+	AllowKey, DenyKey, SandboxKey string
+	Timeouts                      []TimeoutKey
+
+	Variables Variables
+	Schema    Schema
+
+	// Strict is set where the editor is known to reject trailing commas, and comments and a BOM unless it takes those.
+	Strict, TakesComments, TakesBOM bool
+	RejectsEmpty                    bool
+	// BadEntry is what an invalid entry costs, and BadFile what a file that does not parse does.
+	BadEntry, BadFile Loss
+}
+
+// Support says whether an editor does something. The zero value says that nobody has found out.
+type Support int
+
+// The answers.
+const (
+	Unknown Support = iota
+	Yes
+	No
+)
+
+// Untyped is what an editor makes of a URL with no "type", in a dialect that has one.
+type Untyped int
+
+// The readings of a missing type.
+const (
+	IsError Untyped = iota
+	IsSSE
+	TriesBoth
+)
+
+// Loss is how many servers an editor gives up for one fault.
+type Loss int
+
+// The losses, from the least.
+const (
+	ThatAlone Loss = iota
+	WholeFile
+	// EveryFile means that the editor does not start.
+	EveryFile
+)
+
+// TimeoutKey is a key of an entry that limits how long the editor waits.
+type TimeoutKey struct {
+	Name string
+	Unit time.Duration
+	// Start and Call say what it limits: the handshake, a tool's call, or both.
+	Start, Call bool
+}
+
+// Variables is how an editor fills variables in.
+type Variables struct {
+	// Forms lists those that it knows, with X for a name. Undocumented says that nobody knows of any.
+	Forms        string
+	Undocumented bool
+	// Named is Codex's way, which has keys that name a variable, and fills in none.
+	Named bool
+	Unset Unset
+	// DefaultIfEmpty takes the default of ${X:-default} for an empty variable too, and not only for a missing one.
+	DefaultIfEmpty bool
+	// SecondPass goes over the values of variables and headers once more. It drops whatever looks like
+	// a variable and has no value, and takes \$ for a plain $.
+	SecondPass bool
+	// NeedsFiles is set where a {file:X} that is missing makes the entry invalid.
+	NeedsFiles bool
+}
+
+// Unset is what takes the place of a variable that has no value.
+type Unset int
+
+// The replacements.
+const (
+	UnsetUnknown Unset = iota
+	UnsetIsEmpty
+	UnsetStaysText
+)
+
+// Schema is the shapes that an editor demands of an entry's keys. The zero Schema is an editor's that is not known.
+type Schema struct {
+	// Any holds for every entry, Command for one with a command, and URL for one with a URL.
+	Any, Command, URL []Key
+	// EachFile is set where scopes are merged, and yet each file's entry must be valid by itself.
+	EachFile bool
+	// FallsBack passes over an invalid entry, and uses that of the same name in a file which it would override.
+	FallsBack bool
+	// SwitchAlone takes any invalid entry that has the EnabledKey for that switch and nothing else.
+	SwitchAlone bool
+}
+
+// Key is one key of an entry, with the shape that its value must have.
+type Key struct {
+	Name  string
+	Shape Shape
+}
+
+// Shape is a kind of value.
+type Shape int
+
+// The shapes. A scalar is a string, a number or a boolean, which the editor takes as text.
+const (
+	Absent Shape = iota
+	Address
+	Number
+	Integer
+	Strings
+	Scalars
+	StringsByName
+	ScalarsByName
+)

@@ -1,0 +1,146 @@
+package ideconfig
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/subosito/gotenv"
+
+	"mcpdesk/ideconfig/editors"
+)
+
+// Environment is a process's variables.
+type Environment map[string]string
+
+// ParseEnvironment reads lines of NAME=VALUE, as os.Environ gives them.
+func ParseEnvironment(lines []string) Environment {
+	environment := Environment{}
+	for _, line := range lines {
+		if name, value, found := strings.Cut(line, "="); found && name != "" {
+			environment[name] = value
+		}
+	}
+	return environment
+}
+
+// Lines is the reverse of ParseEnvironment, in the order of the names.
+func (e Environment) Lines() []string {
+	lines := []string{}
+	for _, name := range slices.Sorted(maps.Keys(e)) {
+		lines = append(lines, name+"="+e[name])
+	}
+	return lines
+}
+
+// desktopFolders is the PATH of a program that is started from the desktop. Windows gives it the terminal's.
+var desktopFolders = map[string]string{
+	"linux":  "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/snap/bin",
+	"darwin": "/usr/bin:/bin:/usr/sbin:/sbin",
+}
+
+// DesktopPath is the PATH that a program has when no shell has started it. It is empty where the two do not differ.
+func (h Host) DesktopPath() string { return desktopFolders[h.OS] }
+
+// nameOf gives a variable the one spelling that it has on Windows, which ignores letter case.
+func (h Host) nameOf(variable string) string {
+	if h.OS == "windows" {
+		return strings.ToUpper(variable)
+	}
+	return variable
+}
+
+func (h Host) copyOf(source func() Environment) Environment {
+	environment := Environment{}
+	if source != nil {
+		for name, value := range source() {
+			environment[h.nameOf(name)] = value
+		}
+	}
+	return environment
+}
+
+// TerminalEnvironment is a copy of the terminal's variables.
+func (h Host) TerminalEnvironment() Environment { return h.copyOf(h.Terminal) }
+
+// LoginEnvironment is a copy of the login shell's variables. It is empty if there is no shell to ask.
+func (h Host) LoginEnvironment() Environment { return h.copyOf(h.LoginShell) }
+
+// EditorEnvironment is the variables of the editor that reads file, with project open.
+func (h Host) EditorEnvironment(file File, project string) Environment {
+	launcher := file.Launcher()
+	environment := h.TerminalEnvironment()
+	switch {
+	case launcher.Source == editors.Terminal || h.DesktopPath() == "":
+	case launcher.Source == editors.Desktop:
+		environment["PATH"] = h.DesktopPath()
+	case len(h.LoginEnvironment()) > 0:
+		environment = h.LoginEnvironment()
+	default: // the terminal is the nearest thing to the shell
+		environment["PATH"] = strings.TrimPrefix(environment["PATH"]+":"+h.DesktopPath(), ":")
+	}
+	if h.SkipsProjectVariables {
+		project = ""
+	}
+	for _, source := range launcher.VariableFiles {
+		for name, value := range h.readVariableFile(source, project) {
+			if _, isSet := environment[h.nameOf(name)]; source.Overrides || !isSet {
+				environment[h.nameOf(name)] = value
+			}
+		}
+	}
+	return environment
+}
+
+// readVariableFile gives nothing for a file that cannot be read, which editors pass over too.
+func (h Host) readVariableFile(source editors.VariableFile, project string) map[string]string {
+	path := h.findVariableFile(source, project)
+	if path == "" {
+		return nil
+	}
+	if source.Key != "" {
+		return readStrings(new(Reader).setting(path, false, []string{source.Key}))
+	}
+	found, _ := readContent(path)
+	return gotenv.Parse(bytes.NewReader(found.data))
+}
+
+func (h Host) findVariableFile(source editors.VariableFile, project string) string {
+	var inProject, elsewhere []string
+	for folder := project; folder != ""; folder = filepath.Dir(folder) {
+		for _, pattern := range source.Paths {
+			if !strings.HasPrefix(string(pattern), "$") {
+				inProject = append(inProject, h.expand(pattern, folder)...)
+			}
+		}
+		if !source.SearchesUp || folder == filepath.Dir(folder) {
+			break
+		}
+	}
+	for _, pattern := range source.Paths {
+		elsewhere = append(elsewhere, h.expand(pattern, "")...)
+	}
+	for _, path := range slices.Concat(inProject, elsewhere) {
+		if exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// inheritedFrom is what an editor hands a server of its own environment.
+func inheritedFrom(own Environment, launcher editors.Launcher) Environment {
+	passed := maps.Clone(own)
+	maps.DeleteFunc(passed, func(name, value string) bool { return !passesOn(launcher, name, value) })
+	return passed
+}
+
+func passesOn(launcher editors.Launcher, name, value string) bool {
+	if launcher.Passes != nil {
+		return slices.Contains(launcher.Passes, name)
+	}
+	filter := launcher.Withheld
+	return filter == nil || filter.Except.MatchString(name) || !filter.Names.MatchString(name) && !filter.Values.MatchString(value)
+}

@@ -1,0 +1,83 @@
+package ideconfig
+
+import (
+	"fmt"
+	"strings"
+
+	"mcpdesk/ideconfig/editors"
+)
+
+// Gap is something in an entry that does not get the value that its author meant.
+type Gap struct {
+	Kind         GapKind
+	Reason, Next string
+}
+
+// GapKind says what follows from a Gap.
+type GapKind int
+
+// The kinds, from the mildest.
+const (
+	// Tolerated is a gap with which the editor starts the server all the same, or may.
+	Tolerated GapKind = iota
+	// EditorsOwn is one that only the editor can fill, so that we cannot try the entry.
+	EditorsOwn
+	// Fatal is one with which the editor does not reach the server.
+	Fatal
+)
+
+// lacks keeps the first of the gravest gaps.
+func (f *filler) lacks(gap Gap) {
+	if f.gap == nil || gap.Kind > f.gap.Kind {
+		f.gap = &gap
+	}
+}
+
+func (f *filler) unset(name string, kind GapKind) Gap {
+	gap := Gap{Kind: kind, Reason: "it needs the variable " + name + ", which has no value", Next: "Set it where the editor is started."}
+	if f.file.Editor == nil {
+		return gap
+	}
+	switch f.file.Launcher().Source {
+	case editors.Desktop:
+		gap.Next = "Set it for your desktop session, and start the editor again."
+	case editors.LoginShell:
+		gap.Next = "Export it in your shell's profile, and start the editor again."
+	}
+	if rules := f.file.Dialect().Variables; rules.Unset == editors.UnsetUnknown && !rules.Named {
+		gap.Reason += ". What " + f.file.Editor.Name + " does then is not known"
+	}
+	return gap
+}
+
+func (f *filler) wrongSyntax(v variable) Gap {
+	reason := fmt.Sprintf("it uses %s, which %s does not fill in", v, f.file.Editor.Name)
+	if f.file.Dialect().Variables.Undocumented {
+		reason = fmt.Sprintf("it uses %s, and %s is not known to fill in any variable", v, f.file.Editor.Name)
+	}
+	return Gap{Kind: Tolerated, Reason: reason, Next: f.adviceOn(v)}
+}
+
+// adviceOn never asks for a value in a project's file, as the value may be a key.
+func (f *filler) adviceOn(v variable) string {
+	dialect := f.file.Dialect()
+	name := v.name
+	if !v.isEnv() {
+		name = variableName(strings.TrimSuffix(v.text[strings.LastIndexAny(v.text, "{:/")+1:], "}"))
+	}
+	switch {
+	case v.folder(f.Host, f.Home) != "" && f.file.Project != "":
+		return "Use a path that is relative to the project."
+	case v.folder(f.Host, f.Home) != "":
+		return "Put the folder itself in its place."
+	case dialect.Variables.Named:
+		return fmt.Sprintf("Name a variable in %s, %s or %s instead.", envVarsKey, bearerKey, envHeadersKey)
+	case spelt(dialect, envForms, name) != "" && v.isEnv():
+		return "Write it as " + spelt(dialect, envForms, name) + "."
+	case spelt(dialect, envForms, name) != "":
+		return "Write it as " + spelt(dialect, envForms, name) + ", and set that variable where the editor is started."
+	case f.file.Project != "":
+		return "Register the server for every project instead, where its entry can hold the value and is not committed."
+	}
+	return "Put the value itself in its place."
+}

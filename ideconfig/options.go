@@ -1,0 +1,96 @@
+package ideconfig
+
+import (
+	"slices"
+	"time"
+
+	"mcpdesk/ideconfig/editors"
+	"mcpdesk/ideconfig/jsonc"
+)
+
+// Options are what an entry says beyond how to reach its server. Each editor has keys of its own for them, or none.
+type Options struct {
+	// OnlyTools, unless it is nil, lists the only tools that the model gets. HiddenTools are those that it does not.
+	OnlyTools, HiddenTools []string
+	Sandboxed              bool
+	// StartLimit and CallLimit are zero where the entry leaves them to the editor.
+	StartLimit, CallLimit time.Duration
+	// StartLimitKey is the key that StartLimit was read from.
+	StartLimitKey string
+}
+
+// The spellings that a snippet, which names no editor, may have. A bare "timeout" has no unit that is common to all.
+var (
+	allowKeys   = []string{"enabled_tools", "includeTools"}
+	denyKeys    = []string{"disabled_tools", "excludeTools", "disabledTools"}
+	sandboxKeys = []string{"sandboxEnabled", "sandbox"}
+
+	snippetTimeouts = []editors.TimeoutKey{
+		{Name: "startup_timeout_sec", Unit: time.Second, Start: true},
+		{Name: "tool_timeout_sec", Unit: time.Second, Call: true},
+	}
+)
+
+// readOptions returns the keys that it has understood.
+func (e *Entry) readOptions(value jsonc.Value) (keys []string) {
+	dialect := e.File.Dialect()
+	allowKey, denyKey := keyAmong(value, dialect.AllowKey, allowKeys), keyAmong(value, dialect.DenyKey, denyKeys)
+	sandboxKey := keyAmong(value, dialect.SandboxKey, sandboxKeys)
+	// The schema reports another shape, where the editor minds.
+	_ = value.Get(allowKey).Decode(&e.OnlyTools)
+	_ = value.Get(denyKey).Decode(&e.HiddenTools)
+	if slices.Contains(e.OnlyTools, "*") {
+		e.OnlyTools = nil
+	}
+	e.Sandboxed = value.Get(sandboxKey).Text() == "true" || value.Get(sandboxKey).IsObject()
+	keys = []string{allowKey, denyKey, sandboxKey}
+
+	timeouts := dialect.Timeouts
+	if e.File.spec == nil {
+		timeouts = snippetTimeouts
+	}
+	for _, key := range slices.Backward(timeouts) { // so that the first has the last word
+		var count float64
+		if value.Get(key.Name).Decode(&count) != nil || count <= 0 {
+			continue
+		}
+		limit := time.Duration(min(count*float64(key.Unit), float64(365*24*time.Hour)))
+		if key.Start {
+			e.StartLimit, e.StartLimitKey = limit, key.Name
+		}
+		if key.Call {
+			e.CallLimit = limit
+		}
+		keys = append(keys, key.Name)
+	}
+	return keys
+}
+
+// optionMembers spells those of the options that the entry's file has a key for.
+func (e Entry) optionMembers() (members jsonc.Object) {
+	dialect := e.File.Dialect()
+	if e.OnlyTools != nil && dialect.AllowKey != "" {
+		members = append(members, jsonc.Member{Name: dialect.AllowKey, Value: e.OnlyTools})
+	}
+	if len(e.HiddenTools) > 0 && dialect.DenyKey != "" {
+		members = append(members, jsonc.Member{Name: dialect.DenyKey, Value: e.HiddenTools})
+	}
+	if e.Sandboxed && dialect.SandboxKey != "" {
+		members = append(members, jsonc.Member{Name: dialect.SandboxKey, Value: true})
+	}
+	start, call := e.StartLimit, e.CallLimit
+	for _, key := range dialect.Timeouts {
+		var limit time.Duration
+		if key.Start {
+			limit, start = start, 0
+		}
+		if key.Call {
+			limit, call = max(limit, call), 0
+		}
+		if limit > 0 {
+			count := int64((limit + key.Unit - 1) / key.Unit)
+			members = append(members, jsonc.Member{Name: key.Name, Value: count})
+		}
+	}
+	return members
+}

@@ -1,0 +1,110 @@
+package ideconfig
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"mcpdesk/ideconfig/editors"
+)
+
+// Patch is the entry with only its command or URL. Given to PlanEntry it changes nothing, so a repair can set just what it must.
+func (e Entry) Patch() Entry {
+	server := Server{Name: e.Name, Command: e.Command, Args: slices.Clone(e.Args), URL: e.URL, SSE: e.SSE}
+	server.Env, server.Headers = map[string]string{}, map[string]string{}
+	patch := Entry{Server: server, File: e.File}
+	if len(e.Parts) == 0 { // or it may be another file's
+		patch.Cwd = e.Cwd
+	}
+	return patch
+}
+
+// PatchTexts is a Patch with each text of the entry that mend changes.
+func (e Entry) PatchTexts(mend func(string) string) Entry {
+	patch := e.Patch()
+	patch.Command, patch.URL, patch.Cwd = mend(patch.Command), mend(patch.URL), mend(patch.Cwd)
+	for i, arg := range patch.Args {
+		patch.Args[i] = mend(arg)
+	}
+	for _, pair := range [][2]map[string]string{{e.Env, patch.Env}, {e.Headers, patch.Headers}} {
+		for name, value := range pair[0] {
+			if mended := mend(value); mended != value {
+				pair[1][name] = mended
+			}
+		}
+	}
+	return patch
+}
+
+// Quoted is a Patch that writes each number and boolean among the entry's arguments, variables and headers as a string.
+func (e Entry) Quoted() Entry {
+	patch, dialect := e.Patch(), e.File.Dialect()
+	written := parseFragment(e.text)
+	connection := written.Get(connectionPath(written)...)
+	for key, values := range map[string]map[string]string{envKey(dialect): patch.Env, headersKey(dialect): patch.Headers} {
+		for name, value := range connection.Get(key).Members() {
+			if !isString(value) {
+				values[name] = textOf(value)
+			}
+		}
+	}
+	return patch
+}
+
+// WithFullPaths is a Patch with those of the entry's relative paths joined to folder, and with no cwd that is ignored.
+func (e Entry) WithFullPaths(folder string, relative []string) Entry {
+	patch := e.PatchTexts(func(text string) string {
+		if slices.Contains(relative, text) {
+			return filepath.Join(folder, text)
+		}
+		return text
+	})
+	clear(patch.Env)
+	if patch.dropsCwd = e.File.Dialect().NoCwd; patch.dropsCwd {
+		patch.Cwd = ""
+	}
+	return patch
+}
+
+// Passing is a Patch by which the server gets some of the editor's own variables. It is not possible where the
+// editor has no way to name one.
+func (e Entry) Passing(names ...string) (_ Entry, possible bool) {
+	patch, dialect := e.Patch(), e.File.Dialect()
+	if dialect.Variables.Named {
+		patch.named.env = slices.Concat(e.named.env, names)
+		return patch, true
+	}
+	for _, name := range names {
+		patch.Env[name] = spelt(dialect, envForms, name)
+	}
+	return patch, spelt(dialect, envForms, "") != ""
+}
+
+// HomeVariable is how the file can name the user's folder on any machine. It is empty if it cannot.
+func (f File) HomeVariable() string {
+	if fills(f.Dialect(), "${userHome}") {
+		return "${userHome}"
+	}
+	return spelt(f.Dialect(), envForms, "HOME")
+}
+
+// StartLimitKey is the key or variable that lets a server of the file take longer to start. It is empty if there is none.
+func (f File) StartLimitKey() string {
+	timeouts := f.Dialect().Timeouts
+	if i := slices.IndexFunc(timeouts, func(key editors.TimeoutKey) bool { return key.Start }); i >= 0 {
+		return timeouts[i].Name
+	}
+	return f.Launcher().StartLimitVariable
+}
+
+// MeantFolder is the working folder that an entry names, whether its editor obeys that or not.
+func (h Host) MeantFolder(entry Entry, project string) string {
+	project = cmp.Or(entry.File.Project, project)
+	meant := replaceVariables(entry.WithHome(h.Home).Cwd, false, func(v variable) string {
+		if v.isEnv() {
+			return h.Getenv(v.name)
+		}
+		return v.folder(h, project)
+	})
+	return filepath.Clean(within(cmp.Or(project, h.Home), meant))
+}

@@ -1,0 +1,54 @@
+package ideconfig
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Server is how to reach an MCP server, in no editor's dialect: a command, or else a URL.
+type Server struct {
+	Name    string
+	Command string
+	Args    []string
+	Env     map[string]string
+	URL     string
+	Headers map[string]string // to be written, an empty one must be absent
+	// Approved names the tools that may run without asking, in editors that have such a list.
+	Approved []string
+	SSE      bool // the URL speaks the legacy transport, not Streamable HTTP
+}
+
+// Transport is "stdio", "http" or "sse".
+func (s Server) Transport() string {
+	switch {
+	case s.Command != "":
+		return "stdio"
+	case s.SSE:
+		return "sse"
+	}
+	return "http"
+}
+
+// SameServer reports whether two entries run the same command or call the same URL.
+func (s Server) SameServer(other Server) bool {
+	return s.Command == other.Command && slices.Equal(s.Args, other.Args) && s.URL == other.URL
+}
+
+// ProgramName is a command's file name in lower case, without .exe, on any system.
+func ProgramName(command string) string {
+	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
+}
+
+// Texts lists everything in the server that a person has typed as a value.
+func (s Server) Texts() []string {
+	return slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Sorted(maps.Values(s.Env)), slices.Sorted(maps.Values(s.Headers)))
+}
+
+// HasPlaceholder reports whether a README's blank, such as YOUR_API_KEY, is still in the server.
+func (s Server) HasPlaceholder() bool {
+	return slices.ContainsFunc(s.Texts(), func(text string) bool { return placeholder.MatchString(withoutVariables(text)) })
+}
+
+// HasTarget reports whether the server has a command or a URL.
+func (s Server) HasTarget() bool { return s.Command != "" || s.URL != "" }
