@@ -153,3 +153,24 @@ func TestEachEditorHasAPageInItsDialect(t *testing.T) {
 	c.wants(404, http.MethodGet, "/clients/notepad.html", "")
 	contains(t, c.do(http.MethodGet, "/tools", "").body, `"count":19`, `"name":"run_query"`, `"inputSchema":{`)
 }
+
+func TestAnEditOverwritesOnlyWhatItsAuthorSaw(t *testing.T) {
+	t.Parallel()
+	c := serve(t).admin()
+	edit := func(status int, fields string) string {
+		t.Helper()
+		got := c.do(http.MethodPost, "/admin/api/tickets/edit", `{"ticket_id":"TCK-1001",`+fields+`}`)
+		if got.status != status {
+			t.Errorf("%s: %+v", fields, got)
+		}
+		return got.body
+	}
+	edit(200, `"subject":"First","body":"a\r\nb"`)
+	for range 2 { // the second is a retry after a lost answer
+		edit(200, `"body":"a\nb\nc","expected":{"body":"a\nb"}`)
+	}
+	refusal := edit(409, `"subject":"Second","body":"a\nb\nd","expected":{"subject":"First","body":"a\nb"}`)
+	contains(t, refusal, `"conflicts":[{"field":"body","saved":"a\nb\nc"}]`)
+	contains(t, edit(200, `"status":"pending","expected":{"status":"open"}`), `"subject":"First"`, `"body":"a\nb\nc"`)
+	contains(t, edit(409, `"status":"solved","expected":{"status":"open"}`), `{"field":"status","saved":"pending"}`)
+}

@@ -27,8 +27,14 @@ func (s *Service) choreTable() []*tool {
 	}
 }
 
+// ChoreFailure is why a chore was not done.
+type ChoreFailure struct {
+	Failure
+	Conflicts []desk.Conflict `json:"conflicts,omitempty"`
+}
+
 // Chore runs one of an admin's chores through the gate, and returns its result or why there is none.
-func (s *Service) Chore(ctx context.Context, name string, arguments json.RawMessage) (any, *Failure) {
+func (s *Service) Chore(ctx context.Context, name string, arguments json.RawMessage) (any, *ChoreFailure) {
 	chore, unknown := desk.LookUp("chore", name, s.choreTable(), func(t *tool) string { return t.name })
 	op := operation{name: "/admin/api", arguments: arguments, writes: true}
 	if unknown == nil {
@@ -45,11 +51,15 @@ func (s *Service) Chore(ctx context.Context, name string, arguments json.RawMess
 		}
 		return chore.run(ctx, arguments)
 	})
-	failure := s.Explain(ctx, op.name, err)
-	if failure != nil {
-		failure.Status = statusOf(err)
+	if err == nil {
+		return result, nil
 	}
-	return result, failure
+	failure := &ChoreFailure{Failure: failureOf(err)}
+	failure.Status = statusOf(err)
+	if conflict, ok := errors.AsType[*desk.ConflictError](err); ok {
+		failure.Conflicts = conflict.Conflicts
+	}
+	return nil, failure
 }
 
 type ticketArgs struct {

@@ -53,6 +53,8 @@ func statusOf(err error) int {
 		return http.StatusInternalServerError
 	case errors.As(err, new(notFound)):
 		return http.StatusNotFound
+	case errors.As(err, new(*desk.ConflictError)):
+		return http.StatusConflict
 	}
 	return cmp.Or(failureOf(err).Status, http.StatusBadRequest)
 }

@@ -25,7 +25,7 @@ func (s site) chore(w http.ResponseWriter, r *http.Request) {
 	}
 	result, failure := s.service.Chore(r.Context(), r.PathValue("chore"), bytes.TrimSpace(bytes.TrimPrefix(arguments, []byte("\ufeff"))))
 	if failure != nil {
-		respondJSON(w, failure, StatusOf(w, failure))
+		respondJSON(w, failure, StatusOf(w, &failure.Failure))
 		return
 	}
 	respondJSON(w, result, http.StatusOK)
