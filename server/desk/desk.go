@@ -45,11 +45,15 @@ func (d *Desk) Create(ctx context.Context, subject, body, requester string) (Tic
 	if err := cmp.Or(RequiredText("subject", subject, maxSubject), RequiredText("body", body, maxBody), err); err != nil {
 		return Ticket{}, err
 	}
-	return d.store.InsertTicket(ctx, Ticket{
+	ticket, err := d.store.InsertTicket(ctx, Ticket{
 		Summary:  Summary{Subject: subject, Status: Open, Requester: owner, Attribution: attributionOf(owner), CreatedAt: Now()},
 		Body:     body,
 		Comments: []Comment{},
 	})
+	if errors.Is(err, ErrNoTicket) {
+		return Ticket{}, Refuse("Do not retry.", "An earlier try opened this ticket, and it has since been deleted.")
+	}
+	return ticket, err
 }
 
 func attributionOf(owner string) Attribution {

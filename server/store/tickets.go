@@ -19,7 +19,19 @@ func scanSummary(t *desk.Summary) []any {
 // InsertTicket saves a new ticket and returns it with its id.
 func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Ticket, error) {
 	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		number, err := alreadyWritten(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if number != 0 {
+			ticket, err = readTicket(ctx, tx, number)
+			return err
+		}
 		if err := insertTicket(ctx, tx, &ticket); err != nil {
+			return err
+		}
+		number, _ = desk.TicketNumber(ticket.ID)
+		if err := markWritten(ctx, tx, number); err != nil {
 			return err
 		}
 		return s.addEvent(ctx, tx, new(events.OfTicket("created", ticket.Summary)))
@@ -60,8 +72,14 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 		if ticket, err = readTicket(ctx, tx, number); err != nil {
 			return err
 		}
+		if written, err := alreadyWritten(ctx, tx); err != nil || written != 0 {
+			return err
+		}
 		before := ticket
 		if err := change(&ticket); err != nil {
+			return err
+		}
+		if err := markWritten(ctx, tx, number); err != nil {
 			return err
 		}
 		action := "commented"

@@ -10,8 +10,10 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"mcpdesk/assets"
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/internal/journal"
+	"mcpdesk/server/store"
 )
 
 func (t *tool) operation(arguments json.RawMessage) operation {
@@ -45,6 +47,9 @@ func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 			if meta := request.Params.Meta; meta != nil {
 				op.polled = meta.AdditionalFields[assets.PollingKey] == true
 				ctx = withProgress(ctx, mcpServer, meta.ProgressToken)
+				if key, _ := meta.AdditionalFields[idempotencyKeyField].(string); key != "" {
+					ctx = withIdempotencyKey(ctx, key, op)
+				}
 			}
 			s.noteClient(ctx, true)
 			return toolResult(s.call(ctx, t, op)), nil
@@ -55,6 +60,14 @@ func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 		s.addPresentRules(ctx, result.Tools)
 		s.noteClient(ctx, false)
 	})
+}
+
+// idempotencyKeyField, in a call's _meta, lets a client repeat a write to a ticket when the answer was lost.
+const idempotencyKeyField = "mcpdesk/idempotencyKey"
+
+// withIdempotencyKey binds the client's key to the call, so that a key which is used again swallows no other call.
+func withIdempotencyKey(ctx context.Context, key string, op operation) context.Context {
+	return store.WithIdempotencyKey(ctx, auth.Digest(fmt.Sprintf("%q %s %s", key, op.name, op.arguments)))
 }
 
 // addPresentRules tells the model, in each description, what the settings now ask. It is why the list can change.
