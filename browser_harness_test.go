@@ -115,6 +115,25 @@ func (b *browser) fill(selector, text string) {
 	b.do(chromedp.SendKeys(chromedp.CSS(selector), text))
 }
 
+// typeOn adds to the end of what a field holds.
+func (b *browser) typeOn(selector, text string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf("(field => { field.focus(); field.selectionStart = field.value.length })(document.querySelector(%q))", selector))
+	b.do(chromedp.KeyEvent(text))
+}
+
+func (b *browser) value(selector string) string {
+	b.t.Helper()
+	return b.eval(fmt.Sprintf("document.querySelector(%q).value", selector))
+}
+
+func (b *browser) wantValue(selector, want string) {
+	b.t.Helper()
+	if got := b.value(selector); got != want {
+		b.t.Errorf("%s holds %q, want %q", selector, got, want)
+	}
+}
+
 func (b *browser) try(script string) (string, error) {
 	ctx, cancel := context.WithTimeout(b.tab, 30*time.Second)
 	defer cancel()

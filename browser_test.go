@@ -75,7 +75,7 @@ func TestATicketWithMarkupStaysTextAndArrivesLive(t *testing.T) {
 
 	b.fill("#edit [name=requester_email]", "not an address")
 	b.click("#save")
-	b.await("output", `requester_email "not an address" is not an email address`)
+	b.await("output", `“Requester's email” "not an address" is not an email address`)
 	b.wantComplaint("400")
 	if kept := b.eval("document.activeElement.value"); kept != "not an address" {
 		t.Errorf("after the mistake the focused field holds %q", kept)
@@ -168,7 +168,7 @@ func TestTheBrowserClientAndTheSettingsForms(t *testing.T) {
 	b.signIn("/admin/settings", "demo", "demo")
 	s.write("saved.json", "\ufeff"+b.await("#export", `"limit": 7`))
 	b.fill(`[name="rateLimit.windowMs"]`, "5\r")
-	b.await("output", "rateLimit.windowMs must be from 100")
+	b.await("output", "“Window, in ms” must be from 100")
 	s.run("settings", "set", "rateLimit.limit=9")
 	b.await("#export", `"limit": 9`)
 	if kept := b.eval(`document.querySelector('[name="rateLimit.windowMs"]').value`); kept != "5" {
@@ -194,7 +194,7 @@ func TestTheDesksOtherFormsDoWhatTheySay(t *testing.T) {
 	b.click("summary")
 	b.fill("#new-ticket [name=body]", "From the desk")
 	b.fill("#new-ticket [name=subject]", "New\r")
-	b.await("output", "TCK-1004 is open. No requester_email was given")
+	wantIn(t, b.await("output", "TCK-1004 is open."), "No “Requester's email” was given")
 
 	b.open("/admin/accounts")
 	b.fill("#add-user [name=username]", "Zoë <b>")

@@ -7,6 +7,8 @@ export function make(tag, properties = {}, ...children) {
 
 export const notice = (ok, ...children) => make("p", { className: `notice ${ok ? "pass" : "fail"}` }, ...children);
 
+export const warning = (...children) => make("p", { className: "notice warn" }, ...children);
+
 export function table(headings, rows) {
   return make("div", { className: "scroll" }, make("table", { className: "grid" },
     make("thead", {}, make("tr", {}, headings.map((heading) => make("th", {}, heading)))),
@@ -27,9 +29,4 @@ export function copyButton(source) {
     setTimeout(() => (button.textContent = "Copy"), 1500);
   });
   return button;
-}
-
-export function secret(text) {
-  const code = make("code", { className: "secret" }, text);
-  return make("span", { className: "buttons" }, code, copyButton(code));
 }

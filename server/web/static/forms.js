@@ -1,12 +1,21 @@
+// Turns a form into a call's arguments, and sends it once at a time.
 import { notice } from "./dom.js";
+import { isChanged, labelOf } from "./fields.js";
 
-export function isChanged(field) {
-  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (field.type === "select-one") return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
-  if (field.type === "fieldset") return [...field.elements].some(isChanged);
-  // A field drops line ends, or the CR in them, from what it was given. That is no change of the viewer's.
-  const dropped = field.type === "textarea" ? /\r(?=\n)/g : /[\r\n]/g;
-  return field.type !== "file" && field.defaultValue !== undefined && field.value !== field.defaultValue.replace(dropped, "");
+function parseJSON(field) {
+  try {
+    return JSON.parse(field.value.trim());
+  } catch (error) {
+    throw new Error(`${field.name} is not valid JSON: ${error.message}`);
+  }
+}
+
+// A list is typed as words with commas between, or as JSON.
+function parseList(field) {
+  const typed = field.value.trim();
+  if (typed.startsWith("[")) return parseJSON(field);
+  if (typed === '""') return [];
+  return typed.split(",").map((word) => word.trim()).filter(Boolean);
 }
 
 function valueOf(field) {
@@ -17,13 +26,9 @@ function valueOf(field) {
   }
   if (field.value === "") return undefined;
   if (field.type === "number") return field.valueAsNumber;
-  if ("words" in field.dataset) return field.value.split(",").map((word) => word.trim()).filter(Boolean);
-  if (!("json" in field.dataset)) return field.value === '""' ? "" : field.value;
-  try {
-    return JSON.parse(field.value.trim());
-  } catch (error) {
-    throw new Error(`${field.name} is not valid JSON: ${error.message}`);
-  }
+  if ("words" in field.dataset) return parseList(field);
+  if ("json" in field.dataset) return parseJSON(field);
+  return field.value === '""' ? "" : field.value;
 }
 
 // collect turns a form into arguments; a name such as a.b nests. Empty fields are left out,
@@ -41,9 +46,23 @@ export function collect(form) {
   return args;
 }
 
+const visibleFields = (form) => [...form.elements].filter((field) => field.name && field.type !== "hidden");
+
+// withLabels puts a field's label where the server's message has its API name. A name that is also a plain word,
+// such as "body", counts only at the start. Quoted text is the viewer's own, and is left alone.
+export function withLabels(form, message) {
+  return message.replace(/"(?:[^"\\]|\\.)*"|\w+(?:\.\w+)*/g, (word, offset) => {
+    const field = visibleFields(form).find(({ name }) => name === word);
+    const isPlainWord = /^[a-z]+$/.test(word);
+    if (!field || (isPlainWord && offset > 0)) return word;
+    return labelOf(field).startsWith(word) ? word : `“${labelOf(field)}”`; // a generated form shows the API names
+  });
+}
+
 // pointAt takes the viewer to the field that an error names.
 export function pointAt(form, error = "") {
-  const named = [...form.elements].find((field) => field.name && field.type !== "hidden" && error.split(/[\s:,]/).includes(field.name));
+  const words = error.split(/[\s:,]/);
+  const named = visibleFields(form).find((field) => words.includes(field.name));
   named?.setAttribute("aria-invalid", "true");
   named?.focus();
 }
@@ -56,9 +75,10 @@ export async function submit(form, output, work) {
   try {
     output.replaceChildren(...[await work(collect(form))].flat().filter(Boolean));
   } catch (error) {
-    output.replaceChildren(notice(false, error.message));
+    output.replaceChildren(notice(false, withLabels(form, error.message)));
     pointAt(form, error.message);
   }
   form.ariaBusy = "false";
-  output.scrollIntoView({ block: "nearest" });
+  const isTyping = form.contains(document.activeElement) && document.activeElement.type === "textarea";
+  if (!isTyping) output.scrollIntoView({ block: "nearest" });
 }

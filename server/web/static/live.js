@@ -1,6 +1,6 @@
 // A part marked data-live follows the server: the page is read again, and a part that differs is swapped in.
 import { make } from "./dom.js";
-import { isChanged } from "./forms.js";
+import { fieldsIn, hasDraft, isChanged, savedValue, setSavedValue, setShownValue } from "./fields.js";
 
 const everyMs = 2000;
 const served = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
@@ -14,7 +14,11 @@ const read = () => new Promise((resolve) => {
   request.send();
 });
 
-export const signInAgain = () => ["Your sign-in has ended. ", make("a", { href: "/sign-in", target: "_blank" }, "Sign in again in a new tab"), ", and go on here."];
+export function signInAgain() {
+  const href = `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`;
+  const link = make("a", { href, target: "_blank" }, "Sign in again in a new tab");
+  return ["Your sign-in has ended. ", link, ", and go on here."];
+}
 
 function trouble(request) {
   if (request.status === 0) return ["The server cannot be reached, so this page may be out of date. Trying again…"];
@@ -23,25 +27,52 @@ function trouble(request) {
   return [];
 }
 
-// refresh leaves a part alone while it holds unsaved changes, other than those of the form just saved.
-export async function refresh(saved) {
+// updateAroundDraft brings the untouched fields up to date, and leaves the viewer's changes as they are.
+function updateAroundDraft(part, fresh) {
+  const freshFields = fieldsIn(fresh);
+  fieldsIn(part).forEach((field, i) => {
+    if (isChanged(field)) return;
+    const value = savedValue(freshFields[i]);
+    setSavedValue(field, value);
+    setShownValue(field, value);
+  });
+}
+
+function swap(part, fresh) {
+  const focused = part.contains(document.activeElement) ? document.activeElement : null;
+  const position = fieldsIn(part).indexOf(focused);
+  const { selectionStart, selectionEnd } = focused ?? {};
+  part.replaceChildren(...fresh.childNodes);
+  if (!focused) return;
+  const successor = fieldsIn(part)[position] ?? document.getElementById(focused.id);
+  successor?.focus({ preventScroll: true });
+  if (typeof selectionStart === "number") successor?.setSelectionRange(selectionStart, selectionEnd);
+}
+
+// markOutdated has the part around an element drawn anew, even if the server's page is the same as before.
+export const markOutdated = (element) => served.delete(element.closest("[data-live]")?.id);
+
+export async function refresh() {
   const turn = ++latest;
   const request = await read();
-  if (turn !== latest && !saved) return;
+  if (turn !== latest) return;
   const stale = document.getElementById("stale");
   const message = make("span", {}, trouble(request));
   if (stale.textContent !== message.textContent) stale.replaceChildren(message);
-  if (!(stale.hidden = message.textContent === "")) return;
+  stale.hidden = message.textContent === "";
+  if (!stale.hidden) return;
 
   document.querySelector("meta[name=token]").content = request.response.querySelector("meta[name=token]").content;
   for (const fresh of request.response.querySelectorAll("[data-live]")) {
     const part = document.getElementById(fresh.id);
-    const unsaved = [...part.querySelectorAll("form")].some((form) => form !== saved && [...form.elements].some(isChanged));
-    if (unsaved || served.get(fresh.id) === fresh.innerHTML) continue;
-    served.set(fresh.id, fresh.innerHTML);
-    const focused = part.contains(document.activeElement) && document.activeElement;
-    part.replaceChildren(...fresh.childNodes);
-    if (focused) (document.getElementById(focused.id) ?? part.querySelector(`[name="${CSS.escape(focused.name)}"]`))?.focus({ preventScroll: true });
+    if (served.get(part.id) === fresh.innerHTML) continue;
+    if (hasDraft(part)) {
+      updateAroundDraft(part, fresh);
+      markOutdated(part);
+    } else {
+      served.set(part.id, fresh.innerHTML);
+      swap(part, fresh);
+    }
   }
 }
 

@@ -1,55 +1,59 @@
 // What every page does. A form marked data-tool or data-chore is sent with the viewer's sign-in.
-import { copyButton, make, notice, secret, table } from "./dom.js";
+import { expectedValues } from "./conflicts.js";
+import { copyButton, make, notice, warning } from "./dom.js";
+import { fieldsIn, hasDraft, markDrafts, savedValue, setSavedValue, setShownValue, shownValue } from "./fields.js";
 import { pointAt, submit } from "./forms.js";
-import { refresh, signInAgain } from "./live.js";
+import { markOutdated, refresh } from "./live.js";
 import { callTool, post, signedIn } from "./mcp.js";
+import { report } from "./report.js";
+import { keepSecrets } from "./secrets.js";
 
-// A tool's next step speaks to a model. A person gets it only where it names no call to make.
-const forPeople = (next = "") => (/\b(call|retry|pass)\b|\w_\w/i.test(next) ? "" : next);
-
-// fill puts a result's values into a text such as "{ticket.id} is open."
-const fill = (text, result) => text.replace(/\{([\w.]+)\}/g, (_, path) => path.split(".").reduce((inner, name) => inner?.[name], result) ?? "");
-
-function cellOf(cell) {
-  const mark = cell.ok ? "" : cell.expected ? " ✕ should be allowed" : " ✕ should be denied";
-  return make("span", { className: `badge ${cell.ok ? (cell.allowed ? "pass" : "") : "fail"}` }, cell.outcome + mark);
+// settle ends the draft that was sent, and keeps whatever was typed while the call was under way.
+// A form that follows the server goes on showing what it saved, but for fields marked data-transient. Others are emptied.
+function settle(form, sentValues) {
+  const followsServer = form.closest("[data-live]") !== null;
+  for (const [field, sent] of sentValues) {
+    if (followsServer && !("transient" in field.dataset)) setSavedValue(field, sent);
+    else if (shownValue(field) === sent) setShownValue(field, savedValue(field));
+  }
+  for (const chooser of form.querySelectorAll("[type=file]")) chooser.value = "";
+  markOutdated(form);
 }
 
-function report(form, result) {
-  if (result.status === 401) return notice(false, signInAgain());
-  if (result.error) return notice(false, result.error, " ", forPeople(result.next));
-  if (result.test) return notice(result.test.ok, result.test.ok ? `Saved. The broker took a test message on ${result.test.topic}.` : `Saved, but the test failed: ${result.test.error}`);
-  if (result.announced === false) return notice(false, "Nobody hears it, because events of the kind logs are off.");
-  const shown = [notice(result.ok, form.dataset.done ? fill(form.dataset.done, result) : (result.summary ?? (forPeople(result.next) || "Saved.")))];
-  if (result.key) shown.push(secret(result.key));
-  if (result.scopes && result.rows) shown.push(table(["Caller", ...result.scopes], result.rows.map((row) => [row.caller, ...row.cells.map(cellOf)])));
-  if (result.accounts) {
-    const once = (text) => (text ? secret(text) : "as before");
-    shown.push(table(["User", "Scope", "Password", "Key, shown once"], result.accounts.map((a) => [a.name, a.scope, once(a.password), once(a.key)])));
+async function send(form, args, output) {
+  const { tool, chore, then } = form.dataset;
+  if ("changes" in form.dataset && !hasDraft(form)) return notice(true, "Nothing was changed.");
+  if ("expects" in form.dataset) args.expected = expectedValues(form);
+  const sentValues = new Map(fieldsIn(form).map((field) => [field, shownValue(field)]));
+
+  const call = tool ? callTool(form, tool, args, signedIn()) : post(`/admin/api/${chore}`, args, signedIn());
+  const result = await call;
+  const shown = report(form, result);
+  if (result.error) {
+    pointAt(form, result.error);
+  } else if (then) {
+    location.assign(then);
+  } else {
+    keepSecrets(output, result);
+    settle(form, sentValues);
+    await refresh();
+    markDrafts();
+    if (hasDraft(form)) shown.push(warning("What you typed since then is still in the form, and is not saved yet."));
   }
   return shown;
 }
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  const { tool, chore, ask, then } = form.dataset;
+  const { tool, chore, ask } = form.dataset;
   if (!tool && !chore) return;
   event.preventDefault();
   if (ask && !confirm(ask)) return;
-  submit(form, form.closest("section").querySelector("output"), async (args) => {
-    if ("changes" in form.dataset && Object.keys(args).length === 0) return notice(true, "Nothing was changed.");
-    const result = await (tool ? callTool(tool, args, signedIn()) : post(`/admin/api/${chore}`, args, signedIn()));
-    if (result.error) {
-      pointAt(form, result.error);
-    } else if (then) {
-      location.assign(then);
-    } else {
-      await refresh(form);
-      HTMLFormElement.prototype.reset.call(form);
-    }
-    return report(form, result);
-  });
+  const output = form.closest("section").querySelector("output");
+  submit(form, output, (args) => send(form, args, output));
 });
+
+document.addEventListener("input", markDrafts);
 
 document.addEventListener("change", async ({ target }) => {
   if (target.dataset.fills && target.files.length) target.form.elements[target.dataset.fills].value = await target.files[0].slice(0, 1 << 20).text();
@@ -66,6 +70,3 @@ for (const block of document.querySelectorAll("pre[data-copy]")) {
   block.replaceWith(frame);
   frame.append(block, copyButton(block));
 }
-
-// A secret that was shown once must not come back with the Back button.
-addEventListener("pagehide", () => document.querySelectorAll("output").forEach((output) => output.replaceChildren()));

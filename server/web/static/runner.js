@@ -1,7 +1,8 @@
 // Runs a tool from a form, as whoever the page's "Call as" form says, and shows the whole result.
 import { make, notice } from "./dom.js";
-import { pointAt, submit } from "./forms.js";
+import { pointAt, submit, withLabels } from "./forms.js";
 import { callTool, signedIn } from "./mcp.js";
+import { keepSecrets } from "./secrets.js";
 
 const credential = document.getElementById("credential");
 credential.addEventListener("submit", (event) => event.preventDefault());
@@ -16,14 +17,21 @@ function headers() {
   return { ...sent, Authorization: `Basic ${btoa(String.fromCharCode(...login))}` };
 }
 
+function verdictOf(form, result) {
+  if (result.ok) return "OK";
+  const kind = result.denied ? `Denied, ${result.status}` : "Failed";
+  return `${kind}: ${withLabels(form, result.error)}`;
+}
+
 export function runs(form, tool, output) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     submit(form, output, async (args) => {
-      const result = await callTool(tool, args, headers());
+      const result = await callTool(form, tool, args, headers());
       pointAt(form, result.error);
-      const verdict = result.ok ? "OK" : `${result.denied ? `Denied, ${result.status}` : "Failed"}: ${result.error}`;
-      return [notice(result.ok, verdict), make("pre", { tabIndex: 0 }, JSON.stringify(result, null, 2))];
+      keepSecrets(output.closest("#runner") ?? output, result); // choosing another tool empties #runner
+      const whole = make("pre", { tabIndex: 0 }, JSON.stringify(result, null, 2));
+      return [notice(result.ok, verdictOf(form, result)), whole];
     });
   });
 }
