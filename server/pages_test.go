@@ -43,7 +43,10 @@ func TestSigningIn(t *testing.T) {
 	contains(t, wrong.body, "The user name or password is wrong.", `value="&#34;&gt;&lt;b&gt;root"`, `value="/log"`)
 	contains(t, wrong.header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
 	contains(t, c.with("X-Forwarded-For", "192.0.2.1").postSignIn("demo", "demo", "").body, "published")
-	for next, want := range map[string]string{"/log": "/log", "//example.com": "/admin", `/\example.com`: "/admin", "https://example.com": "/admin", "/test?write=1": "/admin"} {
+	for next, want := range map[string]string{
+		"/log": "/log", "/test?write=1": "/test?write=1", "/admin?query=a%2Fb+c&before=9": "/admin?query=a%2Fb+c&before=9",
+		"//example.com": "/admin", `/\example.com`: "/admin", "https://example.com": "/admin", "/log?\n": "/admin",
+	} {
 		if got := c.postSignIn(" Root ", "secret", next).header.Get("Location"); got != want {
 			t.Errorf("next=%s leads to %s", next, got)
 		}
@@ -173,4 +176,30 @@ func TestAnEditOverwritesOnlyWhatItsAuthorSaw(t *testing.T) {
 	contains(t, refusal, `"conflicts":[{"field":"body","saved":"a\nb\nc"}]`)
 	contains(t, edit(200, `"status":"pending","expected":{"status":"open"}`), `"subject":"First"`, `"body":"a\nb\nc"`)
 	contains(t, edit(409, `"status":"solved","expected":{"status":"open"}`), `{"field":"status","saved":"pending"}`)
+}
+
+func TestTheSmokeTestMeetsTheGatesOfAClient(t *testing.T) {
+	t.Parallel()
+	c := serve(t)
+	reader := c.bearer(c.issue("read").Key)
+	smokeTest := func(as caller, path string, status int, parts ...string) {
+		t.Helper()
+		got := as.do(http.MethodGet, path, "")
+		contains(t, got.body, parts...)
+		if got.status != status {
+			t.Errorf("%s: %+v, want status %d", path, got, status)
+		}
+	}
+	smokeTest(c, "/test", 200, "Filters: id, status", "The first page has 3 rows.")
+	smokeTest(c.admin(), "/test?write=1", 200, "Created TCK-1004.", "TCK-1004 is solved.")
+
+	c.admin().must("update_settings", `{"toolGates":{"run_query":false}}`)
+	smokeTest(c, "/test", 500, `{"name":"run_query tickets","ok":false,"detail":"run_query is switched off."}`)
+	c.admin().must("update_settings", `{"toolGates":{"run_query":true,"create_ticket":false}}`)
+	smokeTest(c.admin(), "/test?write=1", 500, "create_ticket is switched off.")
+
+	c.admin().must("update_settings", `{"authMode":"all","toolScopeOverrides":{"run_query":"pii"}}`)
+	smokeTest(reader, "/test", 500, "run_query needs the pii scope")
+	smokeTest(c, "/test", 200, `"skipped":4`, "Not tried: run_query needs a credential")
+	contains(t, c.page("/test").body, "Incomplete")
 }

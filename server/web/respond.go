@@ -42,9 +42,11 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // view is what a template is given.
 type view struct {
-	Title, Path, Token string
-	Viewer             tools.Viewer
-	Body               any
+	Title, Token string
+	Path         string
+	Address      string // Path with its query, to come back to after a sign-in
+	Viewer       tools.Viewer
+	Body         any
 }
 
 // StatusOf gives the HTTP status of a failure, and sets the header that says how long to wait.
@@ -69,7 +71,7 @@ func wantsJSON(r *http.Request) bool {
 func refuse(w http.ResponseWriter, r *http.Request, viewer tools.Viewer, failure *tools.Failure) {
 	if failure.Status == http.StatusUnauthorized {
 		if strings.Contains(r.Header.Get("Accept"), "text/html") && !wantsJSON(r) && r.Header.Get("Authorization") == "" {
-			http.Redirect(w, r, "/sign-in?next="+url.QueryEscape(r.URL.Path), http.StatusSeeOther)
+			http.Redirect(w, r, "/sign-in?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
 			return
 		}
 		w.Header().Set("WWW-Authenticate", `Basic realm="`+assets.ServerName+`", charset="UTF-8"`)
@@ -88,7 +90,8 @@ func respond(w http.ResponseWriter, r *http.Request, name string, shown view, st
 	w.Header().Set("Content-Security-Policy", securityPolicy)
 	w.Header().Set("Referrer-Policy", "same-origin")
 	writeHeader(w, "text/html; charset=utf-8", status)
-	if shown.Path = r.URL.Path; shown.Viewer.SignedIn {
+	shown.Path, shown.Address = r.URL.Path, r.URL.RequestURI()
+	if shown.Viewer.SignedIn {
 		shown.Token = formToken(tools.VisitOf(r.Context()).SignIn)
 	}
 	_ = templates().ExecuteTemplate(w, name, shown)

@@ -55,7 +55,8 @@ func setCookie(w http.ResponseWriter, r *http.Request, value string, seconds int
 	http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: isHTTPS(r)})
 }
 
-var ownPath = regexp.MustCompile(`^/[a-z][\w./-]*$`)
+// ownPath matches a page of this server, with any query. It keeps a sign-in from leading to another site.
+var ownPath = regexp.MustCompile(`^/[a-z][\w./-]*(\?[[:graph:]]*)?$`)
 
 type signInPage struct {
 	Next, Username string
