@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -34,54 +33,68 @@ func (a Applied) WriterKey() string {
 }
 
 // Apply sets the demo up. Repeated, it makes only what is missing, and remembers the settings that it found first.
+// If a step fails it takes back what it made, and its error names anything that stays.
 func Apply(ctx context.Context, server Server) (Applied, error) {
 	s, err := observe(ctx, server)
 	if err != nil {
 		return Applied{}, err
 	}
-	now, err := query[settings](ctx, server, "settings", filter{})
-	if err != nil || len(now) == 0 {
-		return Applied{}, cmp.Or[error](err, &Error{"The server did not give its settings.", "Check that it is a ticket server."})
+	if err := s.requireTools(s.toolsToApply()...); err != nil {
+		return Applied{}, err
+	}
+	found, err := readSettings(ctx, server)
+	if err != nil {
+		return Applied{}, err
 	}
 	if !s.applied {
-		s.record.Found = now[0]
+		s.record.Found = found
 	}
-	wanted := settings{AuthMode: now[0].AuthMode, RateLimit: rateLimit{Enabled: true, Limit: 30, WindowMs: 60_000}, Audit: true}
+	wanted := settings{AuthMode: found.AuthMode, RateLimit: demoRateLimit, Audit: true}
 	if wanted.AuthMode == "off" {
 		wanted.AuthMode = "write"
 	}
 	s.record.Mode = wanted.AuthMode
+	s.record.Incomplete = false
 
 	applied := Applied{OK: true}
 	summary := []string{fmt.Sprintf("The demo is set up: auth mode %s, 30 calls in 60 s, trace on.", wanted.AuthMode)}
 	// From here on it runs to the end, or what it made would be on no record.
 	ctx = context.WithoutCancel(ctx)
 	password := publishedPassword
-	if !s.you.Local {
+	if !s.You.Local {
 		password = strings.ToLower(rand.Text())
 	}
 	for _, r := range roles {
 		account, err := s.makeAccount(ctx, server, r, password)
 		if err != nil {
-			for _, made := range applied.Accounts { // nobody will see these secrets, so the next Apply makes others
-				s.dropUnseen(ctx, server, made)
-			}
-			s.dropUnseen(ctx, server, account)
-			_ = save(ctx, server, nil, &s.record) // the first fault is the one to tell of
-			return Applied{}, err
+			return Applied{}, s.rollBack(ctx, server, err)
 		}
-		if applied.Accounts = append(applied.Accounts, account); !s.madeUser(r.name) {
+		applied.Accounts = append(applied.Accounts, account)
+		if !s.madeUser(r.name) {
 			summary = append(summary, "The user "+r.name+" was there before, and is left alone.")
 		}
 	}
 	if err := save(ctx, server, &wanted, &s.record); err != nil {
-		return Applied{}, err
+		return Applied{}, s.rollBack(ctx, server, err)
 	}
 	if err := server.Call(ctx, "generate_traffic", struct{}{}, &struct{}{}); err != nil {
 		summary = append(summary, "No sample traffic was recorded: "+err.Error())
 	}
 	applied.Summary = sentences(summary)
 	return applied, nil
+}
+
+func (s *state) toolsToApply() []string {
+	var tools []string
+	for _, r := range roles {
+		if _, exists := s.users[r.name]; !exists {
+			tools = append(tools, "create_user")
+		}
+		if !s.madeKey(r.name) {
+			tools = append(tools, "issue_api_key")
+		}
+	}
+	return tools
 }
 
 func (s *state) makeAccount(ctx context.Context, server Server, r role, password string) (Account, error) {
@@ -92,6 +105,7 @@ func (s *state) makeAccount(ctx context.Context, server Server, r role, password
 			return account, err
 		}
 		s.users[r.name], s.record.Users[r.name] = made, madeUser{made.CreatedAt, password == publishedPassword}
+		s.added = append(s.added, userRemoval(r.name))
 		account.Password = password
 	} else if s.madeUser(r.name) && s.record.Users[r.name].Published {
 		account.Password = publishedPassword
@@ -106,64 +120,26 @@ func (s *state) makeAccount(ctx context.Context, server Server, r role, password
 	}{r.name, []string{r.scope}}, &issued)
 	if err == nil {
 		account.Key, s.record.Keys[r.name] = issued.Key, issued.ID
+		s.added = append(s.added, keyRemoval(r.name, issued.ID))
 	}
 	return account, err
 }
 
-// dropUnseen takes back what it can. What stays is on the record, for Remove.
-func (s *state) dropUnseen(ctx context.Context, server Server, account Account) {
-	if account.Key != "" {
-		_ = revokeKey(ctx, server, s.record.Keys[account.Name])
-	}
-	if account.Password != "" && account.Password != publishedPassword {
-		_ = deleteUser(ctx, server, account.Name)
-	}
-}
-
-func revokeKey(ctx context.Context, server Server, id string) error {
-	return server.Call(ctx, "revoke_api_key", filter{ID: id}, &struct{}{})
-}
-
-// Removed is what Remove did.
-type Removed struct {
-	OK      bool     `json:"ok"`
-	Summary string   `json:"summary"`
-	Users   []string `json:"users"`
-	Keys    []string `json:"keys"`
-}
-
-// Remove deletes what Apply made, and restores the settings that Apply found.
-func Remove(ctx context.Context, server Server) (Removed, error) {
-	removed := Removed{OK: true, Summary: "The demo is not set up, so nothing was changed.", Users: []string{}, Keys: []string{}}
-	s, err := observe(ctx, server)
-	if err != nil || !s.applied {
-		return removed, err
-	}
-	var steps, last []func() error
-	add := func(principal string, step func() error) {
-		if principal == s.you.Principal { // the demo's own admin can remove it, by going last
-			last = append(last, step)
-		} else {
-			steps = append(steps, step)
+// rollBack takes back what this Apply made, and returns the error to report. What stays goes on record, for Remove.
+func (s *state) rollBack(ctx context.Context, server Server, cause error) error {
+	var staying []string
+	for _, account := range s.added {
+		if account.run(ctx, server) != nil {
+			staying = append(staying, account.what)
 		}
 	}
-	for _, r := range roles {
-		if s.madeUser(r.name) {
-			removed.Users = append(removed.Users, r.name)
-			add("user:"+r.name, func() error { return deleteUser(ctx, server, r.name) })
-		}
-		if s.madeKey(r.name) {
-			removed.Keys = append(removed.Keys, r.name)
-			add("key:"+r.name, func() error { return revokeKey(ctx, server, s.record.Keys[r.name]) })
-		}
+	if len(staying) == 0 {
+		return &Error{"Apply failed, and took back what it had made. " + cause.Error(), "Mend that, and apply again."}
 	}
-	steps = append(steps, func() error { return save(ctx, server, &s.record.Found, nil) })
-	for _, step := range append(steps, last...) {
-		if err := step(); err != nil {
-			return Removed{}, err
-		}
+	reason := "Apply failed, and could not take back " + strings.Join(staying, ", ") + ". " + cause.Error()
+	s.record.Incomplete = true
+	if save(ctx, server, nil, &s.record) != nil {
+		return &Error{reason, "Remove them by hand."}
 	}
-	removed.Summary = fmt.Sprintf("The demo is removed. Users deleted: %d. Keys revoked: %d. The auth mode is %s again, and the rate limit and trace are as they were.",
-		len(removed.Users), len(removed.Keys), s.record.Found.AuthMode)
-	return removed, nil
+	return &Error{reason, "Mend that, and remove the demo before you apply it again."}
 }

@@ -60,6 +60,8 @@ type settings struct {
 	Audit     bool      `json:"audit"`
 }
 
+var demoRateLimit = rateLimit{Enabled: true, Limit: 30, WindowMs: 60_000}
+
 type rateLimit struct {
 	Enabled  bool `json:"enabled"`
 	Limit    int  `json:"limit"`
@@ -72,6 +74,14 @@ type record struct {
 	Mode  string              `json:"mode"`
 	Users map[string]madeUser `json:"users"` // by name
 	Keys  map[string]string   `json:"keys"`  // ids, by label
+	// Incomplete says that the last Apply or Remove failed part of the way.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// IsIncomplete reports whether a server's record is of a set-up that is only partly there.
+func IsIncomplete(encoded string) bool {
+	var kept record
+	return json.Unmarshal([]byte(encoded), &kept) == nil && kept.Incomplete
 }
 
 type madeUser struct {
@@ -91,10 +101,30 @@ type state struct {
 	applied bool
 	users   map[string]user // those with a role's name
 	live    []string        // the recorded keys that still work
-	you     struct {
+	added   []removal       // how to take back each account that this Apply has made
+	description
+}
+
+// description is what the set-up needs of describe_server.
+type description struct {
+	You struct {
 		Principal string `json:"principal"`
 		Local     bool   `json:"local"`
+	} `json:"you"`
+	Tools []struct {
+		Name      string `json:"name"`
+		Available bool   `json:"available"`
+	} `json:"tools"`
+}
+
+// requireTools fails if one of the named tools is switched off, so that work which would stop halfway does not begin.
+func (s *state) requireTools(names ...string) error {
+	for _, tool := range s.Tools {
+		if !tool.Available && slices.Contains(names, tool.Name) {
+			return &Error{"Nothing was changed, because " + tool.Name + " is switched off.", "Switch it on, and try again."}
+		}
 	}
+	return nil
 }
 
 func (s *state) madeUser(name string) bool {
@@ -117,6 +147,17 @@ func query[Row any](ctx context.Context, caller Caller, schema string, wanted fi
 		Filter filter `json:"filter"`
 	}{schema, wanted}, &result)
 	return result.Rows, err
+}
+
+func readSettings(ctx context.Context, server Server) (settings, error) {
+	rows, err := query[settings](ctx, server, "settings", filter{})
+	if err != nil {
+		return settings{}, err
+	}
+	if len(rows) == 0 {
+		return settings{}, &Error{"The server did not give its settings.", "Check that it is a ticket server."}
+	}
+	return rows[0], nil
 }
 
 func observe(ctx context.Context, server Server) (*state, error) {
@@ -146,7 +187,7 @@ func observe(ctx context.Context, server Server) (*state, error) {
 			}
 		}
 	}
-	return s, server.Call(ctx, "describe_server", struct{}{}, &struct{ You any }{&s.you})
+	return s, server.Call(ctx, "describe_server", struct{}{}, &s.description)
 }
 
 // save changes the settings, if any are given, together with the record. With no record, it clears it.
@@ -169,10 +210,6 @@ func createUser(ctx context.Context, server Server, login Credential, scopes []s
 		Scopes   []string `json:"scopes"`
 	}{login.Username, login.Password, scopes}, &result)
 	return result.User, err
-}
-
-func deleteUser(ctx context.Context, server Server, name string) error {
-	return server.Call(ctx, "delete_user", filter{Username: name}, &struct{}{})
 }
 
 func sentences(each []string) string { return strings.Join(each, " ") }

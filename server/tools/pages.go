@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"mcpdesk/server/auth"
+	"mcpdesk/server/demo"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
 	"mcpdesk/server/internal/journal"
@@ -109,19 +110,22 @@ func asAdmin[T any](ctx context.Context, v Viewer, read func(context.Context) (T
 
 // Overview is how an admin has set the server up.
 type Overview struct {
-	Settings    settingsRow    `json:"settings"`
-	MQTT        mqttView       `json:"mqtt"`
-	Users       []auth.User    `json:"users"`
-	Keys        []keyRow       `json:"keys"`
-	Events      []events.Event `json:"events"` // the last that were announced, newest first
-	DemoApplied bool           `json:"demo_applied"`
+	Settings       settingsRow    `json:"settings"`
+	MQTT           mqttView       `json:"mqtt"`
+	Users          []auth.User    `json:"users"`
+	Keys           []keyRow       `json:"keys"`
+	Events         []events.Event `json:"events"` // the last that were announced, newest first
+	DemoApplied    bool           `json:"demo_applied"`
+	DemoIncomplete bool           `json:"demo_incomplete,omitempty"`
 }
 
 // Overview takes an admin.
 func (v Viewer) Overview(ctx context.Context) (Overview, *Failure) {
 	return asAdmin(ctx, v, func(ctx context.Context) (Overview, error) {
 		s, state := v.service, v.access.state
-		overview := Overview{Settings: exported(state), MQTT: viewOf(state.MQTT), DemoApplied: state.DemoRecord != "", Users: s.allAccounts(ctx).Users}
+		overview := Overview{Settings: exported(state), MQTT: viewOf(state.MQTT), Users: s.allAccounts(ctx).Users}
+		overview.DemoIncomplete = demo.IsIncomplete(state.DemoRecord)
+		overview.DemoApplied = state.DemoRecord != "" && !overview.DemoIncomplete
 		keys, keysErr := s.listKeys(ctx, keyFilter{})
 		recent, err := s.store.EventsBefore(ctx, math.MaxInt64, 200)
 		for _, event := range recent {
