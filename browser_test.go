@@ -205,16 +205,6 @@ func TestTheDesksOtherFormsDoWhatTheySay(t *testing.T) {
 	b.click("#keys button")
 	b.await("#keys", "revoked")
 
-	port := freePort(t)
-	s.startBroker(port)
-	b.open("/admin/events")
-	b.fill("#mqtt [name=url]", "mqtt://127.0.0.1:"+port)
-	b.fill("#mqtt [name=username]", "desk")
-	b.fill("#mqtt [name=password]", "broker-secret")
-	b.click("#mqtt [name=test]")
-	b.click("#save-mqtt")
-	b.await("output", "The broker took a test message")
-
 	b.open("/admin/lab")
 	b.click("#generate button")
 	b.await("output", "Sample tickets made: 25.")

@@ -173,8 +173,8 @@ func (run *invocation) mqttCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		summary, ok := broker.Verdict()
-		return run.result(broker, ok, func() {
+		summary, _ := broker.Verdict()
+		return run.result(broker, !broker.TestFailed(), func() { // a broker may be set before it is up
 			if m := broker.MQTT; m.URL != "" {
 				run.line("url=%s topicPrefix=%s username=%s qos=%d retain=%t", m.URL, m.TopicPrefix, m.Username, m.QoS, m.Retain)
 			}

@@ -45,7 +45,11 @@ func (run *invocation) settingsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return run.settingsResult(server.Import(ctx, exported))
+			imported, err := server.Import(ctx, exported)
+			if len(imported.Skipped) > 0 {
+				run.remark("Skipped: %s. An import leaves the broker alone: set it with `mcpdesk events mqtt`.", strings.Join(imported.Skipped, ", "))
+			}
+			return run.settingsResult(imported.Settings, err)
 		}),
 		run.operates("test", "Prove admin access, by adding and deleting a temporary user and key", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
 			return run.trialResult(server.SelfTest(ctx))

@@ -47,7 +47,7 @@ func (s *Server) Announce(ctx context.Context, on bool, kinds ...string) ([]stri
 			wanted = append(wanted, kind)
 		}
 	}
-	settings, err = s.changeSettings(ctx, "update_settings", struct {
+	settings, err = s.updateSettings(ctx, struct {
 		Events []string `json:"events"`
 	}{wanted})
 	return settings.Events, err
@@ -174,24 +174,35 @@ type Broker struct {
 		QoS         int    `json:"qos"`
 		Retain      bool   `json:"retain"`
 	} `json:"mqtt"`
-	Test *struct {
+	Status struct {
+		State   string `json:"state"`
+		Summary string `json:"summary"`
+	} `json:"broker"`
+	PasswordDropped bool `json:"passwordDropped,omitempty"`
+	Test            *struct {
 		OK    bool   `json:"ok"`
 		Topic string `json:"topic"`
 		Error string `json:"error,omitempty"`
 	} `json:"test,omitempty"`
 }
 
+// TestFailed reports whether a test message was asked for, and did not arrive.
+func (b Broker) TestFailed() bool { return b.Test != nil && !b.Test.OK }
+
 // Verdict says how the broker stands, and whether that is well.
 func (b Broker) Verdict() (summary string, ok bool) {
+	summary = b.Status.Summary
+	ok = b.Status.State == "publishing" || b.Status.State == "unset"
 	switch {
-	case b.Test != nil && b.Test.OK:
-		return "The broker took a test message on " + b.Test.Topic + ".", true
+	case b.TestFailed():
+		summary, ok = "The test message failed ("+b.Test.Error+"). Check the broker's address and login.", false
 	case b.Test != nil:
-		return "The test message failed (" + b.Test.Error + "). Check the broker's address and login.", false
-	case b.MQTT.URL == "":
-		return "No broker is set, so nothing is published.", true
+		summary = "The broker took a test message on " + b.Test.Topic + ". " + summary
 	}
-	return "Announced events are published to " + b.MQTT.URL + ".", true
+	if b.PasswordDropped {
+		summary += " The saved password is never sent to another broker: give the password again, if this one needs it."
+	}
+	return summary, ok
 }
 
 // MQTT changes the typed arguments of set_mqtt. With none, it only reads.

@@ -74,9 +74,15 @@ func (s *Server) Export(ctx context.Context) (json.RawMessage, error) {
 	return only[json.RawMessage](ctx, s, "settings")
 }
 
+// Imported is the settings after an import, and the names of those that it left out.
+type Imported struct {
+	Settings Settings `json:"settings"`
+	Skipped  []string `json:"skipped"`
+}
+
 // Import restores exported settings.
-func (s *Server) Import(ctx context.Context, exported json.RawMessage) (Settings, error) {
-	return s.changeSettings(ctx, "import_settings", struct {
+func (s *Server) Import(ctx context.Context, exported json.RawMessage) (Imported, error) {
+	return change[Imported](ctx, s, "import_settings", struct {
 		Settings json.RawMessage `json:"settings"`
 	}{exported})
 }
@@ -90,11 +96,11 @@ func (s *Server) Set(ctx context.Context, typed map[string]string) (Settings, er
 	if err != nil {
 		return Settings{}, err
 	}
-	return s.changeSettings(ctx, "update_settings", arguments)
+	return s.updateSettings(ctx, arguments)
 }
 
-func (s *Server) changeSettings(ctx context.Context, tool string, arguments any) (Settings, error) {
-	result, err := change[struct{ Settings Settings }](ctx, s, tool, arguments)
+func (s *Server) updateSettings(ctx context.Context, arguments any) (Settings, error) {
+	result, err := change[struct{ Settings Settings }](ctx, s, "update_settings", arguments)
 	return result.Settings, err
 }
 

@@ -143,10 +143,11 @@ func (p *eventsPage) brokerForm() []fyne.CanvasObject {
 				broker, err := server.MQTT(ctx, changes)
 				return func() {
 					p.broker.revert() // to drop the password; the rest is read again
-					if summary, ok := broker.Verdict(); ok {
-						p.ui.say(summary, true)
-					} else {
+					summary, ok := broker.Verdict()
+					if broker.TestFailed() {
 						p.ui.fail("The settings are saved, but the test failed", errors.New(summary))
+					} else {
+						p.ui.say(summary, ok)
 					}
 				}, err
 			})

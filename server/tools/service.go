@@ -38,6 +38,7 @@ type Service struct {
 	ownAccounts func() auth.Accounts
 	feed        *events.Feed
 	journal     *journal.Journal
+	prober      announcer.Prober
 	log         *slog.Logger
 
 	tools   []*tool

@@ -84,3 +84,17 @@ func readOverview(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	export, _ := json.MarshalIndent(overview.Settings, "", "  ") // our own type always encodes
 	return overviewPage{overview, viewer.Tools(), string(export)}, failure
 }
+
+type eventsPage struct {
+	tools.Overview
+	Broker tools.BrokerStatus `json:"broker"`
+}
+
+func readEvents(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
+	overview, failure := viewer.Overview(r.Context())
+	if failure != nil {
+		return nil, failure
+	}
+	broker, failure := viewer.BrokerStatus(r.Context())
+	return eventsPage{overview, broker}, failure
+}

@@ -64,7 +64,7 @@ var pages = []page{
 	{"/admin/tickets/{id}", "ticket.html", "Tickets", true, readTicket},
 	{"/admin/settings", "settings.html", "Settings", true, readOverview},
 	{"/admin/accounts", "accounts.html", "Accounts", true, readOverview},
-	{"/admin/events", "events.html", "Events", true, readOverview},
+	{"/admin/events", "events.html", "Events", true, readEvents},
 	{"/admin/lab", "lab.html", "Lab", true, readOverview},
 	{"/log", "log.html", "Log", true, readLog},
 	{"/tools", "tools.html", "Tools", false, readTools},

@@ -1,7 +1,9 @@
 // What every page does. A form marked data-tool or data-chore is sent with the viewer's sign-in.
 import { expectedValues } from "./conflicts.js";
 import { copyButton, make, notice, warning } from "./dom.js";
-import { fieldsIn, hasDraft, markDrafts, savedValue, setSavedValue, setShownValue, shownValue } from "./fields.js";
+import {
+  discardDraft, fieldsIn, hasDraft, markDrafts, savedValue, setSavedValue, setShownValue, shownValue,
+} from "./fields.js";
 import { pointAt, submit } from "./forms.js";
 import { markOutdated, refresh } from "./live.js";
 import { callTool, post, signedIn } from "./mcp.js";
@@ -20,6 +22,14 @@ function settle(form, sentValues) {
   markOutdated(form);
 }
 
+// discardReplaced drops the drafts in the forms that data-replaces names, so that they show what now holds.
+function discardReplaced(form) {
+  const ids = form.dataset.replaces?.split(" ") ?? [];
+  const drafts = ids.map((id) => document.getElementById(id)).filter(hasDraft);
+  drafts.forEach(discardDraft);
+  return drafts.length > 0 && warning("The unsaved changes above were dropped. The forms show what holds now.");
+}
+
 async function send(form, args, output) {
   const { tool, chore, then } = form.dataset;
   if ("changes" in form.dataset && !hasDraft(form)) return notice(true, "Nothing was changed.");
@@ -36,6 +46,7 @@ async function send(form, args, output) {
   } else {
     keepSecrets(output, result);
     settle(form, sentValues);
+    shown.push(discardReplaced(form));
     await refresh();
     markDrafts();
     if (hasDraft(form)) shown.push(warning("What you typed since then is still in the form, and is not saved yet."));

@@ -27,6 +27,13 @@ function testNotice({ ok, topic, error }) {
   return notice(ok, ok ? `Saved. The broker took a test message on ${topic}.` : `Saved, but the test failed: ${error}`);
 }
 
+// The broker's state has a line of its own, which follows the server. This only tells how the save went.
+function brokerNotice({ state }) {
+  if (state === "failing") return notice(false, "Saved, but the broker did not take the connection.");
+  if (state === "idle") return warning("Saved. Switch a kind of event on, or nothing is published.");
+  return notice(true, "Saved.");
+}
+
 function summaryOf(form, result) {
   if (form.dataset.done) return fill(form.dataset.done, result);
   return result.summary ?? (forPeople(result.next) || "Saved.");
@@ -38,10 +45,15 @@ export function report(form, result) {
   if (result.conflicts) return [showConflicts(form, result)];
   if (result.error) return [notice(false, withLabels(form, result.error), " ", forPeople(result.next))];
   if (result.test) return [testNotice(result.test)];
+  if (result.broker) return [brokerNotice(result.broker)];
   if (result.announced === false) return [notice(false, "Nobody hears it, because events of the kind logs are off.")];
 
   const shown = [notice(result.ok, summaryOf(form, result))];
   if (result.warning) shown.push(warning(withLabels(form, result.warning)));
+  if (result.skipped) {
+    const link = make("a", { href: "/admin/events" }, "Events");
+    shown.push(warning(`Skipped: ${result.skipped.join(", ")}. An import leaves the broker alone: set it under `, link, "."));
+  }
   if (result.scopes && result.rows) shown.push(demoGrid(result));
   return shown;
 }
