@@ -34,7 +34,7 @@ func (c caller) ids(arguments string) (ids string, page result) {
 func TestFilters(t *testing.T) {
 	t.Parallel()
 	c := serve(t)
-	c.must("create_ticket", `{"subject":"ΟΔΥΣΣΕΥΣ at 100%","body":"Cafe\u0301 Straße"}`)
+	c.must("create_ticket", `{"subject":"ΟΔΥΣΣΕΥΣ at 100%","body":"Cafe\u0301 Straße, as sam@example.com wrote in TCK-1002"}`)
 	for filter, want := range map[string]string{
 		`{}`:                                     "TCK-1004 TCK-1003 TCK-1002 TCK-1001",
 		`{"status":" OPEN "}`:                    "TCK-1004 TCK-1001",
@@ -44,6 +44,12 @@ func TestFilters(t *testing.T) {
 		`{"attribution":"service_account"}`:      "TCK-1004 TCK-1002",
 		`{"query":"οδυσσευς"}`:                   "TCK-1004",
 		`{"query":"CAFÉ STRASSE"}`:               "TCK-1004",
+		`{"query":" tck-1002 "}`:                 "TCK-1004 TCK-1002",
+		`{"query":"1003"}`:                       "TCK-1003",
+		`{"query":"TCK-1003","status":"open"}`:   "",
+		`{"query":"TCK-1003","id":"TCK-1001"}`:   "",
+		`{"query":"SAM@example.com"}`:            "TCK-1004 TCK-1003",
+		`{"query":"@service"}`:                   "TCK-1004 TCK-1002",
 		`{"query":"%"}`:                          "TCK-1004",
 		`{"query":"z_ro"}`:                       "",
 		`{"query":"' OR 1=1 --"}`:                "",

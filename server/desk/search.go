@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ type TicketFilter struct {
 	Status      string `json:"status,omitempty" jsonschema:"open, pending, solved or all"`
 	Requester   string `json:"requester_email,omitempty" jsonschema:"the owner's address"`
 	Attribution string `json:"attribution,omitempty" jsonschema:"customer or service_account"`
-	Query       string `json:"query,omitempty" jsonschema:"text in the subject or body, in any letter case"`
+	Query       string `json:"query,omitempty" jsonschema:"text in the subject or body, in any letter case; also a ticket's id, or with an @ any part of its owner's address"`
 }
 
 // Search is a checked TicketFilter with its page, as a Store needs it. Zero parts match everything.
@@ -21,6 +22,7 @@ type Search struct {
 	IDPrefix    string // leading digits of the number
 	Status      Status
 	Requester   string
+	InRequester string // a part of the address
 	Attribution Attribution
 	Text        string // already folded
 	Before      int64  // only numbers below this one
@@ -54,7 +56,39 @@ func (d *Desk) Find(ctx context.Context, filter TicketFilter, before int64, limi
 			return nil, nil
 		}
 	}
-	return d.store.Tickets(ctx, search)
+	return d.findAny(ctx, readingsOf(search), limit)
+}
+
+// readingsOf gives a search for each thing that its text may be: words, a ticket's id, or an address.
+func readingsOf(search Search) []Search {
+	readings := []Search{search}
+	other := search
+	other.Text = ""
+	number, isID := TicketNumber(search.Text)
+	switch {
+	case isID && (search.Number == 0 || search.Number == number):
+		other.Number = number
+		readings = append(readings, other)
+	case strings.Contains(search.Text, "@"):
+		other.InRequester = search.Text
+		readings = append(readings, other)
+	}
+	return readings
+}
+
+// findAny returns the newest tickets that any of the searches finds. Joined with OR, none could use its index.
+func (d *Desk) findAny(ctx context.Context, searches []Search, limit int) ([]Summary, error) {
+	all := []Summary{}
+	for _, search := range searches {
+		found, err := d.store.Tickets(ctx, search)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	slices.SortFunc(all, func(a, b Summary) int { return cmp.Compare(b.Number(), a.Number()) })
+	all = slices.CompactFunc(all, func(a, b Summary) bool { return a.ID == b.ID })
+	return all[:min(len(all), limit)], nil
 }
 
 // CompleteID returns up to limit ids that start with what was typed, newest first.

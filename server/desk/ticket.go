@@ -47,6 +47,12 @@ type Summary struct {
 	CreatedAt   time.Time   `json:"created_at"`
 }
 
+// Number is the ticket's place in the order of creation.
+func (s Summary) Number() int64 {
+	number, _ := TicketNumber(s.ID) // the store made the id
+	return number
+}
+
 // Ticket is a ticket with its whole thread.
 type Ticket struct {
 	Summary

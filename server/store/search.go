@@ -47,6 +47,7 @@ func (s *Store) Tickets(ctx context.Context, search desk.Search) ([]desk.Summary
 	where(search.IDPrefix != "", "CAST(number AS TEXT) LIKE ?", search.IDPrefix+"%")
 	where(search.Status != "", "status = ?", search.Status)
 	where(search.Requester != "", "requester = ?", search.Requester)
+	where(search.InRequester != "", `requester LIKE ? ESCAPE '\'`, "%"+asLiteral.Replace(search.InRequester)+"%")
 	where(search.Attribution != "", "attribution = ?", search.Attribution)
 	where(search.Text != "", `tickets.folded LIKE ? ESCAPE '\'`, "%"+asLiteral.Replace(search.Text)+"%") // a fifth quicker than instr
 	return collect(ctx, s.pool, scanSummary,

@@ -30,8 +30,7 @@ func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Tick
 		if err := insertTicket(ctx, tx, &ticket); err != nil {
 			return err
 		}
-		number, _ = desk.TicketNumber(ticket.ID)
-		if err := markWritten(ctx, tx, number); err != nil {
+		if err := markWritten(ctx, tx, ticket.Number()); err != nil {
 			return err
 		}
 		return s.addEvent(ctx, tx, new(events.OfTicket("created", ticket.Summary)))

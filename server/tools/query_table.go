@@ -57,10 +57,7 @@ func (s *Service) fetchTickets(ctx context.Context, filter desk.TicketFilter, pa
 		ticket, err := s.desk.Ticket(ctx, filter.ID)
 		return rows{items: []anyRow{ticket}}, err
 	}
-	return pageOf(found, page.limit, func(last desk.Summary) int64 {
-		number, _ := desk.TicketNumber(last.ID)
-		return number
-	}), nil
+	return pageOf(found, page.limit, desk.Summary.Number), nil
 }
 
 func (s *Service) listCustomers(ctx context.Context, filter desk.CustomerFilter) ([]desk.Customer, error) {
