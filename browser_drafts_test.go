@@ -16,6 +16,18 @@ import (
 
 // These tests check that the desk's pages lose nothing that a person typed or has yet to copy.
 
+// reverseProxy forwards to the sandbox's server, and keeps the host name that the browser asked for.
+func (s *sandbox) reverseProxy() *httputil.ReverseProxy {
+	target := must[*url.URL](s.t)(url.Parse(s.url()))
+	return &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Host = r.In.Host
+		if r.In.TLS != nil {
+			r.SetXForwarded()
+		}
+	}}
+}
+
 // unreliableProxy stands between a browser and the server, and can delay or lose the answer to a POST.
 type unreliableProxy struct {
 	beforeAnswer atomic.Pointer[func(*http.Response)]
@@ -26,22 +38,17 @@ func browseThroughProxy(t *testing.T) (*sandbox, *browser, *unreliableProxy) {
 	s := newSandbox(t, staticBuild(t))
 	s.run("start")
 	proxy := &unreliableProxy{}
-	target := must[*url.URL](t)(url.Parse(s.url()))
-	front := httptest.NewServer(&httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(target)
-			r.Out.Host = r.In.Host
-		},
-		ModifyResponse: func(answer *http.Response) error {
-			if answer.Request.Method != http.MethodPost {
-				return nil
-			}
-			if interfere := proxy.beforeAnswer.Swap(nil); interfere != nil {
-				(*interfere)(answer)
-			}
+	forwarder := s.reverseProxy()
+	forwarder.ModifyResponse = func(answer *http.Response) error {
+		if answer.Request.Method != http.MethodPost {
 			return nil
-		},
-	})
+		}
+		if interfere := proxy.beforeAnswer.Swap(nil); interfere != nil {
+			(*interfere)(answer)
+		}
+		return nil
+	}
+	front := httptest.NewServer(forwarder)
 	t.Cleanup(front.Close)
 	return s, newBrowser(t, front.URL), proxy
 }
@@ -166,11 +173,9 @@ func TestASlowOrLostAnswerLosesAndDoublesNothing(t *testing.T) {
 	b.fill(comment, "The next one") // the same words, sent on purpose
 	b.click("#comment button")
 	eventually(t, "the form to be emptied", func() bool { return b.value(comment) == "" })
-	var thread []string
-	for _, comment := range s.storedTicket("TCK-1001").Comments {
-		thread = append(thread, comment.Body)
-	}
-	if want := []string{"Sent", "The next one", "The next one"}; !slices.Equal(thread, want) {
+	thread := s.storedTicket("TCK-1001").Comments
+	want := []storedComment{{"demo", "Sent"}, {"demo", "The next one"}, {"demo", "The next one"}}
+	if !slices.Equal(thread, want) {
 		t.Errorf("the thread is %q, want %q", thread, want)
 	}
 }

@@ -24,15 +24,16 @@ type browser struct {
 
 	mu         sync.Mutex
 	complaints []string
+	question   string // of the last confirm()
 	tolerant   bool // of the console, on a page that is not ours
 }
 
 // newBrowser fails the test for anything that is left in the console, and agrees to every confirm().
-func newBrowser(t testing.TB, base string) *browser {
+func newBrowser(t testing.TB, base string, options ...chromedp.ExecAllocatorOption) *browser {
 	t.Helper()
 	program := need(t, "chromium")
 	home := must[string](t)(os.MkdirTemp("", "mcpdesk-chromium")) // its helpers may still write while a test's own folder is removed
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(slices.Concat(chromedp.DefaultExecAllocatorOptions[:], options),
 		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "PATH=/usr/bin:/bin"), chromedp.WindowSize(1100, 800),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	tab, closeTab := chromedp.NewContext(allocator)
@@ -58,6 +59,9 @@ func newBrowser(t testing.TB, base string) *browser {
 			if dialog.Type != "confirm" {
 				b.complain("a script showed " + dialog.Message)
 			}
+			b.mu.Lock()
+			b.question = dialog.Message
+			b.mu.Unlock()
 			_, _ = chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) // the test then waits in vain
 		}
 	})
@@ -77,6 +81,12 @@ func (b *browser) complain(complaint string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.complaints = append(b.complaints, complaint)
+}
+
+func (b *browser) lastQuestion() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.question
 }
 
 // wantComplaint takes one that the test has provoked out of the console.

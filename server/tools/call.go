@@ -51,6 +51,9 @@ func (s *Service) mountTools(mcpServer *server.MCPServer, hooks *server.Hooks) {
 					ctx = withIdempotencyKey(ctx, key, op)
 				}
 			}
+			if VisitOf(ctx).SignIn != "" && op.rule != nil {
+				op.rule = t.ruleForSignIn
+			}
 			s.noteClient(ctx, true)
 			return toolResult(s.call(ctx, t, op)), nil
 		})

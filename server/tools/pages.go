@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"strings"
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/demo"
@@ -25,6 +26,18 @@ type Viewer struct {
 	service *Service
 	access  access
 }
+
+// Name is the viewer's user name, or the label of their key.
+func (v Viewer) Name() string {
+	_, name, _ := strings.Cut(v.Principal, ":")
+	return name
+}
+
+// IsUser reports whether the viewer came with the login of that user.
+func (v Viewer) IsUser(name string) bool { return v.access.caller.ID == "user:"+name }
+
+// HasKey reports whether the viewer came with the key of that id.
+func (v Viewer) HasKey(id string) bool { return v.access.caller.ID == "key:"+id }
 
 // View asks the gate about a page: one for admins, or one that follows the uiAuth setting.
 func (s *Service) View(ctx context.Context, forAdmins bool) (Viewer, *Failure) {

@@ -74,3 +74,10 @@ func (t *tool) guarded() settings.Tool {
 }
 
 func (t *tool) rule(current *settings.Settings) auth.Rule { return current.Rule(t.guarded()) }
+
+// ruleForSignIn keeps a page whose sign-in has ended from going on as an anonymous caller, in any mode.
+func (t *tool) ruleForSignIn(current *settings.Settings) auth.Rule {
+	rule := t.rule(current)
+	rule.Credential = true
+	return rule
+}

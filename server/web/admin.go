@@ -44,11 +44,32 @@ func olderThan(r *http.Request, last int64) string {
 	return "?" + query.Encode()
 }
 
+// newest links from a later page of a list to its first. On the first page it is empty.
+func newest(r *http.Request) string {
+	if before(r) == 0 {
+		return ""
+	}
+	query := r.URL.Query()
+	query.Del("before")
+	return "?" + query.Encode()
+}
+
+// queryOf is a request's query with its question mark, or is empty.
+func queryOf(r *http.Request) string {
+	query := r.URL.Query().Encode()
+	if query == "" {
+		return ""
+	}
+	return "?" + query
+}
+
 type ticketsPage struct {
 	Filter  desk.TicketFilter `json:"filter"`
 	Tickets []desk.Summary    `json:"tickets"`
 	Older   string            `json:"older,omitempty"`
 	Problem string            `json:"problem,omitempty"` // with the filter
+	Place   string            `json:"-"`                 // the list's query, which its links carry along
+	Newest  string            `json:"-"`
 }
 
 func readTickets(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
@@ -59,10 +80,16 @@ func readTickets(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 		page.Problem = failure.Error
 	}
 	if len(page.Tickets) > pageRows {
-		last, _ := desk.TicketNumber(page.Tickets[pageRows-1].ID)
-		page.Tickets, page.Older = page.Tickets[:pageRows], olderThan(r, last)
+		page.Tickets = page.Tickets[:pageRows]
+		page.Older = olderThan(r, page.Tickets[pageRows-1].Number())
 	}
+	page.Place, page.Newest = queryOf(r), newest(r)
 	return page, nil
+}
+
+type ticketPage struct {
+	*desk.Ticket
+	List string `json:"-"` // the page of the list that the viewer came from
 }
 
 func readTicket(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
@@ -70,7 +97,7 @@ func readTicket(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	if ticket == nil && failure == nil {
 		failure = failed(http.StatusNotFound, "There is no ticket "+desk.Quote(r.PathValue("id"))+".", "It may have been deleted.")
 	}
-	return ticket, failure
+	return ticketPage{ticket, "/admin" + queryOf(r)}, failure
 }
 
 type overviewPage struct {

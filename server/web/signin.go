@@ -22,16 +22,21 @@ func cookieName(r *http.Request) string { return "mcpdesk" + (&url.URL{Host: r.H
 // formToken is what a page of ours knows and no other site can.
 func formToken(signIn string) string { return auth.Digest("form " + signIn) }
 
+// endedSignIn stands for the sign-in of a page whose cookie has expired or been replaced. It names no account.
+const endedSignIn = "ended"
+
 // SignInOf returns the sign-in that a request may use. The cookie alone opens pages; all else needs the page's token too.
 func SignInOf(r *http.Request) string {
-	cookie, err := r.Cookie(cookieName(r))
-	if err != nil {
-		return ""
+	token := r.Header.Get(tokenHeader)
+	if cookie, err := r.Cookie(cookieName(r)); err == nil {
+		isStream := strings.HasPrefix(r.URL.Path, "/mcp") || r.URL.Path == "/sse"
+		opensPage := r.Method == http.MethodGet && !isStream || r.URL.Path == "/sign-out" // which fromOwnPage guards
+		if opensPage || subtle.ConstantTimeCompare([]byte(token), []byte(formToken(cookie.Value))) == 1 {
+			return cookie.Value
+		}
 	}
-	isStream := strings.HasPrefix(r.URL.Path, "/mcp") || r.URL.Path == "/sse"
-	opensPage := r.Method == http.MethodGet && !isStream || r.URL.Path == "/sign-out" // which fromOwnPage guards
-	if opensPage || subtle.ConstantTimeCompare([]byte(r.Header.Get(tokenHeader)), []byte(formToken(cookie.Value))) == 1 {
-		return cookie.Value
+	if token != "" {
+		return endedSignIn
 	}
 	return ""
 }
