@@ -1,18 +1,15 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"runtime/debug"
 	"time"
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
-	"mcpdesk/server/internal/journal"
 	"mcpdesk/server/internal/settings"
 )
 
@@ -127,38 +124,6 @@ func asTool(name string) func(*settings.Settings) auth.Rule {
 func asReading(name string) func(*settings.Settings) auth.Rule {
 	return func(current *settings.Settings) auth.Rule {
 		return auth.Rule{Name: name, Scope: auth.Read, Credential: current.AuthMode.Guards(auth.Read)}
-	}
-}
-
-func (s *Service) record(ctx context.Context, a access, op operation, began time.Time, result any, err error) {
-	entry := journal.Entry{
-		At: desk.Now(), Tool: op.name, Principal: cmp.Or(a.caller.Principal, "unknown"), Transport: a.caller.Transport,
-		Outcome: journal.OK, Status: http.StatusOK, DurationMs: float64(time.Since(began).Microseconds()) / 1000,
-	}
-	var books []journal.Book
-	if a.state != nil && a.state.Audit {
-		books = append(books, journal.Trace)
-	}
-	if err != nil {
-		books = append(books, journal.Errors)
-		entry.Outcome, entry.Status, entry.Detail = journal.Failed, statusOf(err), failureOf(err).Error
-		if failureOf(err).Denied {
-			entry.Outcome = journal.Denied
-		}
-	} else if done, ok := result.(interface{ nextStep() string }); ok {
-		entry.Detail = done.nextStep()
-	}
-	audited := op.audited && err == nil
-	if audited {
-		books = append(books, journal.Audit)
-	}
-	if len(books) > 0 {
-		own := []string{a.caller.Key, a.caller.Password}
-		entry.Arguments, entry.Detail = journal.MaskJSON(op.arguments, own...), journal.MaskText(entry.Detail, own...)
-	}
-	s.journal.Record(entry, books...)
-	if audited && a.caller.Holds(auth.Admin) {
-		s.journal.Flush(ctx) // what an admin changed is on record before the answer
 	}
 }
 
