@@ -233,3 +233,19 @@ func TestEveryPageFitsAPhoneNamesItsFieldsAndKeepsItsTheme(t *testing.T) {
 		}
 	}
 }
+
+func TestALongLabelWrapsInTheLogAndItsFilterWorks(t *testing.T) {
+	s, b := browseServer(t)
+	label := strings.Repeat("W", 60)
+	s.env = append(s.env, "MCP_API_KEY="+strings.TrimSpace(s.run("keys", "issue", label, "--scopes", "admin")))
+	s.run("events", "ticket")
+	b.signIn("/log", "demo", "demo")
+	b.fill("#filter [name=ticket_id]", "TCK-1004\r")
+	b.await("#filter", "Clear")
+	if shown := b.await("#entries", "key:"+label); strings.Contains(shown, "issue_api_key") {
+		t.Errorf("the filter let another call through:\n%s", shown)
+	}
+	if b.eval(`document.querySelector("#entries .lead").offsetWidth > 300`) != "true" {
+		t.Error("the label squeezes the Detail column")
+	}
+}

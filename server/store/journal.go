@@ -51,7 +51,7 @@ func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []jo
 	defer insert.Close()
 	for _, e := range entries {
 		id++
-		row := []any{book, id, e.At.UnixMilli(), e.Tool, e.Principal, e.Transport, e.Outcome, e.Status, e.DurationMs, e.Arguments, e.Detail}
+		row := []any{book, id, e.At.UnixMilli(), e.Tool, e.StoredPrincipal(), e.Transport, e.Outcome, e.Status, e.DurationMs, e.Arguments, e.Detail}
 		if _, err := insert.ExecContext(ctx, storable(row)...); err != nil {
 			return err
 		}
@@ -61,9 +61,13 @@ func addEntries(ctx context.Context, tx *sql.Tx, book journal.Book, entries []jo
 
 // Entries returns the entries of a book that precede an id, newest first.
 func (s *Store) Entries(ctx context.Context, book journal.Book, before int64, limit int) ([]journal.Entry, error) {
-	return collect(ctx, s.pool, func(e *journal.Entry) []any {
+	entries, err := collect(ctx, s.pool, func(e *journal.Entry) []any {
 		return []any{&e.ID, timeColumn(&e.At), &e.Tool, &e.Principal, &e.Transport, &e.Outcome, &e.Status, &e.DurationMs, &e.Arguments, &e.Detail}
 	}, "SELECT "+entryColumns+" FROM journal WHERE book = $1 AND id < $2 ORDER BY id DESC LIMIT $3", book, before, limit)
+	for i := range entries {
+		entries[i].FillIDs()
+	}
+	return entries, err
 }
 
 // Counters returns every counter, the busiest first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"mcpdesk/server/auth"
@@ -37,9 +38,26 @@ func (s *Service) record(ctx context.Context, a access, op operation, began time
 	if len(books) > 0 {
 		own := []string{a.caller.Key, a.caller.Password}
 		entry.Arguments, entry.Detail = journal.MaskJSON(op.arguments, own...), journal.MaskText(entry.Detail, own...)
+		if key, found := issuedKeyOf(a); found {
+			entry.Principal, entry.KeyID = "key:"+key.Label, key.ID
+		}
 	}
 	s.journal.Record(entry, books...)
 	if audited && a.caller.Holds(auth.Admin) {
 		s.journal.Flush(ctx) // what an admin changed is on record before the answer
 	}
+}
+
+// issuedKeyOf finds the stored key that a caller came with. It also finds one that is revoked or expired,
+// for which the gate knows the caller only as anonymous.
+func issuedKeyOf(a access) (auth.Key, bool) {
+	if a.state == nil {
+		return auth.Key{}, false
+	}
+	keys, digest := a.state.Accounts.Keys, auth.Digest(a.caller.Key)
+	i := slices.IndexFunc(keys, func(key auth.Key) bool { return key.Hash == digest || a.caller.ID == "key:"+key.ID })
+	if i < 0 {
+		return auth.Key{}, false
+	}
+	return keys[i], true
 }

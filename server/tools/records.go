@@ -14,12 +14,14 @@ import (
 	"mcpdesk/server/internal/journal"
 )
 
+// scanStride is how many rows of a log are read at a time.
+const scanStride = 200
+
 // scan pages through a bounded log for the rows that pass. read continues from an id.
 func scan[Row any](from int64, limit int, read func(from int64, limit int) ([]Row, error), id func(Row) int64, passes func(Row) bool) (rows, error) {
-	const stride = 200
 	var found []Row
 	for len(found) <= limit {
-		batch, err := read(from, stride)
+		batch, err := read(from, scanStride)
 		if err != nil {
 			return rows{}, err
 		}
@@ -53,26 +55,18 @@ func (s *Service) fetchEvents(ctx context.Context, filter eventFilter, page page
 		func(e events.Event) int64 { return e.ID }, func(e events.Event) bool { return state.Shows(e) && wanted.Passes(e) })
 }
 
-type entryFilter struct {
-	Tool      string `json:"tool,omitempty"`
-	Principal string `json:"principal,omitempty"`
-	Outcome   string `json:"outcome,omitempty" jsonschema:"ok, failed or denied"`
-}
-
 // bookQuery makes the row that reads one of the journal's books.
 func (s *Service) bookQuery(book journal.Book, description string) *query {
 	return defineQuery[journal.Entry](query{name: string(book), description: description, adminOnly: true},
-		func(ctx context.Context, filter entryFilter, page page) (rows, error) {
-			if err := checkChoice("outcome", filter.Outcome, journal.OK, journal.Failed, journal.Denied); err != nil {
+		func(ctx context.Context, filter journal.Filter, page page) (rows, error) {
+			if err := checkChoice("outcome", filter.Outcome, journal.Outcomes...); err != nil {
 				return rows{}, err
 			}
 			s.journal.Flush(ctx)
 			return scan(cmp.Or(page.after, math.MaxInt64), page.limit,
 				func(from int64, limit int) ([]journal.Entry, error) { return s.store.Entries(ctx, book, from, limit) },
 				func(e journal.Entry) int64 { return e.ID },
-				func(e journal.Entry) bool {
-					return desk.Matches(filter.Tool, e.Tool) && desk.Matches(filter.Principal, e.Principal) && desk.Matches(filter.Outcome, e.Outcome)
-				})
+				filter.Passes)
 		})
 }
 

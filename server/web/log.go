@@ -2,8 +2,10 @@ package web
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"net/http"
+	"net/url"
 
 	"mcpdesk/server/desk"
 	"mcpdesk/server/internal/journal"
@@ -12,10 +14,29 @@ import (
 
 type logPage struct {
 	tools.Records
-	Book  journal.Book    `json:"book"`
-	Total journal.Counter `json:"total"`
-	Bars  []bar           `json:"-"`
-	Older string          `json:"older,omitempty"`
+	Book   journal.Book    `json:"book"`
+	Filter journal.Filter  `json:"filter"`
+	Total  journal.Counter `json:"total"`
+	Bars   []bar           `json:"-"`
+	Older  string          `json:"older,omitempty"`
+	Newest string          `json:"-"`
+}
+
+// IsFiltered reports whether some entries may be left out.
+func (p logPage) IsFiltered() bool { return p.Filter != journal.Filter{} }
+
+// LinkWith links to the first page of this view, with one parameter changed.
+func (p logPage) LinkWith(name, value string) string {
+	query := url.Values{
+		"book":      {string(p.Book)},
+		"tool":      {p.Filter.Tool},
+		"principal": {p.Filter.Principal},
+		"outcome":   {p.Filter.Outcome},
+		"ticket_id": {p.Filter.TicketID},
+	}
+	query.Set(name, value)
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	return "?" + query.Encode() + "#books"
 }
 
 // bar is a counter's line of the chart. Its parts end at these percentages of the busiest tool's calls.
@@ -29,10 +50,14 @@ func readLog(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	if err != nil {
 		return nil, failed(http.StatusNotFound, "The log has no such book.", "Choose audit, trace or errors.")
 	}
-	records, failure := viewer.Records(r.Context(), book, cmp.Or(before(r), math.MaxInt64), pageRows+1)
-	page := logPage{Records: records, Book: book}
-	if len(page.Entries) > pageRows {
-		page.Entries, page.Older = page.Entries[:pageRows], olderThan(r, page.Entries[pageRows-1].ID)
+	query := r.URL.Query()
+	filter := journal.Filter{
+		Tool: query.Get("tool"), Principal: query.Get("principal"), Outcome: query.Get("outcome"), TicketID: query.Get("ticket_id"),
+	}
+	records, failure := viewer.Records(r.Context(), book, filter, cmp.Or(before(r), math.MaxInt64), pageRows)
+	page := logPage{Records: records, Book: book, Filter: filter, Newest: newest(r)}
+	if page.HasMore {
+		page.Older = olderThan(r, page.Entries[len(page.Entries)-1].ID)
 	}
 	for _, c := range page.Counters {
 		percent := func(calls int64) float64 { return math.Ceil(1000*float64(calls)/float64(page.Counters[0].Calls)) / 10 }

@@ -18,6 +18,7 @@ import (
 	"mcpdesk/server/demo"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
+	"mcpdesk/server/internal/journal"
 	"mcpdesk/server/tools"
 )
 
@@ -36,6 +37,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"scopes":         func() []auth.Scope { return auth.Scopes },
 		"kinds":          func() []events.Kind { return events.Kinds },
 		"levels":         func() []events.Level { return events.Levels },
+		"outcomes":       func() []string { return journal.Outcomes },
 		"statuses":       func() []desk.Status { return desk.Statuses },
 	}).ParseFS(files, "templates/*.html"))
 })

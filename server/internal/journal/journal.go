@@ -29,27 +29,6 @@ const (
 	Trace  Book = "trace"  // every call, while the audit setting is on
 )
 
-// The outcomes of a call.
-const (
-	OK     = "ok"
-	Failed = "failed"
-	Denied = "denied"
-)
-
-// Entry is one call, with its secrets and phone numbers masked.
-type Entry struct {
-	ID         int64     `json:"id"`
-	At         time.Time `json:"at"`
-	Tool       string    `json:"tool" jsonschema:"a tool, or a protocol method such as resources/read"`
-	Principal  string    `json:"principal"`
-	Transport  string    `json:"transport"`
-	Outcome    string    `json:"outcome" jsonschema:"ok, failed or denied"`
-	Status     int       `json:"status" jsonschema:"as HTTP would put it"`
-	DurationMs float64   `json:"duration_ms"`
-	Arguments  string    `json:"arguments" jsonschema:"JSON, masked and cut short"`
-	Detail     string    `json:"detail" jsonschema:"the error, or what the caller was told to do next"`
-}
-
 // Counter adds up the calls of one tool.
 type Counter struct {
 	Tool   string `json:"tool"`
