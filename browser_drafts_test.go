@@ -125,6 +125,7 @@ func TestTheSecondAdminToSaveSeesBothTextsAndKeepsTheDraft(t *testing.T) {
 		wantIn(t, shown, "Start. Theirs.")
 		wantIn(t, shown, "Start. Mine.")
 	}
+	b.eval(`document.getElementById("take-theirs").dispatchEvent(new MouseEvent("click", {detail: 2}))`) // nor is a double click
 	b.wantValue(body, "Start. Mine.")
 	if saved := s.storedTicket("TCK-1001").Body; saved != "Start. Theirs." {
 		t.Fatalf("the first admin's text became %q", saved)

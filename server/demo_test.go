@@ -39,13 +39,13 @@ func TestTheDemoCheckFailsForAnyPartThatIsNotAsApplied(t *testing.T) {
 	c.demo("apply")
 	key := c.must("run_query", `{"schema":"api_keys","filter":{"label":"demo-writer"}}`).Rows[0]
 	c.must("revoke_api_key", fmt.Sprintf(`{"id":%q}`, decode[result](t, key).ID))
-	contains(t, c.demo("check"), `{"ok":false,"summary":"These keys no longer work: demo-writer. Apply again."`)
+	contains(t, c.demo("check"), `{"ok":false,"summary":"These keys no longer work: demo-writer. Apply again`)
 
 	c.demo("apply")
 	contains(t, c.demo("check"), `{"ok":true,`)
 	c.must("update_settings", `{"audit":false,"rateLimit":{"enabled":false},"toolGates":{"add_comment":false}}`)
 	contains(t, c.demo("check"), `{"ok":false,`, "The rate limit is not 30", "The trace is off.",
-		"Not as applied: demo-writer on write, demo-admin on write.", `"outcome":"denied 503"`)
+		"Not as applied: demo-writer on write, demo-admin on write. add_comment is switched off.", `"outcome":"denied 503"`)
 }
 
 func TestTheDemoChangesNothingIfAToolThatItNeedsIsOff(t *testing.T) {

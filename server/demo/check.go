@@ -115,12 +115,17 @@ func Check(ctx context.Context, server Server) (Grid, error) {
 		return Grid{}, err
 	}
 	if len(wrongCells) > 0 {
-		problems = append(problems, "Not as applied: "+strings.Join(wrongCells, ", ")+".", "Look for gates, locks and scopes on tools.")
+		problems = append(problems, "Not as applied: "+strings.Join(wrongCells, ", ")+".")
+		for _, tool := range s.Tools {
+			if !tool.Available {
+				problems = append(problems, tool.Name+" is switched off.")
+			}
+		}
 	}
 	grid.OK = len(problems) == 0
 	summary := []string{"Every caller gets exactly what was applied."}
 	if !grid.OK {
-		summary = []string{sentences(problems), "Apply again."}
+		summary = []string{sentences(problems), "Apply again, and look for gates, locks and scopes on tools."}
 	}
 	if len(standIns) > 0 {
 		summary = append(summary, "No password is known here for "+strings.Join(standIns, ", ")+", so a temporary user with the same scopes stood in.")

@@ -30,6 +30,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"when":           func(at time.Time) string { return at.UTC().Format("2 Jan 15:04:05") },
 		"day":            func(at time.Time) string { return at.UTC().Format("2 Jan 2006") },
 		"words":          func(list any) string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ") },
+		"spaced":         strings.NewReplacer(`,"`, `, "`, `":`, `": `).Replace, // gives JSON places to wrap
 		"hasKind":        slices.Contains[[]events.Kind],
 		"under":          strings.HasPrefix,
 		"applyQuestion":  func() string { return demo.ApplyQuestion },
