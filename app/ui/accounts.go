@@ -79,9 +79,13 @@ func accountForm(first, second *textField, label string, submit func(scopes []st
 	scopes := widget.NewCheckGroup(operate.Scopes, nil)
 	scopes.Horizontal, scopes.Selected = true, []string{operate.Scopes[0]}
 	button := primaryButton(label, theme.ContentAddIcon(), func() {
+		sent := map[*textField]string{first: first.Text, second: second.Text}
 		submit(append([]string{}, scopes.Selected...), func() {
-			first.SetText("")
-			second.SetText("")
+			for field, text := range sent {
+				if field.Text == text { // or the user has typed on meanwhile
+					field.SetText("")
+				}
+			}
 		})
 	})
 	return container.NewVBox(container.NewGridWithColumns(2, first, second), container.NewHBox(scopes, layout.NewSpacer(), button))

@@ -23,8 +23,9 @@ type demoView struct {
 	ui      *ui
 	content fyne.CanvasObject
 	stage   *fyne.Container
-	// secrets stay below a later grid, since they cannot be shown again.
-	secrets []fyne.CanvasObject
+	// secrets stay through a later Check or Apply, since they cannot be shown again.
+	secrets   []fyne.CanvasObject
+	lastShown map[string]demo.Account // by name
 }
 
 func newDemoView(u *ui) *demoView {
@@ -65,8 +66,17 @@ func (v *demoView) apply() {
 
 func (v *demoView) drawAccounts(applied demo.Applied) {
 	layout := columns{120, 0, 140, 100}
-	v.secrets = []fyne.CanvasObject{layout.header("User", "Password and key, shown once", "", "")}
+	if v.secrets == nil {
+		v.secrets = []fyne.CanvasObject{layout.header("User", "Password and key, shown once", "", "")}
+		v.lastShown = map[string]demo.Account{}
+	}
 	for _, account := range applied.Accounts {
+		last, isShown := v.lastShown[account.Name]
+		hasNewPassword := account.Password != "" && account.Password != last.Password
+		if isShown && account.Key == "" && !hasNewPassword {
+			continue
+		}
+		v.lastShown[account.Name] = account
 		copies := func(what, secret string) fyne.CanvasObject {
 			button := widget.NewButton("Copy "+what, func() { v.ui.copy(secret, fmt.Sprintf("the %s of %s", what, account.Name)) })
 			enable(button, secret != "")

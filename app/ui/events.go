@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -135,14 +136,16 @@ func (p *eventsPage) brokerForm() []fyne.CanvasObject {
 		formField{Field: form.Field{Name: "retain"}, title: "Retain", isSwitch: true})
 	save := func(test bool) func() {
 		return func() {
-			changes := p.broker.changes()
+			sent, changes := p.broker.values(), p.broker.changes()
 			if test {
 				changes["test"] = "true"
 			}
 			p.ui.operator.job("Saving the broker", func(ctx context.Context, server *app.Operator) (func(), error) {
 				broker, err := server.MQTT(ctx, changes)
 				return func() {
-					p.broker.revert() // to drop the password; the rest is read again
+					if maps.Equal(sent, p.broker.values()) { // or the user has typed on meanwhile
+						p.broker.revert() // to drop the password; the rest is read again
+					}
 					summary, ok := broker.Verdict()
 					if broker.TestFailed() {
 						p.ui.fail("The settings are saved, but the test failed", errors.New(summary))
