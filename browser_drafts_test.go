@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -30,7 +31,8 @@ func (s *sandbox) reverseProxy() *httputil.ReverseProxy {
 
 // unreliableProxy stands between a browser and the server, and can delay or lose the answer to a POST.
 type unreliableProxy struct {
-	beforeAnswer atomic.Pointer[func(*http.Response)]
+	// beforeAnswer runs once. If it fails, the browser gets a 502 in place of the answer.
+	beforeAnswer atomic.Pointer[func() error]
 }
 
 func browseThroughProxy(t *testing.T) (*sandbox, *browser, *unreliableProxy) {
@@ -44,7 +46,7 @@ func browseThroughProxy(t *testing.T) (*sandbox, *browser, *unreliableProxy) {
 			return nil
 		}
 		if interfere := proxy.beforeAnswer.Swap(nil); interfere != nil {
-			(*interfere)(answer)
+			return (*interfere)()
 		}
 		return nil
 	}
@@ -57,9 +59,10 @@ func browseThroughProxy(t *testing.T) (*sandbox, *browser, *unreliableProxy) {
 func (p *unreliableProxy) holdAnswer(send, meanwhile func()) {
 	arrived, release := make(chan struct{}), make(chan struct{})
 	defer close(release)
-	p.beforeAnswer.Store(new(func(*http.Response) {
+	p.beforeAnswer.Store(new(func() error {
 		close(arrived)
 		<-release
+		return nil
 	}))
 	send()
 	<-arrived
@@ -68,11 +71,7 @@ func (p *unreliableProxy) holdAnswer(send, meanwhile func()) {
 
 // loseAnswer lets the next POST reach the server, and gives the page a gateway's error in place of the answer.
 func (p *unreliableProxy) loseAnswer() {
-	p.beforeAnswer.Store(new(func(answer *http.Response) {
-		answer.Body.Close()
-		answer.StatusCode, answer.Header, answer.Body = http.StatusBadGateway, http.Header{}, http.NoBody
-		answer.ContentLength = 0
-	}))
+	p.beforeAnswer.Store(new(func() error { return errors.New("the test lost this answer") }))
 }
 
 type storedTicket struct {
@@ -97,9 +96,9 @@ func (s *sandbox) asAdmin(method, path, body string, result any) {
 	check(s.t, json.NewDecoder(answer.Body).Decode(result))
 }
 
-func (s *sandbox) storedTicket(id string) (ticket storedTicket) {
+func (s *sandbox) firstTicket() (ticket storedTicket) {
 	s.t.Helper()
-	s.asAdmin(http.MethodGet, "/admin/tickets/"+id, "", &ticket)
+	s.asAdmin(http.MethodGet, "/admin/tickets/TCK-1001", "", &ticket)
 	return ticket
 }
 
@@ -127,14 +126,14 @@ func TestTheSecondAdminToSaveSeesBothTextsAndKeepsTheDraft(t *testing.T) {
 	}
 	b.eval(`document.getElementById("take-theirs").dispatchEvent(new MouseEvent("click", {detail: 2}))`) // nor is a double click
 	b.wantValue(body, "Start. Mine.")
-	if saved := s.storedTicket("TCK-1001").Body; saved != "Start. Theirs." {
+	if saved := s.firstTicket().Body; saved != "Start. Theirs." {
 		t.Fatalf("the first admin's text became %q", saved)
 	}
 
 	b.typeOn(body, " Theirs.")
 	b.click("#save-mine")
 	b.await("output", "TCK-1001 is saved.")
-	if saved := s.storedTicket("TCK-1001"); saved.Body != "Start. Mine. Theirs." || saved.Subject != "Their subject" {
+	if saved := s.firstTicket(); saved.Body != "Start. Mine. Theirs." || saved.Subject != "Their subject" {
 		t.Errorf("after the merge: %+v", saved)
 	}
 
@@ -159,10 +158,11 @@ func TestASlowOrLostAnswerLosesAndDoublesNothing(t *testing.T) {
 	b.await("#thread", "One. Two.")
 
 	b.fill(comment, "Sent")
-	proxy.holdAnswer(func() { b.click("#comment button") }, func() { b.fill(comment, "The next one") })
+	proxy.holdAnswer(func() { b.click("#comment button") }, func() { b.typeOn(comment, ", and more") })
 	b.await("output", "The comment is saved.")
-	b.wantValue(comment, "The next one")
+	b.wantValue(comment, "Sent, and more")
 
+	b.fill(comment, "The next one")
 	proxy.loseAnswer()
 	b.click("#comment button")
 	b.await("output", "Try again: it will not be saved twice.")
@@ -174,7 +174,7 @@ func TestASlowOrLostAnswerLosesAndDoublesNothing(t *testing.T) {
 	b.fill(comment, "The next one") // the same words, sent on purpose
 	b.click("#comment button")
 	eventually(t, "the form to be emptied", func() bool { return b.value(comment) == "" })
-	thread := s.storedTicket("TCK-1001").Comments
+	thread := s.firstTicket().Comments
 	want := []storedComment{{"demo", "Sent"}, {"demo", "The next one"}, {"demo", "The next one"}}
 	if !slices.Equal(thread, want) {
 		t.Errorf("the thread is %q, want %q", thread, want)

@@ -25,7 +25,7 @@ type browser struct {
 	mu         sync.Mutex
 	complaints []string
 	question   string // of the last confirm()
-	tolerant   bool // of the console, on a page that is not ours
+	tolerant   bool   // of the console, on a page that is not ours
 }
 
 // newBrowser fails the test for anything that is left in the console, and agrees to every confirm().
@@ -33,7 +33,8 @@ func newBrowser(t testing.TB, base string, options ...chromedp.ExecAllocatorOpti
 	t.Helper()
 	program := need(t, "chromium")
 	home := must[string](t)(os.MkdirTemp("", "mcpdesk-chromium")) // its helpers may still write while a test's own folder is removed
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(slices.Concat(chromedp.DefaultExecAllocatorOptions[:], options),
+	options = slices.Concat(chromedp.DefaultExecAllocatorOptions[:], options)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options,
 		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "PATH=/usr/bin:/bin"), chromedp.WindowSize(1100, 800),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	tab, closeTab := chromedp.NewContext(allocator)
@@ -128,7 +129,8 @@ func (b *browser) fill(selector, text string) {
 // typeOn adds to the end of what a field holds.
 func (b *browser) typeOn(selector, text string) {
 	b.t.Helper()
-	b.eval(fmt.Sprintf("(field => { field.focus(); field.selectionStart = field.value.length })(document.querySelector(%q))", selector))
+	const moveToEnd = "(field => { field.focus(); field.selectionStart = field.value.length })"
+	b.eval(fmt.Sprintf("%s(document.querySelector(%q))", moveToEnd, selector))
 	b.do(chromedp.KeyEvent(text))
 }
 

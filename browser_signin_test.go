@@ -58,7 +58,7 @@ func TestAnOpenPageLosesItsRightsWithItsAccountAndKeepsItsDraft(t *testing.T) {
 	b.click("#comment button")
 	b.await("output", "Your sign-in has ended.")
 	b.wantValue(comment, "A draft")
-	if comments := s.storedTicket("TCK-1001").Comments; len(comments) > 0 {
+	if comments := s.firstTicket().Comments; len(comments) > 0 {
 		t.Errorf("a deleted admin commented: %v", comments)
 	}
 	wantIn(t, b.eval(`document.querySelector("#stale a").search`), "next=%2Fadmin%2Ftickets%2FTCK-1001")

@@ -47,7 +47,8 @@ func (run *invocation) settingsCommand() *cobra.Command {
 			}
 			imported, err := server.Import(ctx, exported)
 			if len(imported.Skipped) > 0 {
-				run.remark("Skipped: %s. An import leaves the broker alone: set it with `mcpdesk events mqtt`.", strings.Join(imported.Skipped, ", "))
+				run.remark("Skipped: %s. An import leaves the broker alone: set it with `mcpdesk events mqtt`.",
+					strings.Join(imported.Skipped, ", "))
 			}
 			return run.settingsResult(imported.Settings, err)
 		}),

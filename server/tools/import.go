@@ -39,7 +39,8 @@ func (s *Service) importSettings(ctx context.Context, args importArgs) (importRe
 		}
 	}
 	if args.MQTT != nil && len(args.Names()) == 0 {
-		return importResult{}, desk.Refuse("Call set_mqtt.", "Only MQTT options were given. An import leaves the broker alone, so nothing changed.")
+		return importResult{}, desk.Refuse("Call set_mqtt.",
+			"Only MQTT options were given. An import leaves the broker alone, so nothing changed.")
 	}
 	saved, err := s.changeSettings(ctx, args.Names(), func(document *settings.Document, tools []settings.Tool) error {
 		return document.Import(args.Patch, tools)
