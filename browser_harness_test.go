@@ -24,15 +24,17 @@ type browser struct {
 
 	mu         sync.Mutex
 	complaints []string
-	tolerant   bool // of the console, on a page that is not ours
+	question   string // of the last confirm()
+	tolerant   bool   // of the console, on a page that is not ours
 }
 
 // newBrowser fails the test for anything that is left in the console, and agrees to every confirm().
-func newBrowser(t testing.TB, base string) *browser {
+func newBrowser(t testing.TB, base string, options ...chromedp.ExecAllocatorOption) *browser {
 	t.Helper()
 	program := need(t, "chromium")
 	home := must[string](t)(os.MkdirTemp("", "mcpdesk-chromium")) // its helpers may still write while a test's own folder is removed
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+	options = slices.Concat(chromedp.DefaultExecAllocatorOptions[:], options)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options,
 		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "PATH=/usr/bin:/bin"), chromedp.WindowSize(1100, 800),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	tab, closeTab := chromedp.NewContext(allocator)
@@ -58,6 +60,9 @@ func newBrowser(t testing.TB, base string) *browser {
 			if dialog.Type != "confirm" {
 				b.complain("a script showed " + dialog.Message)
 			}
+			b.mu.Lock()
+			b.question = dialog.Message
+			b.mu.Unlock()
 			_, _ = chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) // the test then waits in vain
 		}
 	})
@@ -77,6 +82,12 @@ func (b *browser) complain(complaint string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.complaints = append(b.complaints, complaint)
+}
+
+func (b *browser) lastQuestion() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.question
 }
 
 // wantComplaint takes one that the test has provoked out of the console.
@@ -113,6 +124,26 @@ func (b *browser) fill(selector, text string) {
 	b.t.Helper()
 	b.eval(fmt.Sprintf("document.querySelector(%q).value = ''", selector))
 	b.do(chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+// typeOn adds to the end of what a field holds.
+func (b *browser) typeOn(selector, text string) {
+	b.t.Helper()
+	const moveToEnd = "(field => { field.focus(); field.selectionStart = field.value.length })"
+	b.eval(fmt.Sprintf("%s(document.querySelector(%q))", moveToEnd, selector))
+	b.do(chromedp.KeyEvent(text))
+}
+
+func (b *browser) value(selector string) string {
+	b.t.Helper()
+	return b.eval(fmt.Sprintf("document.querySelector(%q).value", selector))
+}
+
+func (b *browser) wantValue(selector, want string) {
+	b.t.Helper()
+	if got := b.value(selector); got != want {
+		b.t.Errorf("%s holds %q, want %q", selector, got, want)
+	}
 }
 
 func (b *browser) try(script string) (string, error) {

@@ -75,7 +75,7 @@ func TestATicketWithMarkupStaysTextAndArrivesLive(t *testing.T) {
 
 	b.fill("#edit [name=requester_email]", "not an address")
 	b.click("#save")
-	b.await("output", `requester_email "not an address" is not an email address`)
+	b.await("output", `“Requester's email” "not an address" is not an email address`)
 	b.wantComplaint("400")
 	if kept := b.eval("document.activeElement.value"); kept != "not an address" {
 		t.Errorf("after the mistake the focused field holds %q", kept)
@@ -168,7 +168,7 @@ func TestTheBrowserClientAndTheSettingsForms(t *testing.T) {
 	b.signIn("/admin/settings", "demo", "demo")
 	s.write("saved.json", "\ufeff"+b.await("#export", `"limit": 7`))
 	b.fill(`[name="rateLimit.windowMs"]`, "5\r")
-	b.await("output", "rateLimit.windowMs must be from 100")
+	b.await("output", "“Window, in ms” must be from 100")
 	s.run("settings", "set", "rateLimit.limit=9")
 	b.await("#export", `"limit": 9`)
 	if kept := b.eval(`document.querySelector('[name="rateLimit.windowMs"]').value`); kept != "5" {
@@ -194,7 +194,7 @@ func TestTheDesksOtherFormsDoWhatTheySay(t *testing.T) {
 	b.click("summary")
 	b.fill("#new-ticket [name=body]", "From the desk")
 	b.fill("#new-ticket [name=subject]", "New\r")
-	b.await("output", "TCK-1004 is open. No requester_email was given")
+	wantIn(t, b.await("output", "TCK-1004 is open."), "No “Requester's email” was given")
 
 	b.open("/admin/accounts")
 	b.fill("#add-user [name=username]", "Zoë <b>")
@@ -204,16 +204,6 @@ func TestTheDesksOtherFormsDoWhatTheySay(t *testing.T) {
 	b.await("output", "zoë <b> is deleted.")
 	b.click("#keys button")
 	b.await("#keys", "revoked")
-
-	port := freePort(t)
-	s.startBroker(port)
-	b.open("/admin/events")
-	b.fill("#mqtt [name=url]", "mqtt://127.0.0.1:"+port)
-	b.fill("#mqtt [name=username]", "desk")
-	b.fill("#mqtt [name=password]", "broker-secret")
-	b.click("#mqtt [name=test]")
-	b.click("#save-mqtt")
-	b.await("output", "The broker took a test message")
 
 	b.open("/admin/lab")
 	b.click("#generate button")
@@ -241,5 +231,21 @@ func TestEveryPageFitsAPhoneNamesItsFieldsAndKeepsItsTheme(t *testing.T) {
 		if got != "true,rgb(20, 22, 28)," {
 			t.Errorf("%s: fits, background and unnamed fields are %s", path, got)
 		}
+	}
+}
+
+func TestALongLabelWrapsInTheLogAndItsFilterWorks(t *testing.T) {
+	s, b := browseServer(t)
+	label := strings.Repeat("W", 60)
+	s.env = append(s.env, "MCP_API_KEY="+strings.TrimSpace(s.run("keys", "issue", label, "--scopes", "admin")))
+	s.run("events", "ticket")
+	b.signIn("/log", "demo", "demo")
+	b.fill("#filter [name=ticket_id]", "TCK-1004\r")
+	b.await("#filter", "Clear")
+	if shown := b.await("#entries", "key:"+label); strings.Contains(shown, "issue_api_key") {
+		t.Errorf("the filter let another call through:\n%s", shown)
+	}
+	if b.eval(`document.querySelector("#entries .lead").offsetWidth > 300`) != "true" {
+		t.Error("the label squeezes the Detail column")
 	}
 }

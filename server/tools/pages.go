@@ -5,11 +5,12 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"strings"
 
 	"mcpdesk/server/auth"
+	"mcpdesk/server/demo"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
-	"mcpdesk/server/internal/journal"
 	"mcpdesk/server/internal/settings"
 )
 
@@ -24,6 +25,18 @@ type Viewer struct {
 	service *Service
 	access  access
 }
+
+// Name is the viewer's user name, or the label of their key.
+func (v Viewer) Name() string {
+	_, name, _ := strings.Cut(v.Principal, ":")
+	return name
+}
+
+// IsUser reports whether the viewer came with the login of that user.
+func (v Viewer) IsUser(name string) bool { return v.access.caller.ID == "user:"+name }
+
+// HasKey reports whether the viewer came with the key of that id.
+func (v Viewer) HasKey(id string) bool { return v.access.caller.ID == "key:"+id }
 
 // View asks the gate about a page: one for admins, or one that follows the uiAuth setting.
 func (s *Service) View(ctx context.Context, forAdmins bool) (Viewer, *Failure) {
@@ -109,19 +122,22 @@ func asAdmin[T any](ctx context.Context, v Viewer, read func(context.Context) (T
 
 // Overview is how an admin has set the server up.
 type Overview struct {
-	Settings    settingsRow    `json:"settings"`
-	MQTT        mqttView       `json:"mqtt"`
-	Users       []auth.User    `json:"users"`
-	Keys        []keyRow       `json:"keys"`
-	Events      []events.Event `json:"events"` // the last that were announced, newest first
-	DemoApplied bool           `json:"demo_applied"`
+	Settings       settingsRow    `json:"settings"`
+	MQTT           mqttView       `json:"mqtt"`
+	Users          []auth.User    `json:"users"`
+	Keys           []keyRow       `json:"keys"`
+	Events         []events.Event `json:"events"` // the last that were announced, newest first
+	DemoApplied    bool           `json:"demo_applied"`
+	DemoIncomplete bool           `json:"demo_incomplete,omitempty"`
 }
 
 // Overview takes an admin.
 func (v Viewer) Overview(ctx context.Context) (Overview, *Failure) {
 	return asAdmin(ctx, v, func(ctx context.Context) (Overview, error) {
 		s, state := v.service, v.access.state
-		overview := Overview{Settings: exported(state), MQTT: viewOf(state.MQTT), DemoApplied: state.DemoRecord != "", Users: s.allAccounts(ctx).Users}
+		overview := Overview{Settings: exported(state), MQTT: viewOf(state.MQTT), Users: s.allAccounts(ctx).Users}
+		overview.DemoIncomplete = demo.IsIncomplete(state.DemoRecord)
+		overview.DemoApplied = state.DemoRecord != "" && !overview.DemoIncomplete
 		keys, keysErr := s.listKeys(ctx, keyFilter{})
 		recent, err := s.store.EventsBefore(ctx, math.MaxInt64, 200)
 		for _, event := range recent {
@@ -149,23 +165,5 @@ func (v Viewer) Ticket(ctx context.Context, id string) (*desk.Ticket, *Failure) 
 			return nil, nil
 		}
 		return &ticket, err
-	})
-}
-
-// Records is the counters, and the newest entries of one book.
-type Records struct {
-	Counters []journal.Counter `json:"counters"`
-	Entries  []journal.Entry   `json:"entries"`
-	Tracing  bool              `json:"tracing"`
-}
-
-// Records reads up to limit entries that precede an id. It takes an admin.
-func (v Viewer) Records(ctx context.Context, book journal.Book, before int64, limit int) (Records, *Failure) {
-	return asAdmin(ctx, v, func(ctx context.Context) (records Records, err error) {
-		records.Tracing = v.access.state.Audit
-		if records.Counters, err = v.service.listCounters(ctx, counterFilter{}); err == nil {
-			records.Entries, err = v.service.store.Entries(ctx, book, before, limit)
-		}
-		return records, err
 	})
 }
