@@ -17,11 +17,22 @@ type Secrets struct{ APIKey, AdminUser, AdminPassword string }
 type ownAccounts struct {
 	config Config
 	log    *slog.Logger
+	// spareKey stands in for the app's key while there is none. Only this process's stdio client is ever given it.
+	spareKey string
 
 	mu       sync.Mutex
 	secrets  Secrets
 	failing  bool
 	accounts auth.Accounts
+}
+
+func newOwnAccounts(config Config, log *slog.Logger) *ownAccounts {
+	own := &ownAccounts{config: config, log: log}
+	// An entry that sets a key or a mode by its own variables has chosen what it may do.
+	if config.presentsAppKey() && !config.hasKey && config.settings.AuthMode == nil {
+		own.spareKey = assets.NewKey()
+	}
+	return own
 }
 
 // current follows the app's secrets as they change. It also returns the app's key, where that holds.
@@ -40,9 +51,11 @@ func (o *ownAccounts) current() (_ auth.Accounts, appKey string) {
 		secrets.APIKey = ""
 	}
 	if secrets != o.secrets || o.accounts.Users == nil {
-		o.secrets, o.accounts = secrets, o.config.accountsWith(secrets)
+		o.secrets = secrets
+		secrets.APIKey = cmp.Or(secrets.APIKey, o.spareKey)
+		o.accounts = o.config.accountsWith(secrets)
 	}
-	return o.accounts, secrets.APIKey
+	return o.accounts, o.secrets.APIKey
 }
 
 func (c Config) accountsWith(secrets Secrets) auth.Accounts {

@@ -27,6 +27,7 @@ type Config struct {
 	origins                  []string       // web pages that may call, beyond local ones
 	hosts                    []string       // names by which the server is called, beyond local ones
 	proxies                  []netip.Prefix // whose X-Forwarded-For is believed
+	private                  *bool          // nil leaves it to isPrivate
 	tenant                   string
 	settings                 settings.Patch
 	accounts                 auth.Accounts
@@ -85,8 +86,18 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 		return Config{}, fmt.Errorf("--port or PORT is %q: give a number from 1 to 65535, or 0 for any free port", port)
 	}
 	config.Port, config.hosts, config.proxies = int(number), v.hosts(), v.proxies()
+	config.private = v.flag("MCP_PRIVATE")
 	config.origins, err = parseOrigins(env("CORS_ORIGINS"))
 	return config, errors.Join(append(v.faults, err)...)
+}
+
+// isPrivate reports whether all but the owner need a credential, whatever the auth mode.
+// A server on loopback is private, unless it has been told of a proxy that publishes it.
+func (c Config) isPrivate(loopbackBind bool) bool {
+	if c.private != nil {
+		return *c.private
+	}
+	return loopbackBind && len(c.hosts) == 0 && len(c.proxies) == 0
 }
 
 func parseOrigins(list string) ([]string, error) {

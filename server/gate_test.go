@@ -33,7 +33,9 @@ func methodWay(method, params string) way {
 		if fault := c.rpc(method, params).Error; fault != nil && fault.Data != nil {
 			return decode[result](c.t, fault.Data).Status
 		} else if fault != nil {
-			contains(c.t, fault.Message, "Do not retry")
+			if !strings.Contains(fault.Message, "is published") {
+				contains(c.t, fault.Message, "Do not retry")
+			}
 			return http.StatusUnauthorized
 		}
 		return http.StatusOK
@@ -139,11 +141,11 @@ func wanted(mode, credential, needs string) int {
 		return 200
 	case slices.Contains([]string{"wrong", "revoked", "expired"}, credential):
 		return 401
-	case !guarded:
+	case credential == "none" && !guarded:
 		return 200
 	case credential == "none":
 		return 401
-	case credential == "admin" || credential == needs || needs == "read" || needs == "credential":
+	case credential == "admin" || credential == needs || needs == "none" || needs == "read" || needs == "credential":
 		return 200
 	}
 	return 403
@@ -175,6 +177,27 @@ func TestEveryModeCredentialAndWayIn(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPrivateServerAsksAllButItsOwnerForACredentialOnEveryWayIn(t *testing.T) {
+	t.Parallel()
+	owner := serve(t)
+	other := owner.fromAnotherAccount()
+	for _, way := range everyWay() {
+		want := http.StatusUnauthorized
+		if way.needs == "open" {
+			want = http.StatusOK
+		}
+		if got := way.try(other); got != want {
+			t.Errorf("%s with no credential: %d, want %d", way.name, got, want)
+		}
+		if got := way.try(other.login("demo", "demo")); got != want {
+			t.Errorf("%s with the published password: %d, want %d", way.name, got, want)
+		}
+		if got := way.try(other.bearer(owner.issue("admin").Key)); got != http.StatusOK {
+			t.Errorf("%s with an admin's key: %d", way.name, got)
+		}
 	}
 }
 

@@ -66,6 +66,8 @@ type caller struct {
 	client  *http.Client
 	url     string
 	headers []string // names and values in turn
+
+	ownersClient *http.Client // set if client connects as another account
 }
 
 func serve(t testing.TB, variables ...string) caller {

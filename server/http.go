@@ -77,6 +77,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	bound, _ := listener.Addr().(*net.TCPAddr)
 	httpServer := &http.Server{
 		Handler:           s.checkOrigin(s.noteVisit(bound != nil && bound.IP.IsLoopback(), front.routes())),
+		ConnContext:       s.noteConnection,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      time.Minute, // for pages; patientWriter moves it for MCP

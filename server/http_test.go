@@ -60,7 +60,7 @@ func TestAProxyMayPassItsOwnNameAndItsClientsAddresses(t *testing.T) {
 	c.with("X-Forwarded-For", "192.0.2.2:999").must("get_schema", `{}`)
 	c.with("X-Forwarded-For", "198.51.100.7, 192.0.2.1").refused("get_schema", `{}`, "rate limit")
 
-	direct := serve(t, "RATE_LIMIT=1")
+	direct := serve(t, "RATE_LIMIT=1", "MCP_PRIVATE=0")
 	direct.with("X-Forwarded-For", "192.0.2.1").must("get_schema", `{}`)
 	direct.with("X-Forwarded-For", "192.0.2.2").refused("get_schema", `{}`, "rate limit")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
@@ -22,6 +23,8 @@ type Server struct {
 	own     *ownAccounts
 	service *tools.Service
 	mcp     *mcpserver.MCPServer
+
+	unknownPeer sync.Once // keeps that warning to one line of the log
 }
 
 // Open opens the store and readies the server. The caller must Close it.
@@ -33,7 +36,7 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 	if err != nil {
 		return nil, err
 	}
-	own := &ownAccounts{config: config, log: log}
+	own := newOwnAccounts(config, log)
 	service, err := tools.New(ctx, data, tools.Options{Variables: config.settings, Tenant: config.tenant, Accounts: func() auth.Accounts {
 		accounts, _ := own.current()
 		return accounts

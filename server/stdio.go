@@ -46,11 +46,20 @@ func listenOnStdio(ctx context.Context, protocol *mcpserver.MCPServer, in io.Rea
 	return err
 }
 
-// stdioVisit presents the app's key, unless the entry has a credential of its own.
+// presentsAppKey holds for a stdio entry that has no credential of its own, and has not asked to be anonymous.
+func (c Config) presentsAppKey() bool {
+	return !c.HTTP && c.presented.Key == "" && c.presented.Username == "" && !c.anonymous
+}
+
 func (s *Server) stdioVisit() auth.Visit {
 	visit := s.config.presented
-	if visit.Key == "" && visit.Username == "" && !s.config.anonymous {
-		_, visit.Key = s.own.current()
+	if !s.config.presentsAppKey() {
+		return visit
+	}
+	_, visit.Key = s.own.current()
+	// Auth may be switched on by a page or a tool, which makes the app no key. Its entries must keep working.
+	if visit.Key == "" && s.service.AuthMode() != auth.ModeOff {
+		visit.Key = s.own.spareKey
 	}
 	return visit
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -24,7 +25,10 @@ func (c caller) login(user, password string) caller {
 	return c.with("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user+":"+password)))
 }
 
-func (c caller) admin() caller { return c.anonymous().login("demo", "demo") }
+func (c caller) admin() caller {
+	c.client = cmp.Or(c.ownersClient, c.client)
+	return c.anonymous().login("demo", "demo")
+}
 
 func (c caller) bearer(key string) caller { return c.with("Authorization", "Bearer "+key) }
 

@@ -158,7 +158,7 @@ func (v *variables) users() (users []auth.User) {
 
 // stdioVisit is the credential that a stdio client's entry presents.
 func (v *variables) stdioVisit() auth.Visit {
-	visit := auth.Visit{Transport: auth.Stdio, Address: auth.Stdio, Local: true, Key: v.text("MCP_API_KEY")}
+	visit := auth.Visit{Transport: auth.Stdio, Address: auth.Stdio, Owner: true, Local: true, Key: v.text("MCP_API_KEY")}
 	if visit.Key == "" {
 		visit.Username, visit.Password = v.text("MCP_USERNAME"), v.password("MCP_PASSWORD")
 	}

@@ -12,17 +12,22 @@ import (
 	"mcpdesk/server/web"
 )
 
-var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
-
 // noteVisit tells the gate who each request is from, on every route.
 func (s *Server) noteVisit(loopbackBind bool, next http.Handler) http.Handler {
+	private := s.config.isPrivate(loopbackBind)
+	// Behind a port mapping the engine makes the connection, so its account says nothing of the caller's.
+	behindMapping := private && !loopbackBind
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
-		forwarded := slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
 		visit := credentialOf(r)
 		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(s.behindProxies(peer.Addr(), r)), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
-		visit.SameMachine = peer.Addr().IsLoopback() && !forwarded && isLoopbackHost(r.Host)
-		visit.Local = visit.SameMachine && loopbackBind && !isFromAnotherPage(r)
+		visit.Owner = !behindMapping && isFromOwner(r)
+		visit.Local = visit.Owner && loopbackBind && !isFromAnotherPage(r)
+		visit.NeedsCredential = private && !visit.Owner
+		if visit.NeedsCredential {
+			// Counts are kept by address, and another account's wrong passwords must not lock the owner out.
+			visit.Address += " (not the owner)"
+		}
 		if r.URL.Path == ssePath || r.URL.Path == messagesPath {
 			visit.Transport = "sse"
 		}

@@ -17,11 +17,16 @@ type Visit struct {
 	Unreadable         bool   // something came that is neither a key nor a login
 	SignIn             string // a browser's token, which counts only where nothing else came
 
-	Transport   string // stdio, http or sse
-	Address     string
-	SameMachine bool // and not through a proxy on it
-	Local       bool // near enough that a published password may work
-	Tenant      string
+	Transport string // stdio, http or sse
+	Address   string
+	Tenant    string
+
+	// Owner is set if it comes straight from the system account that runs the server.
+	Owner bool
+	// Local is set if the owner is near enough that a published password may work.
+	Local bool
+	// NeedsCredential is set on a private server for all but its owner, whatever the auth mode.
+	NeedsCredential bool
 }
 
 // Stdio is the Transport of an editor's child process.
@@ -42,6 +47,8 @@ type Caller struct {
 	Scopes    []Scope
 	Problem   *Denial // set if the credential is no good
 	SignedIn  bool    // on this server's own pages
+
+	hasProcessKey bool // the app's key or a variable's, and not one that the store issued
 }
 
 func (c Caller) asUser(user User) Caller {
@@ -51,11 +58,15 @@ func (c Caller) asUser(user User) Caller {
 
 func (c Caller) asKey(key Key) Caller {
 	c.Principal, c.ID, c.Scopes = "key:"+key.Label, "key:"+key.ID, key.Scopes
+	c.hasProcessKey = key.Source != Stored
 	return c
 }
 
 // Authenticated reports whether the caller brought a good credential.
 func (c Caller) Authenticated() bool { return len(c.Scopes) > 0 }
+
+// actsForOwner also holds for the key that the owner gave a private server, which is all that a container knows them by.
+func (c Caller) actsForOwner() bool { return c.Owner || c.NeedsCredential && c.hasProcessKey }
 
 // Holds reports whether the caller has scope, or one that includes it.
 func (c Caller) Holds(scope Scope) bool {
@@ -103,5 +114,10 @@ func (c Caller) howToSignIn() string {
 	if c.Transport == Stdio {
 		return "Do not retry as it is. Ask the user to set MCP_API_KEY, or MCP_USERNAME and MCP_PASSWORD, in this server's entry."
 	}
-	return "Do not retry as it is. Ask the user for a valid key or login, sent as Authorization: Bearer KEY, x-api-key, or Authorization: Basic."
+	advice := "Do not retry as it is. Ask the user for a valid key or login, " +
+		"sent as Authorization: Bearer KEY, x-api-key, or Authorization: Basic."
+	if c.NeedsCredential {
+		advice += " The server's owner has a key in `mcpdesk config api-key --show`, and makes others with `mcpdesk keys issue`."
+	}
+	return advice
 }

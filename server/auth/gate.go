@@ -30,9 +30,14 @@ func NewGate(meter Meter, tenant string) *Gate {
 type Rule struct {
 	Name       string // as a denial should call it
 	Scope      Scope
-	Credential bool // without it, anyone may call and Scope is not checked
+	Credential bool // without it, an anonymous caller may call too
 	Off        bool
 	Writes     bool // it changes a tenant's data
+}
+
+// NeedsCredentialOf reports whether a visit must bring a credential. A rule with no scope is open to all.
+func (r Rule) NeedsCredentialOf(visit Visit) bool {
+	return r.Credential || r.Scope != "" && visit.NeedsCredential
 }
 
 // Check returns a *Denial if the caller may not do what rule describes.
@@ -44,7 +49,10 @@ func (g *Gate) Check(caller Caller, rule Rule) error {
 		return caller.deny(SwitchedOff, "Do not retry. An admin can switch it on with update_settings.", "%s is switched off.", rule.Name)
 	case rule.Credential && !caller.Authenticated():
 		return caller.deny(Unauthorized, caller.howToSignIn(), "%s needs a credential with the %s scope.", rule.Name, rule.Scope)
-	case rule.Credential && !caller.Holds(rule.Scope):
+	case rule.NeedsCredentialOf(caller.Visit) && !caller.Authenticated():
+		return caller.deny(Unauthorized, caller.howToSignIn(),
+			"%s needs a credential: this server is private, and the call is not known to come from its owner's account.", rule.Name)
+	case rule.Scope != "" && caller.Authenticated() && !caller.Holds(rule.Scope):
 		return caller.deny(Forbidden, "Do not retry. Ask an admin for a key or a login with that scope.",
 			"%s needs the %s scope, and %s has %v.", rule.Name, rule.Scope, caller.Principal, caller.Scopes)
 	case rule.Writes && g.tenant != "" && caller.Transport != Stdio && (!caller.SignedIn || !caller.Holds(Admin)) && !equal(caller.Tenant, g.tenant):
@@ -61,8 +69,13 @@ type RateLimit struct {
 	WindowMs int  `json:"windowMs"`
 }
 
-// Exempts reports whether the caller's calls go uncounted.
-func (r RateLimit) Exempts(caller Caller) bool { return !r.Enabled || caller.Holds(Admin) }
+// DefaultRateLimit is that of a new store.
+var DefaultRateLimit = RateLimit{Enabled: true, Limit: 60, WindowMs: 60_000}
+
+// Exempts reports whether the caller's calls go uncounted. The owner's count only once another rate has been chosen.
+func (r RateLimit) Exempts(caller Caller) bool {
+	return !r.Enabled || caller.Holds(Admin) || r == DefaultRateLimit && caller.actsForOwner()
+}
 
 // Spend takes calls from the caller's budget, and returns what remains, or a *Denial if it is overdrawn.
 func (g *Gate) Spend(ctx context.Context, caller Caller, rate RateLimit, calls int) (remaining int, _ error) {
@@ -74,7 +87,10 @@ func (g *Gate) Spend(ctx context.Context, caller Caller, rate RateLimit, calls i
 	// The name holds the rate, so that a new rate starts everyone afresh.
 	count, left, err := g.meter.Add(ctx, fmt.Sprint("calls ", rate.Limit, rate.WindowMs, " ", caller.ID), calls, window)
 	if err == nil && calls > 0 && count > rate.Limit {
-		return 0, caller.denyFor(left, "The rate limit of %d calls in %g s is used up.", rate.Limit, window.Seconds())
+		denial := caller.denyFor(left, "The rate limit of %d calls in %g s is used up. It is the setting rateLimit.limit.",
+			rate.Limit, window.Seconds())
+		denial.Next += " An admin can raise it with `mcpdesk settings set rateLimit.limit=N`."
+		return 0, denial
 	}
 	return max(0, rate.Limit-count), err
 }

@@ -72,8 +72,10 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 		}
 		return caller.asKey(key)
 	case visit.isExposed():
-		caller.Problem = caller.deny(Unauthorized, "Set ADMIN_PASSWORD on the server, or use a key or a user with a password of its own.",
-			"That password is published in the manual, so it works only on the server's own machine.")
+		caller.Problem = caller.deny(Unauthorized,
+			"Use a key, or a password that is not published. The server's owner sets one with "+
+				"`mcpdesk config admin-password generate`, or with ADMIN_PASSWORD.",
+			"That password is published in the manual, so it works only for the account that runs the server, on its own machine.")
 	case visit.hasLogin():
 		user := findUser(visit.Username, accounts)
 		proof, _ := g.proven.Load(user.Name)

@@ -50,6 +50,9 @@ func (s *Service) identify(ctx context.Context) (a access, err error) {
 	return a, err
 }
 
+// AuthMode is the mode that held for the latest call.
+func (s *Service) AuthMode() auth.Mode { return s.settings.Last().AuthMode }
+
 // operation is anything that a caller asks for: a tool call, a resource, a prompt, a completion or a page.
 type operation struct {
 	name      string
