@@ -72,10 +72,14 @@ type Identity struct {
 	Principal     string `json:"principal"`
 	Authenticated bool   `json:"authenticated"`
 	Problem       string `json:"problem"` // with the caller's credential
+	// NotOwner says that the server is private, and does not take the caller for its owner.
+	NotOwner bool `json:"needs_credential"`
 }
 
-// NeedsCredential reports whether auth is on.
-func (i Identity) NeedsCredential() bool { return i.AuthMode != "" && i.AuthMode != "off" }
+// NeedsCredential reports whether auth is on, or the server asks this caller for a credential anyway.
+func (i Identity) NeedsCredential() bool {
+	return i.NotOwner || i.AuthMode != "" && i.AuthMode != "off"
+}
 
 // Describe asks a ticket server who it is.
 func (s *Session) Describe(ctx context.Context) (identity Identity, _ error) {

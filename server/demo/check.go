@@ -81,6 +81,7 @@ func Check(ctx context.Context, server Server) (Grid, error) {
 		grid.Scopes = append(grid.Scopes, t.scope)
 	}
 	var wrong, standIns []string
+	anyoneReads := s.record.Mode != "all" && !s.you.NeedsCredential
 	for _, r := range append([]role{{name: anonymous}}, roles...) {
 		outcomes, stoodIn, err := s.tryAs(ctx, server, r.name)
 		if err != nil {
@@ -92,7 +93,7 @@ func Check(ctx context.Context, server Server) (Grid, error) {
 		row := Row{Caller: r.name}
 		for i, scope := range grid.Scopes {
 			cell := Cell{Scope: scope, Outcome: outcomes[i], Allowed: outcomes[i] == allowed}
-			cell.Expected = r.scope == scope || r.scope == "admin" || scope == "read" && (r.name != anonymous || s.record.Mode != "all")
+			cell.Expected = r.scope == scope || r.scope == "admin" || scope == "read" && (r.name != anonymous || anyoneReads)
 			if cell.OK = cell.Allowed == cell.Expected; !cell.OK {
 				grid.OK, wrong = false, append(wrong, r.name+" on "+scope)
 			}

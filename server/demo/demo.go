@@ -94,6 +94,8 @@ type state struct {
 	you     struct {
 		Principal string `json:"principal"`
 		Local     bool   `json:"local"`
+
+		NeedsCredential bool `json:"needs_credential"`
 	}
 }
 

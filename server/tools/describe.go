@@ -21,7 +21,9 @@ type callerInfo struct {
 	Authenticated bool         `json:"authenticated"`
 	Scopes        []auth.Scope `json:"scopes"`
 	Problem       *string      `json:"problem" jsonschema:"what is wrong with the credential that was sent; null if nothing is"`
-	Local         bool         `json:"local" jsonschema:"you are on the server's own machine, where published passwords work"`
+	Local         bool         `json:"local" jsonschema:"you are the server's owner on its own machine, where published passwords work"`
+
+	NeedsCredential bool `json:"needs_credential,omitempty" jsonschema:"the server is private and does not take you for its owner, so you need a credential in every mode"`
 }
 
 type authInfo struct {
@@ -68,6 +70,7 @@ func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResul
 		Auth:      authInfo{Mode: state.AuthMode},
 		RateLimit: rateInfo{state.RateLimit, remaining, state.RateLimit.Exempts(caller)},
 	}
+	result.You.NeedsCredential = caller.NeedsCredential
 	if barred := s.gate.Check(caller, asReading("Every other tool")(&state.Settings)); barred != nil {
 		result.Next = barred.Error()
 	}
@@ -75,7 +78,9 @@ func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResul
 		result.You.Problem = &caller.Problem.Reason
 	}
 	for _, t := range s.tools {
-		result.Tools = append(result.Tools, t.info(&state.Settings))
+		info := t.info(&state.Settings)
+		info.CredentialRequired = t.rule(&state.Settings).NeedsCredentialOf(caller.Visit)
+		result.Tools = append(result.Tools, info)
 	}
 	result.Prompts, result.Resources = promptNames(), s.resourceURIs()
 	return result, err

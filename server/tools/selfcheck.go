@@ -20,12 +20,15 @@ type Health struct {
 	StoreID  string    `json:"store_id"`
 	AuthMode auth.Mode `json:"auth_mode"`
 	Error    string    `json:"error,omitempty"`
+	// NeedsCredential says that the server is private, and does not take this caller for its owner.
+	NeedsCredential bool `json:"needs_credential,omitempty"`
 }
 
 // Health reports whether the server can reach its store.
 func (s *Service) Health(ctx context.Context) Health {
 	_, err := s.settings.Current(ctx)
 	health := Health{OK: true, Service: assets.ServerName, Version: assets.Version, Tools: len(s.tools), StoreID: s.store.ID(), AuthMode: s.settings.Last().AuthMode}
+	health.NeedsCredential = VisitOf(ctx).NeedsCredential
 	if err == nil {
 		err = s.store.Ping(ctx)
 	}

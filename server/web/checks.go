@@ -15,7 +15,7 @@ type healthPage struct {
 
 func (s site) health(w http.ResponseWriter, r *http.Request) {
 	page := healthPage{Health: s.service.Health(r.Context())}
-	if tools.VisitOf(r.Context()).SameMachine {
+	if tools.VisitOf(r.Context()).Owner {
 		page.Folder, _ = os.Getwd() // a deleted folder is shown as none
 	}
 	respond(w, r, "health.html", view{Title: "Health", Viewer: s.anyViewer(r), Body: page}, statusOf(page.OK, http.StatusServiceUnavailable))

@@ -51,7 +51,7 @@ func Defaults() Document {
 	return Document{
 		Settings: Settings{
 			AuthMode:  auth.ModeOff,
-			RateLimit: auth.RateLimit{Enabled: true, Limit: 60, WindowMs: 60_000},
+			RateLimit: auth.DefaultRateLimit,
 			Protocols: Protocols{SSE: true},
 			Events:    []events.Kind{},
 			ToolGates: map[string]bool{}, ToolAuthOverrides: map[string]bool{}, ToolScopeOverrides: map[string]auth.Scope{},
