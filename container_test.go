@@ -40,6 +40,8 @@ func TestContainer(t *testing.T) {
 				{"a failed build leaves nothing", failedBuild},
 				{"an engine that dies leaves nothing", dyingEngine},
 				{"from build to removal", containerLife},
+				{"it is closed to other accounts", containerPrivacy},
+				{"one that is open to all is mended", openContainer},
 				{"settings reach it", containerSettings},
 				{"it takes turns with the native server", containerSwap},
 				{"what is not ours is left alone", othersThings},
@@ -53,6 +55,41 @@ func TestContainer(t *testing.T) {
 			}
 		})
 	}
+}
+
+func containerPrivacy(t *testing.T, e *engine, s *sandbox) {
+	s.run("register", "--editor", "cursor", "--mode", "container-http") // before there is a key or a container
+	s.run("start", "--container")
+	wantIn(t, s.read(cursorFile), "Bearer "+s.secret("api-key"))
+	s.wantFindings()
+
+	onBridge := e.run("inspect", "--format", "{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}", containerName)
+	for _, base := range []string{"http://127.0.0.1:" + s.port, "http://" + onBridge + ":8080"} {
+		wantClosedTo(t, anotherAccount(t), base)
+		wantIn(t, postAs(t, nil, base, readTickets, "--oauth2-bearer", s.secret("api-key")), "TCK-1001")
+	}
+	for range 13 { // 65 calls, which is past the default rate limit
+		s.run("crud")
+	}
+}
+
+// openContainer starts from what earlier releases made: a container that asks for nothing, and entries with no key.
+func openContainer(t *testing.T, e *engine, s *sandbox) {
+	s.run("register", "--editor", "bob", "--mode", "container-stdio") // which builds the image
+	e.run("run", "--detach", "--name", containerName, "--label", "app.mcpdesk=server", "--env", "ADMIN_PASSWORD=made-earlier",
+		"--publish", "127.0.0.1:"+s.port+":8080", "--volume", containerName+"-data:/data", imageName)
+	base := "http://127.0.0.1:" + s.port
+	eventually(t, "the container", func() bool { _, _, status := s.try("status", "--url", base); return status == 0 })
+	s.write(cursorFile, `{"mcpServers": {"mcp-ticket-demo-container": {"url": "`+base+`/mcp"}}}`)
+	wantIn(t, s.run("crud"), "passed, with TCK-1004")
+
+	s.wantDrift("unauthorized*")
+	s.wantFailure("other accounts on this machine can reach its tickets", "diagnose")
+	s.wantRepaired("stale-server*")
+	s.wantDrift("")
+	wantClosedTo(t, anotherAccount(t), base)
+	wantIn(t, s.read(cursorFile), "Bearer "+s.secret("api-key"))
+	wantIn(t, s.run("tickets"), "TCK-1004")
 }
 
 func containerOperated(t *testing.T, _ *engine, s *sandbox) {

@@ -73,6 +73,11 @@ func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
 		wantIn(t, w.desk("tickets", id), "From Windows")
 	}
 	wantIn(t, w.desk("crud"), "passed")
+	// The server has known its owner's processes, or the app would have made a key. This test's curl is none of them.
+	if key := w.desk("config", "api-key"); strings.TrimSpace(key) != "" {
+		t.Errorf("the app has the key %s", key)
+	}
+	wantClosedTo(t, anotherAccount(t), "http://127.0.0.1:8787")
 	w.desk("stop")
 
 	w.desk("register", "--editor", "cursor", "--name", "gone", "--", `C:\gone\server.exe`)

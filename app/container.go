@@ -20,6 +20,7 @@ import (
 )
 
 const (
+	apiKeyVariable        = "API_KEY"
 	adminUserVariable     = "ADMIN_USER"
 	adminPasswordVariable = "ADMIN_PASSWORD"
 )
@@ -93,8 +94,9 @@ func (a *App) containerVariables(ctx context.Context, s setup) (map[string]strin
 		known.authMode = "" // so that a mode which the container's admin has set holds
 	}
 	return map[string]string{
-		"AUTH_MODE": known.authMode, "API_KEY": s.settings.APIKey, "API_KEY_SCOPES": "read,write,pii", "CORS_ORIGINS": s.settings.CORSOrigins,
+		"AUTH_MODE": known.authMode, apiKeyVariable: s.settings.APIKey, "API_KEY_SCOPES": "read,write,pii", "CORS_ORIGINS": s.settings.CORSOrigins,
 		adminUserVariable: s.settings.AdminUser, adminPasswordVariable: s.settings.ContainerPassword,
+		"MCP_PRIVATE":   "1",         // every account on this machine can reach its port, and its address on the bridge
 		"ALLOWED_HOSTS": "localhost", // calls come from the engine's bridge, where the server would accept any host name
 	}, nil
 }
@@ -118,10 +120,11 @@ func (a *App) StartContainer(ctx context.Context, start ContainerStart) (status 
 			return err
 		}
 	}
-	if s.settings.ContainerPassword == "" {
-		if s.settings.ContainerPassword, err = a.makeContainerPassword(); err != nil {
-			return status, err
-		}
+	if s.settings.ContainerPassword, err = a.keepOrMake(ContainerPasswordKey, rand.Text()); err != nil {
+		return status, err
+	}
+	if s.settings.APIKey, err = a.keepOrMake(apiKeyKey, assets.NewKey()); err != nil {
+		return status, err
 	}
 	if launch.Variables, err = a.containerVariables(ctx, s); err != nil {
 		return status, err
@@ -134,11 +137,6 @@ func (a *App) StartContainer(ctx context.Context, start ContainerStart) (status 
 		err = a.save(mustFind(containerPortKey), Settings{ContainerPort: launch.Port})
 	}
 	return status, err
-}
-
-func (a *App) makeContainerPassword() (string, error) {
-	password := rand.Text()
-	return password, a.save(mustFind(ContainerPasswordKey), Settings{ContainerPassword: password})
 }
 
 func orQuiet(progress func(string)) func(string) {

@@ -54,6 +54,9 @@ func (a *App) launch(ctx context.Context, port int, how func(context.Context, ru
 		return runner.Status{}, err
 	}
 	status, err := how(ctx, runner.Launch{Executable: executable, Port: cmp.Or(port, settings.Port), Store: a.StorePath(), LogLevel: settings.LogLevel, Origins: settings.CORSOrigins})
+	if err == nil && status.NotOwner {
+		err = a.makeOwnersCredentials()
+	}
 	taken, isTaken := errors.AsType[*runner.PortTakenError](err)
 	switch {
 	case isTaken && a.ContainerPort(ctx) == taken.Port:

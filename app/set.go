@@ -80,6 +80,7 @@ func (a *App) save(setting Setting, wanted Settings) error {
 	file := a.settingsFile()
 	if setting.keptIn == inSecrets {
 		file = a.secretsFile()
+		a.KeepPrivate() // a file keeps its mode when it is rewritten
 	}
 	now, _ := a.Settings() // a fault in the file to be written is reported below
 	host, needsBinding := now.remoteHostOf(setting.Key)

@@ -13,6 +13,7 @@ const (
 	containerNameKey     = "container-name"
 	portKey              = "port"
 	apiKeyKey            = "api-key"
+	adminPasswordKey     = "admin-password"
 )
 
 // SettingTable lists every setting. A new setting is a new row, and a field of Settings.
@@ -35,7 +36,7 @@ var SettingTable = []Setting{{
 	Key: "admin-user", Title: "Admin user", Help: "Who may change the server's settings, users and keys.",
 	keptIn: inSecrets, check: checkAdminUser, forContainer: true, field: func(s *Settings) any { return &s.AdminUser },
 }, {
-	Key: "admin-password", Title: "Admin password", Help: "The first one, demo, works only on this machine.",
+	Key: adminPasswordKey, Title: "Admin password", Help: "The first one, demo, works only from your account.",
 	Secret: true, keptIn: inSecrets, check: checkPassword, field: func(s *Settings) any { return &s.AdminPassword },
 }, {
 	Key: "log-level", Title: "Log level", Help: "How much the server logs, from its next start.",

@@ -70,7 +70,11 @@ func (a *App) describeEntries(s *setup) {
 	}
 	s.ours = at(diagnose.Local, s.serverURL(), s.settings.APIKey)
 	s.ours.Stdio.Command, s.ours.Stdio.Args = program.lasting, append([]string{"serve", "--stdio"}, homeFlag...)
+	s.ours.NeedsKey = s.server.NotOwner
 	contained := at(diagnose.Container, s.containerURL(), s.settings.APIKey)
+	contained.NeedsKey = true
+	containersKey := s.container.Variables[apiKeyVariable]
+	contained.RestartForKey = s.container.Alive() && (containersKey == "" || containersKey != s.settings.APIKey)
 	contained.Stdio.Command, contained.Stdio.Args, s.noContainerStdio = a.container(s.settings).StdioCommand(s.container.Engine)
 	s.elsewhere = []diagnose.Ours{contained}
 	for _, host := range s.settings.remoteHosts() {
@@ -99,6 +103,11 @@ func (s setup) owner(entry ideconfig.Entry) (diagnose.Ours, bool) {
 func (s setup) at(place diagnose.Place) diagnose.Ours {
 	places := s.places()
 	return places[slices.IndexFunc(places, func(ours diagnose.Ours) bool { return ours.Place == place })]
+}
+
+// lacksKeyForServer holds where the running server asks for a key and the app has none, as after a change on its pages.
+func (s setup) lacksKeyForServer() bool {
+	return s.settings.APIKey == "" && s.server.Running && (s.server.NotOwner || s.server.AuthMode != authOff)
 }
 
 func asAdmin(baseURL, user, password string) probe.Target {
@@ -136,6 +145,9 @@ func (s *setup) chooseTargets(child probe.Target) {
 		s.quiet = asAdmin(s.probeURL, user, password)
 	case s.probed == diagnose.Local && s.probeURL == s.server.URL:
 		s.quiet = s.admin
+		if auto && s.lacksKeyForServer() {
+			s.probe = child // which, like a stdio entry, needs none
+		}
 	case s.probed == diagnose.Local && auto:
 		s.probe, s.quiet = child, s.admin
 	default:

@@ -67,6 +67,9 @@ func (r *run) checkContainer(needed bool) Check {
 	case now.Version != assets.Version:
 		return fail(causeStaleServer, fmt.Sprintf("The container runs version %s; this app is %s.", now.Version, assets.Version), "Restart it, which rebuilds its image and keeps its tickets.").
 			mendedBy(restartContainer)
+	case !now.NotOwner:
+		return fail(causeStaleServer, "The container does not ask for a credential, so other accounts on this machine can reach its tickets.",
+			"Restart it. Its tickets stay.").mendedBy(restartContainer)
 	case now.Lacks(c.Variables):
 		return warn(causeStaleServer, "The container was made with another key, auth mode, admin login or list of origins than the settings now have.", "Restart it. Its tickets stay.").
 			mendedBy(restartContainer)

@@ -27,12 +27,38 @@ func (o Ours) holdsOurKey(entry ideconfig.Entry) bool {
 	return key != "" && (key == o.Key || slices.Contains(o.FormerKeys, KeyDigest(key)))
 }
 
+// lacksKey reports whether an entry calls a server that always asks for a key, and has none to send.
+func (o Ours) lacksKey(entry ideconfig.Entry) bool {
+	if !o.NeedsKey || o.URLOf(entry) == "" {
+		return false
+	}
+	if entry.Command == "" {
+		return len(entry.Headers) == 0
+	}
+	return o.Key == "" && o.matches(entry) // connect reads the app's key by itself
+}
+
+// keyMissing is the finding for lacksKey. Its repair makes spareKey the app's key, if that has none.
+func (o Ours) keyMissing(entry ideconfig.Entry, spareKey string) *Check {
+	repair := Repair{Label: "Use the app's key", Container: o.RestartForKey}
+	if o.Key == "" {
+		o.Key, repair.Key = spareKey, spareKey
+	}
+	repair.Entries = []Rewrite{{entry.File, o.Like(entry)}}
+	detail := subjectOf(entry) + " sends no key. The server needs one to tell you from other accounts on this machine."
+	return new(fail(probe.Unauthorized, detail, "Give the entry the app's key.").mendedBy(repair))
+}
+
 // checkCredential judges an entry by what the server says of the credential that it sent.
 func (r *run) checkCredential(ctx context.Context, entry ideconfig.Entry, identity probe.Identity) *Check {
 	var check Check
-	switch {
+	switch ours := r.siteOf(entry.Name).Ours; {
+	case identity.NotOwner && !identity.Authenticated && ours.Owns(entry) && ours.matches(entry) && ours.lacksKey(entry):
+		return ours.keyMissing(entry, r.spareKey)
 	case identity.Problem != "":
 		check = fail(probe.Unauthorized, "The server refuses the entry's credential: "+identity.Problem, "Give the entry a valid key.")
+	case identity.NotOwner && !identity.Authenticated:
+		check = fail(probe.Unauthorized, "The server is private, and the entry sends no credential.", "Give the entry a key.")
 	case identity.NeedsCredential() && !identity.Authenticated:
 		check = fail(probe.Unauthorized, "The auth mode is "+identity.AuthMode+", and the entry sends no credential.", "Give the entry a key.")
 	default:
@@ -93,7 +119,7 @@ func (r *run) checkAdminPassword(context.Context) Check {
 	case !r.identity.NeedsCredential():
 		return skip("Auth is " + cmp.Or(r.identity.AuthMode, "off") + ".")
 	case r.DefaultPassword:
-		return warn(causeDefaultPassword, "Auth is on, but the admin password is still the published one, so any program on this machine can switch it off.",
+		return warn(causeDefaultPassword, "Auth is on, but the admin password is still the published one, so any program of your account can switch it off.",
 			"Choose another in Settings, or run `mcpdesk config admin-password generate`.")
 	}
 	return pass("It is not the published one.")

@@ -30,6 +30,10 @@ type Ours struct {
 	Home, Store string
 	Key         string   // the API key for the place, if the app has one
 	FormerKeys  []string // as KeyDigest gives them
+	// NeedsKey says that the place's HTTP server cannot tell its owner, and so asks for a key in every auth mode.
+	NeedsKey bool
+	// RestartForKey says that the container is running, and was not made with Key.
+	RestartForKey bool
 }
 
 // Owns reports whether an entry is the ticket server's, however outdated. Another server may have its name.

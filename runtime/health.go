@@ -28,6 +28,10 @@ type Health struct {
 	Tools   int    `json:"tools"`
 	StoreID string `json:"store_id"`
 	Error   string `json:"error"`
+
+	AuthMode string `json:"auth_mode"`
+	// NotOwner says that the server is private, and does not take us for its owner.
+	NotOwner bool `json:"needs_credential"`
 }
 
 // FetchHealth asks the server at baseURL how it is. An answer that is not "ok" is an error too.

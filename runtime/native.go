@@ -55,6 +55,10 @@ type Status struct {
 	Version string `json:"version,omitempty"`
 	StoreID string `json:"store_id,omitempty"`
 	Problem string `json:"problem,omitempty"`
+
+	// AuthMode and NotOwner are as in Health.
+	AuthMode string `json:"-"`
+	NotOwner bool   `json:"-"`
 }
 
 // Alive reports whether there is a process, healthy or not.
@@ -141,6 +145,7 @@ func statusAt(ctx context.Context, port int) Status {
 	defer cancel()
 	health, err := FetchHealth(ctx, status.URL)
 	status.Version, status.StoreID = health.Version, health.StoreID
+	status.AuthMode, status.NotOwner = health.AuthMode, health.NotOwner
 	if err != nil {
 		status.Problem = err.Error()
 		return status

@@ -44,6 +44,10 @@ func (run *invocation) launchCommand(name, short string, restart bool) *cobra.Co
 			if run.agreesToSwap(command.Context(), err) {
 				status, err = run.app.SwapForContainer(command.Context(), port)
 			}
+			if err == nil && status.NotOwner {
+				run.remark("On this system the server cannot tell your account from others, so every call needs a credential.\n" +
+					"Yours are in `mcpdesk config api-key --show` and `mcpdesk config admin-password --show`.")
+			}
 			return run.serverResult(status, err)
 		},
 	}

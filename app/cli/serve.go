@@ -68,6 +68,7 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 	if flags.showcase {
 		return run.serveShowcase(ctx, config, log)
 	}
+	run.app.KeepPrivate()
 	secrets, ownKey := run.app.WatchSecrets(), ""
 	if flags.ownKey { // it grants nothing new: whoever starts a process may give it any API_KEY
 		ownKey = assets.NewKey()
