@@ -91,6 +91,7 @@ func (a *App) PlanRegisterAt(ctx context.Context, scope Scope, modeName, address
 	if edit.remark, err = s.readiness(mode); err != nil {
 		return nil, err
 	}
+	a.planKey(&s, mode, edit)
 	edit.needsImage = mode.place == diagnose.Container && !mode.overHTTP
 
 	files, project, err := a.targets(scope)

@@ -88,6 +88,8 @@ func (s Standing) checkKey(ours Ours, entry ideconfig.Entry) *Check {
 		fault = "presents a key that has been revoked or has expired"
 	case ours.holdsOurKey(entry) && sent != ours.Key:
 		fault = "holds a key that the app has since replaced"
+	case ours.lacksKey(entry):
+		return ours.keyMissing(entry, s.SpareKey)
 	case ours.Place == Local && s.AuthOn && ours.Key != "" && entry.Command == "" && len(entry.Headers) == 0:
 		fault = "sends no key, and auth is now on"
 	default:
