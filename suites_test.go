@@ -221,13 +221,23 @@ func TestInATerminalItConfirmsAndAsks(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
 	s.lend("sh")
-	typing := func(typed, args string) string {
-		terminal := s.command(need(t, "script"), "-qc", s.program+" call "+args, "/dev/null")
+	inTerminal := func(typed, commandLine string) string {
+		terminal := s.command(need(t, "script"), "-qc", commandLine, "/dev/null")
 		terminal.Stdin = strings.NewReader(typed)
 		return string(must[[]byte](t)(terminal.Output()))
 	}
+	typing := func(typed, args string) string { return inTerminal(typed, s.program+" call "+args) }
 	undeclared := "shouts -- " + s.player() + " " + playArgument + " moody"
 	wantIn(t, typing("n\n", undeclared), "the tool was not run")
 	wantIn(t, typing("y\n", undeclared), "Owned")
 	wantIn(t, typing("y\n\nAda\nblue\n", "ask-user -- "+s.program+" serve --showcase"), "Hello, Ada, who likes blue.")
+
+	// Arguments that are piped in leave the terminal there to be asked.
+	piped := "echo '{}' | " + s.program + " call " + strings.Replace(undeclared, " -- ", " - -- ", 1)
+	if declined := inTerminal("n\n", piped); !strings.Contains(declined, "the tool was not run") || strings.Contains(declined, "Owned") {
+		t.Errorf("with its arguments piped in: %s", declined)
+	}
+	wantIn(t, inTerminal("y\n", piped), "Owned")
+	wantIn(t, typing("", "--yes "+undeclared), "Owned")
+	wantIn(t, typing("", undeclared+" </dev/null"), "Owned")
 }

@@ -74,23 +74,24 @@ func (t Test) Server(tracing Tracing) suite.Server {
 }
 
 // SaveAsTest adds a call to the end of a suite's steps, in a file that need not exist.
-func (a *App) SaveAsTest(path string, call suite.Call) error {
+// The remark, if any, names the variables that stand for its secrets.
+func (a *App) SaveAsTest(path string, call suite.Call) (remark string, _ error) {
 	path, mode := a.typedPath(path), fs.FileMode(0o644)
 	var before []byte
 	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() || info.Size() > suite.MaxFileBytes || info.Mode().Perm()&0o200 == 0 {
-			return fmt.Errorf("%s is read-only, or is no suite: choose another file", path)
+			return "", fmt.Errorf("%s is read-only, or is no suite: choose another file", path)
 		}
 		if path, err = filepath.EvalSymlinks(path); err == nil {
 			before, err = os.ReadFile(path)
 		}
 		if mode = info.Mode().Perm(); err != nil {
-			return err
+			return "", err
 		}
 	}
-	after, err := suite.WithStep(path, string(before), call)
+	after, variables, err := suite.WithStep(path, string(before), call)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return atomicwriter.WriteFile(path, []byte(after), mode)
+	return variables.Remark(), atomicwriter.WriteFile(path, []byte(after), mode)
 }

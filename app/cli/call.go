@@ -99,7 +99,7 @@ func (run *invocation) call(ctx context.Context, server *app.Conversation, name 
 		return err
 	}
 	// A script that names the tool has meant it.
-	if question := app.DestructiveQuestion(tool); question != "" && run.interactive && !run.agrees(ctx, question) {
+	if question := app.DestructiveQuestion(tool); question != "" && run.canAsk() && !run.agrees(ctx, question) {
 		return errors.New("the tool was not run")
 	}
 	limited, cancel := context.WithTimeout(ctx, flags.timeout)
@@ -117,15 +117,25 @@ func (run *invocation) call(ctx context.Context, server *app.Conversation, name 
 	}{called.OK(), called.Result.Raw, called.Fault}, called.OK(), func() { run.printResult(called) })
 	err = run.writeParts(called.Result, flags.out)
 	if err == nil && flags.save != "" {
-		if err = run.app.SaveAsTest(flags.save, called.Call); err == nil {
-			run.remark("Saved. Run it with `mcpdesk test %s`.", flags.save)
-		}
+		err = run.saveAsTest(flags.save, called)
 	}
 	if err != nil {
 		run.remark("mcpdesk: %v", err)
 		return errReported
 	}
 	return outcome
+}
+
+func (run *invocation) saveAsTest(path string, called app.Called) error {
+	remark, err := run.app.SaveAsTest(path, called.Call)
+	if err != nil {
+		return err
+	}
+	run.remark("Saved. Run it with `mcpdesk test %s`.", path)
+	if remark != "" {
+		run.remark("%s", remark)
+	}
+	return nil
 }
 
 func (run *invocation) printResult(called app.Called) {
@@ -178,7 +188,7 @@ func (run *invocation) elicit(ctx context.Context, question probe.Question, give
 	if given != "" {
 		return probe.Answer{Action: "accept", Content: json.RawMessage(given)}
 	}
-	if !run.interactive || !run.agrees(ctx, "Answer it?") {
+	if !run.canAsk() || !run.agrees(ctx, "Answer it?") {
 		run.remark("Declined. --answer gives an answer.")
 		return probe.Answer{Action: "decline"}
 	}

@@ -8,10 +8,9 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"text/tabwriter"
 	"unicode"
-
-	"golang.org/x/term"
 )
 
 // terminal is the person, or the program, at the other end. Results go to out, and remarks to err.
@@ -19,12 +18,16 @@ type terminal struct {
 	unasked     string // the last question that there was nobody to answer
 	in          *bufio.Reader
 	out, err    io.Writer
-	interactive bool
+	interactive bool // stdin is a terminal
 	json, yes   bool
+	// person is whoever can answer a question, or nil.
+	person func() *person
 }
 
 func newTerminal() terminal {
-	return terminal{in: bufio.NewReader(os.Stdin), out: os.Stdout, err: os.Stderr, interactive: term.IsTerminal(int(os.Stdin.Fd()))}
+	t := terminal{in: bufio.NewReader(os.Stdin), out: os.Stdout, err: os.Stderr, interactive: isTerminal(os.Stdin)}
+	t.person = sync.OnceValue(func() *person { return findPerson(t.in) })
+	return t
 }
 
 // inert keeps text from a ticket, a file or a server from steering the terminal.
@@ -89,9 +92,11 @@ func (t *terminal) failure(err error) {
 	}{Error: err.Error()}, true, func() {})
 }
 
+func (t *terminal) canAsk() bool { return t.person() != nil }
+
 // agrees asks a question. With nobody there to answer, the answer is no unless --yes was given.
 func (t *terminal) agrees(ctx context.Context, question string) bool {
-	if t.yes || !t.interactive || ctx.Err() != nil {
+	if t.yes || !t.canAsk() || ctx.Err() != nil {
 		t.unasked = question
 		return t.yes
 	}
@@ -99,12 +104,12 @@ func (t *terminal) agrees(ctx context.Context, question string) bool {
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }
 
-// askLine is not ok if the input or ctx ends first.
+// askLine is for when canAsk holds. It is not ok if the input or ctx ends first.
 func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok bool) {
-	fmt.Fprint(t.err, inert(prompt), " ")
+	fmt.Fprint(t.person().screen, inert(prompt), " ")
 	typed := make(chan string, 1)
 	go func() {
-		answer, _ := t.in.ReadString('\n') // it is empty only at the end of input
+		answer, _ := t.person().keyboard.ReadString('\n') // it is empty only at the end of input
 		typed <- answer
 	}()
 	select {

@@ -111,10 +111,11 @@ func (v *suitesView) save(call suite.Call, problem string) {
 			typed := path.Text
 			v.path.SetText(typed)
 			u.background(func() func() {
-				if err := u.desk.SaveAsTest(typed, call); err != nil {
+				remark, err := u.desk.SaveAsTest(typed, call)
+				if err != nil {
 					return func() { v.save(call, sentence(err.Error())) }
 				}
-				return func() { u.say("Saved in "+typed+". Run it from Test, under Suites.", true) }
+				return func() { u.say(strings.TrimSpace("Saved in "+typed+". Run it from Test, under Suites. "+remark), true) }
 			})
 		}})
 }

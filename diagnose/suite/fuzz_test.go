@@ -27,7 +27,7 @@ func FuzzSuites(f *testing.F) {
 		} else if err != nil {
 			return
 		}
-		if longer, err := WithStep("s.yaml", text, Call{Tool: probe.Listing{Tool: probe.Tool{Name: "added"}}, Arguments: []byte("{}"), Hide: strings.Clone}); err == nil {
+		if longer, _, err := WithStep("s.yaml", text, Call{Tool: probe.Listing{Tool: probe.Tool{Name: "added"}}, Arguments: []byte("{}"), Hide: strings.Clone}); err == nil {
 			if again, err := read(longer); err != nil || len(again.steps) != len(suite.steps)+1 {
 				t.Fatalf("a step added to %q gives %q (%v)", text, longer, err)
 			}

@@ -29,16 +29,22 @@ type Call struct {
 }
 
 // WithStep returns a suite's text, which may be empty, with the call as its last step. Every other byte stays.
-func WithStep(path, text string, call Call) (string, error) {
+// It also returns the variables that it wrote in place of secrets.
+func WithStep(path, text string, call Call) (string, *Secrets, error) {
 	before, from, err := readSource(path, text)
 	if err != nil {
-		return "", err
+		return "", nil, err
+	}
+	secrets := newSecrets(text, call.Hide)
+	var server string
+	if from.root == nil {
+		server = call.serverValue(filepath.Dir(path), secrets)
 	}
 	name := call.Tool.Name
 	for n := 2; slices.ContainsFunc(before.Steps, func(s fileStep) bool { return cmp.Or(s.Name, s.Tool) == name }); n++ {
 		name = fmt.Sprintf("%s-%d", call.Tool.Name, n)
 	}
-	lines, added := slices.Collect(strings.Lines(text)), call.stepLines(name)
+	lines, added := slices.Collect(strings.Lines(text)), call.stepLines(name, secrets)
 	end, indent := len(lines), "  "
 	start := slices.IndexFunc(lines, regexp.MustCompile(`^\x{feff}?steps\s*:`).MatchString)
 	if start >= 0 {
@@ -50,8 +56,8 @@ func WithStep(path, text string, call Call) (string, error) {
 	if start < 0 {
 		added = slices.Insert(added, 0, "steps:")
 	}
-	if from.root == nil {
-		added = slices.Insert(added, 0, "server: "+call.serverValue(filepath.Dir(path)))
+	if server != "" {
+		added = slices.Insert(added, 0, "server: "+server)
 	}
 	newline := map[bool]string{true: "\r\n", false: "\n"}[strings.Contains(text, "\r\n")]
 	if end > 0 && !strings.HasSuffix(lines[end-1], "\n") {
@@ -59,9 +65,9 @@ func WithStep(path, text string, call Call) (string, error) {
 	}
 	grown := strings.Join(slices.Insert(lines, end, strings.Join(added, newline)+newline), "")
 	if after, _, err := readSource(path, grown); err != nil || len(after.Steps) != len(before.Steps)+1 || !reflect.DeepEqual(after.Steps[:len(before.Steps)], append([]fileStep{}, before.Steps...)) {
-		return "", from.mistake(start+1, "no step can be added without changing this list: give each step a dash, and end the last with a plain line")
+		return "", nil, from.mistake(start+1, "no step can be added without changing this list: give each step a dash, and end the last with a plain line")
 	}
-	return grown, nil
+	return grown, secrets, nil
 }
 
 var listItem = regexp.MustCompile(`^( *)-(?:\s|$)`)
@@ -84,13 +90,13 @@ func endOfList(lines []string, key int) (end int, indent string) {
 }
 
 // stepLines writes values as JSON, which YAML reads as it is.
-func (c Call) stepLines(name string) []string {
+func (c Call) stepLines(name string, secrets *Secrets) []string {
 	lines := []string{"- name: " + encode(name), "  tool: " + encode(c.Tool.Name)}
 	if arguments, _ := decode(c.Arguments).(map[string]any); len(arguments) > 0 {
-		lines = append(lines, "  arguments: "+encode(c.asWritten("", arguments)))
+		lines = append(lines, "  arguments: "+encode(secrets.inValue("", arguments)))
 	}
 	if c.Answer != nil {
-		lines = append(lines, "  answer: "+encode(c.asWritten("", decode(c.Answer))))
+		lines = append(lines, "  answer: "+encode(secrets.inValue("", decode(c.Answer))))
 	}
 	if c.Result.IsError {
 		return append(lines, "  error: true")
@@ -101,32 +107,15 @@ func (c Call) stepLines(name string) []string {
 	if c.Result.JSON() != nil {
 		where, value = "json", decode(c.Result.JSON())
 	}
-	if said := encode(value); c.Tool.ReadOnly && len(said) <= longest && c.Hide(said) == said {
-		lines = append(lines, "  expect:", "    - path: "+where, "      equals: "+encode(c.asWritten("", value)))
+	if said := encode(value); !c.Tool.ReadOnly || len(said) > longest || c.Hide(said) != said {
+		return lines
+	}
+	// Nobody could set a variable for a secret that the server makes.
+	inResult := newSecrets("", c.Hide)
+	if expected := inResult.inValue("", value); len(inResult.variables) == 0 {
+		lines = append(lines, "  expect:", "    - path: "+where, "      equals: "+encode(expected))
 	}
 	return lines
-}
-
-var notInName = regexp.MustCompile(`\W+`)
-
-// asWritten puts a variable in place of a secret, and keeps text that looks like a variable from being one.
-func (c Call) asWritten(key string, value any) any {
-	switch value := value.(type) {
-	case string:
-		if ideconfig.IsSecretName(key) || c.Hide(value) != value {
-			return "${" + strings.ToUpper(notInName.ReplaceAllString(cmp.Or(key, "secret"), "_")) + "}"
-		}
-		return variablePattern.ReplaceAllString(value, "$$$0")
-	case map[string]any:
-		for name, inner := range value {
-			value[name] = c.asWritten(name, inner)
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = c.asWritten(key, item)
-		}
-	}
-	return value
 }
 
 // workingFolder is where the call was made, as seen from the suite's folder, so that the suite runs in any checkout.
@@ -139,28 +128,27 @@ func workingFolder(suiteFolder string) string {
 	return here // it is on another drive
 }
 
-func (c Call) serverValue(suiteFolder string) string {
+// savedServer is the server of a new suite.
+type savedServer struct {
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Cwd     string            `json:"cwd,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	SSE     bool              `json:"sse,omitempty"`
+}
+
+func (c Call) serverValue(suiteFolder string, secrets *Secrets) string {
 	if c.ServerName != "" {
 		return encode(c.ServerName)
 	}
-	server := map[string]any{"url": c.asWritten("server_url", c.Server.URL), "sse": c.Server.SSE}
-	key, table := "headers", c.Server.Headers
-	if c.Server.Command != "" {
-		args := []any{}
-		for i, arg := range c.Server.Args {
-			args = append(args, c.asWritten(map[bool]string{true: "server_secret", false: "server_arg"}[i > 0 && ideconfig.IsSecretName(c.Server.Args[i-1])], arg))
-		}
-		server, key, table = map[string]any{"command": c.Server.Command, "args": args}, "env", c.Server.Env
-		if folder := workingFolder(suiteFolder); folder != "." {
-			server["cwd"] = folder
-		}
+	if c.Server.Command == "" {
+		return encode(savedServer{URL: secrets.inURL(c.Server.URL), SSE: c.Server.SSE, Headers: secrets.inTable(c.Server.Headers)})
 	}
-	if len(table) > 0 {
-		values := map[string]any{}
-		for name, value := range table {
-			values[name] = Call{Hide: ideconfig.MaskText}.asWritten(name, value) // Hide masks every one of these
-		}
-		server[key] = values
+	server := savedServer{Command: c.Server.Command, Args: secrets.inArgs(c.Server.Args), Env: secrets.inTable(c.Server.Env)}
+	if folder := workingFolder(suiteFolder); folder != "." {
+		server.Cwd = folder
 	}
 	return encode(server)
 }
