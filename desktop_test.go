@@ -228,7 +228,22 @@ func TestTheServersPageAddsAndProvesAServer(t *testing.T) {
 	d.awaitMenu("Updated VS Code, Cursor")
 	wantIn(t, d.read(cursorFile), `"TOKEN": "right-token"`)
 	d.press("space")
-	d.awaitMenu("No problems found. 11 checks passed.")
+	d.awaitMenu(`No problems found. Checked only "notes": 11 checks passed.`)
+}
+
+func TestTheDiagnosePageChecksTheSameServersAgain(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.run("register", "--editor", "cursor")
+	d.run("register", "--editor", "cursor", "--name", "gone", "--", "/no/such/server")
+	d.launch()
+	d.click("Diagnose all servers")
+	d.tool("xdotool", "sleep", "1.5")
+	d.press("shift+Tab", "space") // No has the focus
+	d.awaitMenu("1 problem found. Checked all servers")
+
+	d.run("register", "--editor", "bob", "--name", "gone", "--", "/no/such/server")
+	d.press("ctrl+2", "shift+Tab", "shift+Tab", "shift+Tab", "space")
+	d.awaitMenu("2 problems found. Checked all servers")
 }
 
 func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {

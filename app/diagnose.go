@@ -32,6 +32,12 @@ type Diagnosis struct {
 	unattended bool
 }
 
+// mayInclude reports whether a server with one of these names may be diagnosed.
+func (d Diagnosis) mayInclude(names []string) bool {
+	isAmongThem := func(name string) bool { return slices.Contains(names, name) }
+	return d.All || len(d.Names) == 0 || slices.ContainsFunc(d.Names, isAmongThem)
+}
+
 // Diagnose runs the checks. Its error is about the request; what it finds is in the report.
 func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, error) {
 	if !wanted.Given.IsZero() {
@@ -40,9 +46,15 @@ func (a *App) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, 
 	named, editorErr := editorsByID(wanted.Editors)
 	project, projectErr := a.projectFolder(wanted.Project)
 	s, container, setupErr := a.observeForDiagnosis(ctx, project, wanted.unattended)
-	_, installErr := a.installProgram()
-	if err := cmp.Or(editorErr, projectErr, setupErr, installErr); err != nil {
+	if err := cmp.Or(editorErr, projectErr); err != nil {
 		return diagnose.Report{}, err
+	}
+	// A fault in the ticket server's set-up must not keep any other server from being diagnosed.
+	if wanted.mayInclude(s.ourNames()) {
+		_, installErr := a.installProgram()
+		if err := cmp.Or(setupErr, installErr); err != nil {
+			return diagnose.Report{}, err
+		}
 	}
 	report := diagnose.Run(ctx, diagnose.Request{
 		Host: a.host, Editors: named, Project: s.settings.Project,
@@ -76,9 +88,6 @@ func diagnoseApart(ctx context.Context, request diagnose.Request) (diagnose.Repo
 func (a *App) observeForDiagnosis(ctx context.Context, project string, unattended bool) (setup, *diagnose.ContainerSetup, error) {
 	s, err := a.observe(ctx)
 	s.settings.Project = cmp.Or(project, s.settings.Project)
-	if s.probed.IsRemote() {
-		err = cmp.Or(err, s.noProbe)
-	}
 	registered := !unattended && slices.ContainsFunc(a.ourEntries(s), func(entry ideconfig.Entry) bool { return s.at(diagnose.Container).Owns(entry) && !entry.Disabled })
 	if err != nil || !registered && s.probed != diagnose.Container && !s.container.Alive() {
 		return s, nil, err

@@ -22,6 +22,9 @@ const (
 	wakePause    = 500 * time.Millisecond
 )
 
+// causeNoURL means that the probe target is a remote host whose address was never given.
+const causeNoURL = "no-url"
+
 // InClearWarning is empty unless a credential sent to address could be read on its way.
 func InClearWarning(address string) string {
 	parsed, err := url.Parse(address)
@@ -53,6 +56,11 @@ func (r *run) checkRemoteSites(ctx context.Context, entries []ideconfig.Entry) {
 
 // wake asks for a remote host's health until it is awake.
 func (r *run) wake(ctx context.Context, s *site) (health runner.Health, check Check) {
+	if s.HTTP.URL == "" {
+		s.httpDown = true
+		return health, fail(causeNoURL, fmt.Sprintf("The probe target is %s, but no URL is set for it.", s.Place),
+			fmt.Sprintf("Give it with `mcpdesk config %s-url URL`, or run `mcpdesk config probe-target auto`.", s.Place))
+	}
 	limit, began := wakeTimeouts*r.Timeout, time.Now()
 	if r.Unattended {
 		limit = r.Timeout

@@ -119,8 +119,33 @@ func (c Check) mendedBy(repair Repair) Check {
 
 // Report is a whole diagnosis.
 type Report struct {
-	OK     bool    `json:"ok"`
+	OK bool `json:"ok"`
+	// Covers says which servers were checked, so that the verdict is not taken for one on any other.
+	Covers string  `json:"covers"`
 	Checks []Check `json:"checks"`
+}
+
+// covers is what the request's report covers, in words that follow "Checked".
+func (r Request) covers() string {
+	var servers string
+	switch {
+	case r.Given != nil:
+		return "only the server that was given"
+	case r.All:
+		servers = "all servers"
+	case len(r.Names) > 0:
+		servers = "only " + listed(r.Names)
+	default:
+		servers = "only the ticket server"
+	}
+	if len(r.Editors) == 0 {
+		return servers
+	}
+	var editors []string
+	for _, editor := range r.Editors {
+		editors = append(editors, editor.Name)
+	}
+	return servers + " in " + strings.Join(editors, ", ")
 }
 
 // Count is the number of checks with a status.
@@ -149,7 +174,7 @@ func (r Report) Summary() string {
 	if failures := r.Count(Fail); failures > 0 {
 		summary = counted(failures, "problem") + " found."
 	}
-	summary += " " + counted(r.Count(Pass), "check") + " passed"
+	summary += " Checked " + r.Covers + ": " + counted(r.Count(Pass), "check") + " passed"
 	if warnings := r.Count(Warn); warnings > 0 {
 		summary += ", with " + counted(warnings, "warning")
 	}

@@ -26,15 +26,17 @@ type diagnosePage struct {
 
 	stage  *fyne.Container
 	copy   *widget.Button
+	start  *widget.Button
 	report diagnose.Report
-	wanted app.Diagnosis // the last one, to run again after a repair
+	wanted app.Diagnosis // the last one, which the page's button and each repair run again
 }
 
 func newDiagnosePage(u *ui) *diagnosePage {
 	p := &diagnosePage{ui: u, stage: container.NewStack()}
 	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.desk.BugReport(p.report), "the report") })
+	p.start = primaryButton("Diagnose", theme.SearchIcon(), p.runAgain)
 	p.root = pageFrame("Diagnose", "Launches each editor's entry, as the editor would.", card(p.stage),
-		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), func() { show(p.stage, u.lessonList()); p.stage.Refresh() }), p.copy, primaryButton("Diagnose", theme.SearchIcon(), p.run))
+		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), func() { show(p.stage, u.lessonList()); p.stage.Refresh() }), p.copy, p.start)
 	p.drawReport()
 	return p
 }
@@ -45,6 +47,9 @@ func (*diagnosePage) draw(app.Snapshot) {}
 
 // run diagnoses the ticket server.
 func (p *diagnosePage) run() { p.runOn(app.Diagnosis{}) }
+
+// runAgain repeats the last diagnosis, so that a narrower one never passes for the cure of what that found.
+func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
 
 // runAll shows every other server's command in one question, and launches only what it has shown.
 func (p *diagnosePage) runAll() {
@@ -70,6 +75,7 @@ func (p *diagnosePage) runOn(wanted app.Diagnosis) {
 		return
 	}
 	p.wanted = wanted
+	p.start.SetText("Diagnose again")
 	arriving := container.NewVBox()
 	show(p.stage, container.NewVScroll(arriving))
 	u.job(diagnosing, func(ctx context.Context) (func(), error) {
@@ -132,5 +138,5 @@ func (p *diagnosePage) checkRow(check diagnose.Check) fyne.CanvasObject {
 	if check.Repair == nil {
 		return finding(check.Status, body)
 	}
-	return finding(check.Status, body, padded(0, gap/2, primaryButton("Fix", nil, func() { p.ui.fix(func() { p.runOn(p.wanted) }, *check.Repair) })))
+	return finding(check.Status, body, padded(0, gap/2, primaryButton("Fix", nil, func() { p.ui.fix(p.runAgain, *check.Repair) })))
 }
