@@ -90,7 +90,7 @@ func Run(ctx context.Context, request Request) Report {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ended = true
-	report := Report{}
+	report := Report{Covers: request.covers()}
 	for _, check := range r.checks {
 		report.Checks = append(report.Checks, *check)
 	}
