@@ -137,7 +137,7 @@ func Check(ctx context.Context, server Server) (Grid, error) {
 // expects reports whether a role, as applied, gets through to a scope.
 func (s *state) expects(r role, scope string) bool {
 	if scope == "read" {
-		return r.name != anonymous || s.record.Mode != "all"
+		return r.name != anonymous || (s.record.Mode != "all" && !s.You.NeedsCredential)
 	}
 	return r.scope == scope || r.scope == "admin"
 }

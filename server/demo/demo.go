@@ -110,6 +110,8 @@ type description struct {
 	You struct {
 		Principal string `json:"principal"`
 		Local     bool   `json:"local"`
+
+		NeedsCredential bool `json:"needs_credential"`
 	} `json:"you"`
 	Tools []struct {
 		Name      string `json:"name"`
