@@ -33,7 +33,7 @@ func isolated(t testing.TB) bool {
 	olderBuild(t)
 	desktopBuild(t)
 	only := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
-	flags := []string{"-test.v", "-test.run", only}
+	flags := []string{"-test.v", "-test.run", only, fmt.Sprint("-seed=", *differentialSeed)}
 	_, isBenchmark := t.(*testing.B)
 	if isBenchmark {
 		flags = []string{"-test.run", "^$", "-test.bench", only, "-test.benchtime", "20x"}

@@ -30,6 +30,10 @@ func TestMain(m *testing.M) {
 		playServer(os.Args[2])
 		return
 	}
+	if len(os.Args) > 3 && os.Args[1] == recordArgument {
+		playRecorder(os.Args[2], os.Args[3], os.Args[4:])
+		return
+	}
 	if buildFolder = os.Getenv(isolatedVariable); buildFolder != "" {
 		m.Run()
 		return

@@ -12,7 +12,7 @@ func TestAContainersArgumentsAreReadAsTheEngineReadsThem(t *testing.T) {
 	r := &run{Request: Request{Host: ideconfig.Host{Home: home}}}
 	for line, want := range map[string]string{
 		"docker run -i --rm image":                                        "",
-		"docker run --rm -ti image":                                       "",
+		"docker run --rm -ti image":                                       causeContainerTTY,
 		"podman --url unix:///x run --name n --interactive image":         "",
 		"docker run -ie A=1 image":                                        "",
 		"docker compose run server":                                       "",

@@ -25,7 +25,8 @@ func check(t *testing.T, err error) {
 
 // lyingServer is the real server behind a proxy that rewrites its answers, and leaves their HTTP 200 alone.
 func lyingServer(t *testing.T, truth, lie string) string {
-	config, err := server.ReadConfig(server.Flags{Mode: "http", Store: "memory"}, func(string) string { return "" }, "")
+	variables := map[string]string{"TRUSTED_PROXIES": "127.0.0.1"}
+	config, err := server.ReadConfig(server.Flags{Mode: "http", Store: "memory"}, func(name string) string { return variables[name] }, "")
 	check(t, err)
 	tickets, err := server.Open(t.Context(), config, slog.New(slog.DiscardHandler))
 	check(t, err)

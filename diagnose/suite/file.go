@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strings"
 
+	"mcpdesk/ideconfig/jsonc"
+
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
@@ -91,12 +93,19 @@ func readSource(path, text string) (read file, _ source, _ error) {
 	if len(text) > MaxFileBytes {
 		return read, from, from.mistake(1, "the file is larger than the limit of %d MiB: split it", MaxFileBytes>>20)
 	}
+	if jsonc.IsUTF16([]byte(text)) {
+		return read, from, from.mistake(1, "the file is saved as UTF-16: save it as UTF-8")
+	}
 	tokens, depth := lexer.Tokenize(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")), 0
 	for _, t := range tokens { // before the recursive parser
 		depth += map[token.Type]int{token.SequenceStartType: 1, token.MappingStartType: 1, token.SequenceEndType: -1, token.MappingEndType: -1}[t.Type]
 		if depth > maxDepth || t.Type == token.SequenceEntryType && t.Position.Column > 8*maxDepth {
 			return read, from, from.mistake(t.Position.Line, "nested deeper than the limit of %d", maxDepth)
 		}
+	}
+	if line, odd := oddCharacterAmong(tokens); odd != "" {
+		return read, from, from.mistake(line, "this line has %s, as text from a web page often has: "+
+			"type it again, or put the value in plain quotes if you mean it", odd)
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {

@@ -35,6 +35,13 @@ func TestEachMistakeHasItsLine(t *testing.T) {
 		start + "\tb: 1":               "line 3",
 		start + "---\n" + start:        "line 4: a second document",
 
+		start + "    says: “done”":               "line 3: this line has a curly quote (U+201C)",
+		start + "\u00a0\u00a0  says: done":       "line 3: this line has a no-break space (U+00A0)",
+		start + "    says:\u00a0done":            "line 3: this line has a no-break space (U+00A0)",
+		start + "  -\u00a0tool: b":               "line 3: this line has a no-break space (U+00A0)",
+		start + "  - tool: b\u200b":              "line 3: this line has a zero-width space (U+200B)",
+		"\xff\xfes\x00t\x00e\x00p\x00s\x00:\x00": "line 1: the file is saved as UTF-16",
+
 		start + "    expect:\n      - path: text\n        equal: 1": `line 5: unknown key "equal"`,
 		start + "    expect:\n      - path: text":                   "line 4: an expectation needs",
 		start + "    expect:\n      - {path: rows, exists: true}":   "line 4: a path starts with",
@@ -49,6 +56,14 @@ func TestEachMistakeHasItsLine(t *testing.T) {
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestTypographyInsideATextIsKept(t *testing.T) {
+	for _, text := range []string{`"“done”"`, "it’s done", "prix\u00a0: 5\u00a0€", "|\n      “done”\u00a0"} {
+		if _, err := read("steps:\n  - tool: a\n    says: " + text); err != nil {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }

@@ -110,7 +110,11 @@ func (s *Secrets) inURL(address string) string { return s.inText("server URL", a
 func (s *Secrets) inTable(table map[string]string) map[string]string {
 	written := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		written[name] = s.inText(name, table[name], ideconfig.MaskText)
+		if ideconfig.HoldsKey(name, table[name]) {
+			written[name] = s.variableFor(name, table[name])
+		} else {
+			written[name] = s.inText(name, table[name], ideconfig.MaskText)
+		}
 	}
 	return written
 }

@@ -51,7 +51,7 @@ func (g *Gate) Check(caller Caller, rule Rule) error {
 		return caller.deny(Unauthorized, caller.howToSignIn(), "%s needs a credential with the %s scope.", rule.Name, rule.Scope)
 	case rule.NeedsCredentialOf(caller.Visit) && !caller.Authenticated():
 		return caller.deny(Unauthorized, caller.howToSignIn(),
-			"%s needs a credential: this server is private, and the call is not known to come from its owner's account.", rule.Name)
+			"%s needs a credential, as this server is private and the call is not known to come from its owner's account.", rule.Name)
 	case rule.Scope != "" && caller.Authenticated() && !caller.Holds(rule.Scope):
 		return caller.deny(Forbidden, "Do not retry. Ask an admin for a key or a login with that scope.",
 			"%s needs the %s scope, and %s has %v.", rule.Name, rule.Scope, caller.Principal, caller.Scopes)
