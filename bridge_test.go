@@ -3,18 +3,14 @@
 package main
 
 import (
-	"archive/zip"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -186,18 +182,6 @@ func TestExtensionsAreFoundWithNoEditorRunning(t *testing.T) {
 	s.wantFailure("Install from VSIX", "bridge", "install")
 }
 
-// lendCodeServer goes around conda-forge's launcher, which keeps every user's extensions in its own folder.
-func (s *sandbox) lendCodeServer() {
-	launcher := must[string](s.t)(filepath.Abs(".tools/code-server/bin/code-server"))
-	if !isFile(launcher) {
-		launcher = need(s.t, "code-server")
-	}
-	if entry := filepath.Join(launcher, "../../share/code-server/out/node/entry.js"); isFile(entry) {
-		launcher = filepath.Join(launcher, "../node") + " " + entry
-	}
-	check(s.t, os.WriteFile(s.bin+"/code-server", []byte("#!/bin/sh\nPATH=/usr/bin:/bin exec "+launcher+` "$@"`), 0o755))
-}
-
 func isFile(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -207,13 +191,9 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 	if t.Parallel(); !isolated(t) { // the editor would call home
 		return
 	}
-	s, port := newSandbox(t, staticBuild(t)), freePort(t)
+	s := newSandbox(t, staticBuild(t))
 	s.lendCodeServer()
-	s.unpackExtension("package/extension")
-	file := must[*os.File](t)(os.Create(s.path("words.vsix")))
-	packed := zip.NewWriter(file)
-	check(t, errors.Join(packed.AddFS(os.DirFS(s.path("package"))), packed.Close(), file.Close()))
-	must[[]byte](t)(s.command(s.bin+"/code-server", "--install-extension", "words.vsix").Output())
+	s.installExtension("testdata/extension")
 	wantIn(t, s.run("bridge", "install"), "The companion is installed.")
 
 	defer func() {
@@ -228,18 +208,8 @@ func TestAnExtensionsToolRunsInARealEditor(t *testing.T) {
 
 	c := s.bridge("--allow", "example.words", "--timeout", "5s")
 	c.wants("CONN_REFUSED", "open a window of code-server", "example.words/count_words", `{"text": "a"}`)
-	editor := s.command(s.bin+"/code-server", "--auth", "none", "--bind-addr", "127.0.0.1:"+port, "--disable-telemetry", "--disable-update-check")
-	editor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	check(t, editor.Start())
-	kill := sync.OnceFunc(func() { _, _ = syscall.Kill(-editor.Process.Pid, syscall.SIGKILL), editor.Wait() })
+	b, kill := s.openCodeServer("/")
 	defer kill()
-	eventually(t, "the editor to listen", func() bool {
-		response, err := http.Get("http://127.0.0.1:" + port + "/healthz")
-		return err == nil && response.Body.Close() == nil
-	})
-	b := newBrowser(t, "http://127.0.0.1:"+port)
-	b.tolerant = true
-	b.open("/")
 	for deadline, answer := time.Now().Add(2*time.Minute), ""; !strings.Contains(answer, "3 words"); time.Sleep(500 * time.Millisecond) {
 		if _, answer = c.ask("execute_tool", `{"toolId": "example.words/count_words", "params": {"text": "one two three"}}`); time.Now().After(deadline) {
 			t.Fatal(answer)

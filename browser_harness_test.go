@@ -21,6 +21,8 @@ type browser struct {
 	t    testing.TB
 	tab  context.Context //nolint:containedctx // it is how chromedp names a tab
 	base string
+	// close ends the browser before the test does.
+	close func()
 
 	mu         sync.Mutex
 	complaints []string
@@ -38,7 +40,7 @@ func newBrowser(t testing.TB, base string, options ...chromedp.ExecAllocatorOpti
 		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.NoInheritEnv, chromedp.Env("HOME="+home, "PATH=/usr/bin:/bin"), chromedp.WindowSize(1100, 800),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	tab, closeTab := chromedp.NewContext(allocator)
-	b := &browser{t: t, tab: tab, base: base}
+	b := &browser{t: t, tab: tab, base: base, close: func() { closeTab(); stop() }}
 	check(t, chromedp.Do(tab))
 	console, dialogs := chromedp.Console(tab), chromedp.Events(tab, page.JavascriptDialogOpening)
 	var listening sync.WaitGroup
@@ -67,8 +69,7 @@ func newBrowser(t testing.TB, base string, options ...chromedp.ExecAllocatorOpti
 		}
 	})
 	t.Cleanup(func() {
-		closeTab()
-		stop()
+		b.close()
 		listening.Wait()
 		os.RemoveAll(home)
 		if len(b.complaints) > 0 && !b.tolerant {

@@ -105,7 +105,7 @@ var causeCases = []struct {
 	{"a missing path with spaces", "command-not-found", "", in(cursorFile, `"command": "/no such/server"`)},
 	{"a text file", "command-not-executable", "", files{cursorFile: under("mcpServers", `"command": "HOME/notes.txt"`), "notes.txt": "hello"}},
 	{"no folder", "cwd-missing", "", in(vscodeFile, sound+`, "cwd": "nowhere"`)},
-	{"the project as the folder", "", "", files{vscodeFile: under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""}},
+	{"the project as the folder", "", "", files{"project/.vscode/mcp.json": under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""}},
 	{"only on the shell's PATH", "command-not-on-gui-path*", "only a shell", in(cursorFile, `"command": "runner"`)},
 	{"a script whose interpreter is", "command-not-on-gui-path*", "engine", in(desktopFile, `"command": "HOME/.nvm/versions/node/v24/bin/runner"`)},
 	{"the shell's PATH in a terminal", "", "", in(geminiFile, `"command": "runner"`)},

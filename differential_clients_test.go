@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"os/exec"
@@ -26,10 +27,10 @@ type realClient struct {
 	envKey, headersKey, timeoutKey string
 	offSwitches                    []offSwitch
 
-	// prepare trusts the project, and sets CASE_FROM_FILE where the client would look for it.
+	// prepare sets CASE_FROM_FILE where the client would look for it, and trusts the project if that takes a file.
 	prepare func(s *sandbox, files configFiles)
 	// startServers has the client, in the project's folder, connect to every server that it would use. It returns the client's output.
-	startServers func(s *sandbox) string
+	startServers func(r *recorder) string
 	// skipsBadEntries lets risky cases share a run. If that is not so, the witness shows it.
 	skipsBadEntries bool
 	// isSlow spares a client the runs that try each way of saving a file.
@@ -71,10 +72,7 @@ var realClients = []realClient{{
 
 	commandEntry: commandWith(nil), urlEntry: urlWith(nil),
 	envKey: "env", headersKey: "http_headers", timeoutKey: "startup_timeout_sec",
-	prepare: func(s *sandbox, files configFiles) {
-		files.at(codexFile, "projects", s.path("project"))["trust_level"] = "trusted"
-		s.write(".codex/.env", variableFile)
-	},
+	prepare:      func(s *sandbox, _ configFiles) { s.write(".codex/.env", variableFile) },
 	startServers: startCodexThread,
 }, {
 	editor: "gemini", skipsBadEntries: true,
@@ -92,7 +90,7 @@ var realClients = []realClient{{
 		files.at(".gemini/trustedFolders.json")[s.path("project")] = "TRUST_FOLDER"
 		s.write(".gemini/.env", variableFile)
 	},
-	startServers: func(s *sandbox) string { return s.runClient(fromNPM(s.t, ".bin/gemini"), "mcp", "list") },
+	startServers: func(s *recorder) string { return s.runClient(fromNPM(s.t, ".bin/gemini"), "mcp", "list") },
 }, {
 	editor: "opencode",
 	scopes: []scope{
@@ -108,7 +106,7 @@ var realClients = []realClient{{
 	prepare: func(s *sandbox, _ configFiles) {
 		s.env = append(s.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_CONFIG="+s.path("custom/opencode.json"))
 	},
-	startServers: func(s *sandbox) string { return s.runClient(fromNPM(s.t, opencodeProgram), "mcp", "list") },
+	startServers: func(s *recorder) string { return s.runClient(fromNPM(s.t, opencodeProgram), "mcp", "list") },
 }, {
 	editor: "cline",
 	scopes: []scope{{"user", clineFile, []string{"mcpServers"}}},
@@ -116,7 +114,7 @@ var realClients = []realClient{{
 	commandEntry: commandWith(nil), urlEntry: urlWith(object{"type": "streamableHttp"}),
 	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
 	prepare: func(*sandbox, configFiles) {},
-	startServers: func(s *sandbox) string {
+	startServers: func(s *recorder) string {
 		fromNPM(s.t, "@cline/core")
 		return s.runClient(need(s.t, "node"), must[string](s.t)(filepath.Abs("testdata/node/cline.js")))
 	},
@@ -143,10 +141,18 @@ var realClients = []realClient{{
 		files.at(".claude/settings.json")["enableAllProjectMcpServers"] = true
 		files.at(".claude/settings.json", "env")["CASE_FROM_FILE"] = "file-value"
 	},
-	startServers: func(s *sandbox) string {
+	startServers: func(s *recorder) string {
 		architecture := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 		return s.runClient(fromNPM(s.t, "@anthropic-ai/claude-code-linux-"+architecture+"/claude"), "mcp", "list")
 	},
+}, {
+	editor: "vscode", skipsBadEntries: true, isSlow: true,
+	scopes: []scope{{"user", vscodeFile, []string{"servers"}}, {"project", "project/.vscode/mcp.json", []string{"servers"}}},
+
+	commandEntry: commandWith(object{"type": "stdio"}), urlEntry: urlWith(object{"type": "http"}),
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
+	prepare:      prepareVSCode,
+	startServers: startServersInVSCode,
 }}
 
 // clientCommand runs in the project's folder, and takes its children with it when it is stopped.
@@ -167,8 +173,9 @@ func (s *sandbox) runClient(program string, args ...string) string {
 }
 
 // startCodexThread goes through the interface that Codex's own editor extension uses, since `codex mcp list` starts nothing.
-func startCodexThread(s *sandbox) string {
-	command, stop := s.clientCommand(fromNPM(s.t, ".bin/codex"), "app-server")
+func startCodexThread(s *recorder) string {
+	trust := fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, s.path("project"))
+	command, stop := s.clientCommand(fromNPM(s.t, ".bin/codex"), "--config", trust, "app-server")
 	requests := json.NewEncoder(must[io.WriteCloser](s.t)(command.StdinPipe()))
 	replies := json.NewDecoder(must[io.ReadCloser](s.t)(command.StdoutPipe()))
 	check(s.t, command.Start())

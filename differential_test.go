@@ -16,11 +16,7 @@ import (
 
 var differentialSeed = flag.Uint64("seed", 1, "chooses the cases that are given to the real clients")
 
-const (
-	casesPerClient = 60
-	// witness names a sound server. It shows whether a fault in another entry costs the whole file.
-	witness = "witness"
-)
+const casesPerClient = 60
 
 // TestWeAgreeWithTheRealClients gives the same files to a real client and to Diagnose. Both must reach the same
 // servers through the same entries, and those servers must receive the same from both.
@@ -75,14 +71,30 @@ func newComparison(t *testing.T, client realClient) *comparison {
 	return c
 }
 
-// soundCase has a plain entry in one scope.
-func (c *comparison) soundCase(name string, in scope) serverCase {
-	entry := c.client.commandEntry(c.commandFor(name + "/" + in.name))
-	return serverCase{name: name, entries: map[string]object{in.name: entry}}
+// witnesses are a sound server in each scope. They show what else a fault costs.
+func (c *comparison) witnesses() (cases []serverCase) {
+	for _, scope := range c.client.scopes {
+		name := witnessIn(scope.name)
+		entry := c.client.commandEntry(c.commandFor(name + "/" + scope.name))
+		cases = append(cases, serverCase{name: name, entries: map[string]object{scope.name: entry}})
+	}
+	return cases
 }
 
-// writeFiles replaces the files of the last run.
-func (c *comparison) writeFiles(cases []serverCase) {
+func witnessIn(scope string) string { return "witness-" + scope }
+
+// describeWitnesses gives each of them the same description.
+func (c *comparison) describeWitnesses(situation string) map[string]string {
+	descriptions := map[string]string{}
+	for _, scope := range c.client.scopes {
+		descriptions[witnessIn(scope.name)] = situation
+	}
+	return descriptions
+}
+
+// writeFiles replaces the files of the last run with these cases and the witnesses.
+func (c *comparison) writeFiles(cases ...serverCase) {
+	cases = slices.Concat(cases, c.witnesses())
 	files := configFiles{}
 	c.client.prepare(c.sandbox, files)
 	for _, scope := range c.client.scopes {
@@ -112,31 +124,21 @@ func (c *comparison) writeFiles(cases []serverCase) {
 }
 
 func (c *comparison) compareCases(cases ...serverCase) {
-	cases = append(cases, c.soundCase(witness, c.client.scopes[0]))
-	c.writeFiles(cases)
-	descriptions := map[string]string{}
+	c.writeFiles(cases...)
+	descriptions := c.describeWitnesses("beside " + cases[0].String())
 	for _, each := range cases {
 		descriptions[each.name] = each.String()
 	}
-	descriptions[witness] = "a sound entry beside " + descriptions[cases[0].name]
 	c.compareWithRepair(descriptions)
 }
 
-// compareFileHabits saves one file in each of the ways that people do, with a sound entry in every scope.
+// compareFileHabits saves one file in each of the ways that people do.
 func (c *comparison) compareFileHabits() {
-	var cases []serverCase
-	for _, scope := range c.client.scopes {
-		cases = append(cases, c.soundCase("in-"+scope.name, scope))
-	}
 	for _, habit := range fileHabits(c.client.scopes[0].file) {
-		c.writeFiles(cases)
+		c.writeFiles()
 		file := pick(c.generator, c.client.scopes...).file
 		c.write(file, habit.change(c.read(file)))
-		descriptions := map[string]string{}
-		for _, each := range cases {
-			descriptions[each.name] = file + " has " + habit.name
-		}
-		c.compareWithRepair(descriptions)
+		c.compareWithRepair(c.describeWitnesses(file + " has " + habit.name))
 	}
 }
 
@@ -179,7 +181,7 @@ func (c *comparison) compare(descriptions map[string]string) (map[string][]recei
 	c.take()
 	checks := c.diagnose(descriptions) // first, as some clients rewrite a file that they have read
 	fromUs := c.take()
-	output := c.client.startServers(c.sandbox)
+	output := c.client.startServers(c.recorder)
 	fromClient := c.take()
 	for _, name := range slices.Sorted(maps.Keys(descriptions)) {
 		if fromClient[name] != nil {
@@ -211,27 +213,29 @@ type verdict struct {
 }
 
 func verdictOn(server string, checks []reportedCheck) (v verdict) {
-	var anyFailed bool
+	var anyFailed, isMentioned, isBlocked bool
 	for _, check := range checks {
 		anyFailed = anyFailed || check.Status == "fail"
-		if check.Server != server && check.Server != "" {
-			continue
-		}
-		v.answered = v.answered || check.ID == "handshake" && check.Status == "pass"
-		v.failed = v.failed || check.Status == "fail" && check.Server == server
-		v.leaks = v.leaks || check.Cause == "headers-to-other-url"
-		if check.Cause != "" {
+		if check.Cause != "" && (check.Server == server || check.Server == "") {
 			v.findings = append(v.findings, check.Status+" "+check.Cause+": "+check.Detail)
 		}
+		if check.Server != server {
+			continue
+		}
+		isMentioned = true
+		isBlocked = isBlocked || strings.Contains(check.Detail, "does not load it until")
+		v.answered = v.answered || check.ID == "handshake" && check.Status == "pass"
+		v.failed = v.failed || check.Status == "fail"
+		v.leaks = v.leaks || check.Cause == "headers-to-other-url"
 	}
 	// A fault in a file, or in a neighbour, is reported once and not for each server that it stops.
-	v.failed = v.failed || anyFailed && !v.answered && !v.leaks
+	v.failed = v.failed || anyFailed && (isBlocked || !isMentioned)
 	return v
 }
 
 func (v verdict) differsFrom(fromUs, fromClient []received) string {
 	switch {
-	case v.leaks: // we do not call such an entry
+	case v.leaks && !v.failed: // we do not call such an entry
 		if !slices.ContainsFunc(fromClient, hasAnotherEntrysHeader) {
 			return fmt.Sprintf("We warn that headers go to another URL, and the client sent %v.", fromClient)
 		}

@@ -3,10 +3,8 @@
 package main
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
-	"io"
 	"log"
 	"maps"
 	"net/http"
@@ -72,19 +70,20 @@ func playRecorder(folder, label string, args []string) {
 type recorder struct {
 	*sandbox
 	folder, baseURL string
+	lastReached     []string // the servers in the last take
 }
 
 func (s *sandbox) newRecorder() *recorder {
 	r := &recorder{sandbox: s, folder: s.t.TempDir()}
 	notes := mcpserver.NewMCPServer("notes", "1")
 	notes.AddTool(mcp.NewTool("find_notes"), nil)
-	streamable := mcpserver.NewStreamableHTTPServer(notes, mcpserver.WithDisableStreaming(true))
+	streamable := mcpserver.NewStreamableHTTPServer(notes)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		body, _ := io.ReadAll(request.Body) // a client may leave in the middle
-		request.Body = io.NopCloser(bytes.NewReader(body))
-		if request.Method == http.MethodPost {
-			recordOf(request).save(r.folder)
+		if request.Method != http.MethodPost {
+			w.WriteHeader(http.StatusMethodNotAllowed)
+			return
 		}
+		recordOf(request).save(r.folder)
 		streamable.ServeHTTP(w, request)
 	}))
 	s.t.Cleanup(web.Close)
@@ -108,10 +107,19 @@ func (r *recorder) commandFor(label string) []string {
 
 func (r *recorder) urlFor(label string) string { return r.baseURL + "/" + label }
 
+// hasRecordOf reports whether the next take will have a record of the server.
+func (r *recorder) hasRecordOf(server string) bool {
+	return slices.ContainsFunc(r.recordFiles(), func(path string) bool { return strings.Contains(readFile(r.t, path), `"`+server+"/") })
+}
+
+func (r *recorder) recordFiles() []string {
+	return must[[]string](r.t)(filepath.Glob(filepath.Join(r.folder, "*.json")))
+}
+
 // take returns the different records of each server since the last call, by the server's name.
 func (r *recorder) take() map[string][]received {
 	distinct := map[string]received{}
-	for _, path := range must[[]string](r.t)(filepath.Glob(filepath.Join(r.folder, "*.json"))) {
+	for _, path := range r.recordFiles() {
 		var record received
 		check(r.t, json.Unmarshal(must[[]byte](r.t)(os.ReadFile(path)), &record))
 		check(r.t, os.Remove(path))
@@ -122,5 +130,6 @@ func (r *recorder) take() map[string][]received {
 		name, _, _ := strings.Cut(distinct[key].Label, "/")
 		byServer[name] = append(byServer[name], distinct[key])
 	}
+	r.lastReached = slices.Collect(maps.Keys(byServer))
 	return byServer
 }

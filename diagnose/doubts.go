@@ -37,6 +37,7 @@ func (r *run) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubt
 		r.doubtTilde(entry, filled),
 		doubtCharacters(entry),
 		r.doubtIgnoredKeys(entry),
+		doubtList(entry),
 		doubtVariables(filled),
 		doubtContainerVariables(entry, filled),
 		doubtPlaceholder(entry),
@@ -84,6 +85,14 @@ func (r *run) doubtIgnoredKeys(entry ideconfig.Entry) *doubt {
 	check := warn(causeWrongType, detail, "Rewrite it in this editor's dialect.").
 		mendedBy(rewrite("Rewrite the entry", entry, entry.Respelt(r.Ours.Program())))
 	return doubted("keys", "Keys that the editor reads", check, failedAtAll)
+}
+
+func doubtList(entry ideconfig.Entry) *doubt {
+	if entry.IgnoredList == "" {
+		return nil
+	}
+	detail := fmt.Sprintf("%s has a list under %q, so the server gets none of its values.", subjectOf(entry), entry.IgnoredList)
+	return doubted("list", "Keys that the editor reads", warn(causeKeyIgnored, detail, `Write it as {"NAME": "value"}.`), failedAtAll)
 }
 
 func doubtSwitch(entry ideconfig.Entry) *doubt {

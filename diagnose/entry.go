@@ -22,6 +22,9 @@ func (r *run) checkEntry(ctx context.Context, entry ideconfig.Entry, connect fun
 	read := r.readEntry(entry, filled)
 	r.report(on("entry", "Entry"), read)
 	r.reportKeysInProject(entry)
+	if leak := checkLeak(entry); leak != nil {
+		r.report(on("headers", "Headers go to their own URL"), *leak)
+	}
 	if read.Status == Skip {
 		return
 	}
@@ -76,6 +79,8 @@ func (r *run) obstacleTo(entry ideconfig.Entry, filled ideconfig.Filled) *Check 
 	switch ours := r.siteOf(entry.Name); {
 	case entry.Blocked:
 		return new(skip(entry.File.Editor.Name + " does not load it until the fault in its other entry or file is mended."))
+	case entry.Leak() != nil:
+		return new(skip("Not called, as that would send the other entry's headers there."))
 	case entry.IsWebSocket() && entry.File.Dialect().WebSocketType != "":
 		return new(untried("Not called: MCP Desk does not speak WebSocket.", "See its state in the editor."))
 	case filled.Gap != nil && filled.Gap.Kind == ideconfig.EditorsOwn:
@@ -103,13 +108,16 @@ func subjectOf(entry ideconfig.Entry) string {
 }
 
 func filesOf(entry ideconfig.Entry) string {
-	files := entry.File.Path
+	var others []string
 	for _, part := range entry.Parts {
 		if part.File.Path != entry.File.Path {
-			files += " (merged with " + part.File.Path + ")"
+			others = append(others, part.File.Path)
 		}
 	}
-	return files
+	if len(others) == 0 {
+		return entry.File.Path
+	}
+	return entry.File.Path + " (merged with " + strings.Join(others, " and ") + ")"
 }
 
 // readEntry finds the first fault that shows without launching anything.
@@ -117,7 +125,6 @@ func (r *run) readEntry(entry ideconfig.Entry, filled ideconfig.Filled) Check {
 	for _, look := range []func() *Check{
 		func() *Check { return r.checkSpelling(entry) },
 		func() *Check { return r.checkInForce(entry) },
-		func() *Check { return checkLeak(entry) },
 		func() *Check { return r.checkProgram(entry) },
 		func() *Check { return checkEscapes(entry) },
 		func() *Check { return r.checkContainerRun(entry, subjectOf(entry)) },
@@ -231,7 +238,7 @@ func (r *run) switchedOff(entry ideconfig.Entry) Check {
 	return check
 }
 
-// checkLeak keeps us from sending a key to a URL that it was not meant for, although the editor will.
+// checkLeak finds a merge by which the editor sends a key to a URL that it was not meant for.
 func checkLeak(entry ideconfig.Entry) *Check {
 	leak := entry.Leak()
 	if leak == nil {

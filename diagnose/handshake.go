@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"mcpdesk/diagnose/probe"
@@ -74,7 +72,7 @@ func (l launch) reach(ctx context.Context, describe bool) outcome {
 		session, elsewhere, err := connect(ctx, l.upstream, false)
 		if err == nil {
 			session.Close()
-		} else if l.Foreign && !hasVariable(l.upstream.Headers) || !isDenial(err) { // connect may have a credential to add
+		} else if l.Foreign || !isDenial(err) { // connect may have a credential to add
 			return outcome{fault: new(failed(err)), elsewhere: elsewhere}
 		}
 	}
@@ -109,10 +107,6 @@ func causeOf(err error) string {
 
 func isDenial(err error) bool {
 	return slices.Contains([]string{probe.Unauthorized, probe.Forbidden, probe.RateLimited}, causeOf(err))
-}
-
-func hasVariable(headers map[string]string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(headers)), func(value string) bool { return strings.Contains(value, "${") })
 }
 
 func noTools() Check {

@@ -33,13 +33,13 @@ func (r Repair) written() []ideconfig.Entry {
 	return entries
 }
 
-// withoutPersonalPaths takes a finding's repair away if that would put one of this user's paths into a project's file.
+// withoutPersonalPaths takes a finding's repair away if that would put one of this user's paths or keys into a project's file.
 func withoutPersonalPaths(host ideconfig.Host, check Check) Check {
 	if check.Repair == nil || !slices.ContainsFunc(check.Repair.written(), func(entry ideconfig.Entry) bool { return addsPersonalPath(host, entry) }) {
 		return check
 	}
 	check.Repair, check.Fixable = nil, false
-	check.Next += " That is left to you, as it would put a path of yours into a project's file. The server could be registered for every project instead."
+	check.Next += " That is left to you, as it would put a path or a key of yours into a project's file. The server could be registered for every project instead."
 	return check
 }
 
@@ -50,6 +50,9 @@ func addsPersonalPath(host ideconfig.Host, wanted ideconfig.Entry) bool {
 	present, _ := ideconfig.Read(wanted.File).Entry(wanted.Name)
 	if present.RunsMCPDesk() && filepath.IsAbs(present.Command) {
 		return false // register has written this user's path there, and a repair only keeps it current
+	}
+	if wanted.LiteralKey() != "" && present.LiteralKey() == "" {
+		return true // a merge has brought it from the user's own file
 	}
 	before := strings.Join(append(present.Texts(), present.Cwd), "\n")
 	return slices.ContainsFunc(append(wanted.Texts(), wanted.Cwd), func(text string) bool {

@@ -125,7 +125,12 @@ func (s Server) ConnectURL() string {
 }
 
 // Upstream is the server that a `connect` entry stands for.
-func (s Server) Upstream() (upstream Server, isConnect bool) {
+func (s Server) Upstream() (upstream Server, isConnect bool) { return s.upstreamWith(s.Env) }
+
+// Upstream also fills in the variables that `connect` inherits from the editor.
+func (f Filled) Upstream() (upstream Server, isConnect bool) { return f.upstreamWith(f.Environment) }
+
+func (s Server) upstreamWith(variables map[string]string) (upstream Server, isConnect bool) {
 	line, isConnect := readConnectLine(s.Args)
 	if !isConnect || !s.RunsMCPDesk() {
 		return Server{}, false
@@ -134,8 +139,8 @@ func (s Server) Upstream() (upstream Server, isConnect bool) {
 	for _, header := range line.headers {
 		name, value, _ := strings.Cut(header, ":")
 		upstream.Headers[strings.TrimSpace(name)] = variablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
-			if own, isOwn := s.Env[parseVariable(text).name]; isOwn {
-				return own
+			if value, isSet := variables[parseVariable(text).name]; isSet && strings.HasPrefix(text, "${") {
+				return value
 			}
 			return text
 		})

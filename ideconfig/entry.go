@@ -25,6 +25,8 @@ type Entry struct {
 	Repeated bool
 	// FromExtension says that an extension of the editor holds the command, and the file only its settings.
 	FromExtension bool
+	// IgnoredList is the key that has variables or headers in a list, of which the editor makes nothing.
+	IgnoredList string
 	// Fault says what makes the entry invalid. The other fields may then be incomplete.
 	Fault error
 
@@ -196,7 +198,10 @@ func (e *Entry) readMap(connection jsonc.Value, own string, spellings []string) 
 	if key != own {
 		e.ignored = append(e.ignored, key)
 	}
-	if object := connection.Get(key); object.Exists() && !object.IsObject() && object.Text() != "null" {
+	switch object := connection.Get(key); {
+	case e.File.Dialect().Schema.TakesLists && hasShape(object, editors.Strings):
+		e.IgnoredList = key
+	case object.Exists() && !object.IsObject() && object.Text() != "null":
 		e.Fault = cmp.Or(e.Fault, fmt.Errorf("%q must be an object of names and values", key))
 	}
 	return readStrings(connection.Get(key))

@@ -32,7 +32,9 @@ func merge(entries []*Entry) {
 	if len(parts) > 1 && !holder.isRefusedAlone() {
 		whole = readEntry(holder.File, holder.Name, parseFragment(merged))
 		whole.Repeated = holder.Repeated
-		whole.ignored = append(whole.ignored, holder.ignoredAlone()...)
+		if holder.File.Dialect().Schema.EachFile {
+			whole.ignored = holder.ignored // which the merged text no longer shows
+		}
 		for _, part := range parts {
 			whole.Parts = append(whole.Parts, *part)
 		}
@@ -51,14 +53,6 @@ func merge(entries []*Entry) {
 
 // isRefusedAlone reports whether the editor checks the entry before any merge, and finds it invalid.
 func (e Entry) isRefusedAlone() bool { return e.File.Dialect().Schema.EachFile && e.IsInvalid() }
-
-// ignoredAlone is what the editor has passed over in the entry, and no merge shows any more.
-func (e Entry) ignoredAlone() []string {
-	if !e.File.Dialect().Schema.EachFile {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(e.ignored), func(key string) bool { return key == "args" })
-}
 
 // contribution is what the editor takes from an entry into the merge. It is empty if that is nothing.
 func (e Entry) contribution() jsonc.Verbatim {

@@ -38,7 +38,7 @@ func (e *Entry) checkSchema(connection jsonc.Value) {
 	}
 	for _, key := range keys {
 		isNewerForm := dialect.Container != "" && slices.Contains(dialect.Settings, key.Name) && connection.Get(key.Name).IsObject()
-		if !isNewerForm {
+		if !isNewerForm && key.Name != e.IgnoredList {
 			e.demand(connection, key)
 		}
 	}

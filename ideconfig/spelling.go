@@ -72,7 +72,8 @@ func (e Entry) ignoresAny(keys ...string) bool {
 
 // withoutIgnored is the entry as its editor sees it, rather than as its author meant it.
 func (e Entry) withoutIgnored() Entry {
-	if e.File.spec == nil {
+	isMergedFromWhatCounts := len(e.Parts) > 0 && e.File.Dialect().Schema.EachFile
+	if e.File.spec == nil || isMergedFromWhatCounts {
 		return e
 	}
 	if e.ignoresAny(envKeys...) {

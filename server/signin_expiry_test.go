@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -12,7 +13,8 @@ import (
 type inProcess struct{ http.Handler }
 
 func (p inProcess) RoundTrip(request *http.Request) (*http.Response, error) {
-	arrived := request.Clone(request.Context())
+	fromOwner := context.WithValue(request.Context(), sameAccountKey{}, func() bool { return true })
+	arrived := request.Clone(fromOwner)
 	arrived.RemoteAddr, arrived.Host = "127.0.0.1:1", request.URL.Host
 	recorder := httptest.NewRecorder()
 	p.ServeHTTP(recorder, arrived)

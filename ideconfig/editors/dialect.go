@@ -125,6 +125,8 @@ type Schema struct {
 	FallsBack bool
 	// SwitchAlone takes any invalid entry that has the EnabledKey for that switch and nothing else.
 	SwitchAlone bool
+	// TakesLists starts a server whose variables or headers are in a list, and gives it none of them.
+	TakesLists bool
 }
 
 // Key is one key of an entry, with the shape that its value must have.

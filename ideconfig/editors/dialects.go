@@ -15,7 +15,7 @@ var vscode = Dialect{
 	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true,
 	Cwd: true, EnvFile: true, Disabled: No, SandboxKey: "sandboxEnabled",
 	Variables: Variables{Forms: "${env:X} ${input:X} ${editor:X} " + pathVariables, Unset: UnsetIsEmpty},
-	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}},
+	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}, TakesLists: true},
 }
 
 // portable is the format that VS Code shares with Copilot's command line and with Claude Code.
@@ -82,7 +82,7 @@ var claudeCode = Dialect{
 	Strict:    true, TakesBOM: true,
 }
 
-var claudeCodeUser = claudeCode.with(func(d *Dialect) { d.BadFile = EveryFile })
+var claudeCodeUser = claudeCode.with(func(d *Dialect) { d.BadFile, d.RejectsEmpty = EveryFile, true })
 
 var gemini = Dialect{
 	Root: "mcpServers", URLKey: "url", URLAlias: "httpUrl", PrefersURL: true,
@@ -90,7 +90,7 @@ var gemini = Dialect{
 	Cwd: true, Disabled: No, AllowKey: "includeTools", DenyKey: "excludeTools",
 	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
 	Variables: Variables{Forms: shellVariables + " $X", Unset: UnsetStaysText, DefaultIfEmpty: true, SecondPass: true},
-	Schema:    Schema{Command: []Key{{"args", Scalars}, {"env", StringsByName}}, URL: textOnly.URL},
+	Schema:    Schema{Command: []Key{{"args", Scalars}, {"env", StringsByName}}, URL: textOnly.URL, TakesLists: true},
 	Strict:    true, TakesComments: true, RejectsEmpty: true, BadFile: EveryFile,
 }
 

@@ -84,7 +84,7 @@ var (
 var (
 	desktopLauncher   = Launcher{Source: Desktop, Passes: sdkVariables}
 	cursorLauncher    = Launcher{Source: Desktop, Passes: sdkVariables, UserFolder: HomeFolder}
-	vscodeLauncher    = Launcher{Source: LoginShell, AppendsPath: true, ExpandsHome: true, SkipsNoise: Yes}
+	vscodeLauncher    = Launcher{Source: LoginShell, UserFolder: HomeFolder, AppendsPath: true, ExpandsHome: true, SkipsNoise: Yes}
 	zedLauncher       = Launcher{Source: LoginShell}
 	extensionLauncher = Launcher{Source: LoginShell, Passes: sdkVariables, SkipsNoise: Yes}
 	clineLauncher     = Launcher{Source: Terminal, StartLimit: 10 * time.Second, SkipsNoise: No}
