@@ -35,7 +35,10 @@ func toolList(count int, name, schema string) string {
 	return `{"tools":[` + strings.Join(tools, ",") + `]}`
 }
 
-const plainSchema = `{"type":"object"}`
+const (
+	plainSchema        = `{"type":"object"}`
+	alternativesSchema = `{"type":"object","oneOf":[{"required":["a"]},{"required":["b"]}]}`
+)
 
 func toolsOf(fault string, page int) string {
 	switch fault {
@@ -47,6 +50,14 @@ func toolsOf(fault string, page int) string {
 		return toolList(1, "t", `{"type":"object","properties":{"ids":{"type":"array"}}}`)
 	case "draft-04":
 		return toolList(1, "t", `{"type":"object","properties":{"n":{"type":"number","exclusiveMinimum":true}}}`)
+	case "one-of":
+		return toolList(1, "t", alternativesSchema)
+	case "one-of-among-others":
+		return `{"tools":[{"name":"a","inputSchema":` + alternativesSchema + `},{"name":"b","inputSchema":` + plainSchema + `}]}`
+	case "array-output":
+		return toolList(1, "t", plainSchema+`,"outputSchema":{"type":"array"}`)
+	case "only-resources":
+		return `{"tools":[],"resources":[{"uri":"notes://1","name":"one"}]}`
 	case "spaced-name":
 		return toolList(1, "find notes", plainSchema)
 	case "long-name":
@@ -102,6 +113,9 @@ func playServer(fault string) {
 			continue
 		} else if request.Method == "initialize" {
 			result = `{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"broken","version":"1"}}`
+			if fault == "only-resources" {
+				result = strings.Replace(result, `"tools"`, `"resources"`, 1)
+			}
 		}
 		switch request.Params.Name {
 		case "dies":

@@ -27,14 +27,22 @@ const (
 	zedFile     = ".config/zed/settings.json"
 	openFile    = ".config/opencode/opencode.json"
 	surfFile    = ".codeium/windsurf/mcp_config.json"
+	claudeFile  = ".claude.json"
+
+	projectVSCodeFile = "project/.vscode/mcp.json"
 )
 
 type files map[string]string
 
+func (f files) with(path, text string) files {
+	f[path] = text
+	return f
+}
+
 func under(root, entry string) string { return `{"` + root + `": {"notes": {` + entry + `}}}` }
 
 func in(file, entry string) files {
-	root := files{vscodeFile: "servers", zedFile: "context_servers", openFile: "mcp"}[file]
+	root := files{vscodeFile: "servers", projectVSCodeFile: "servers", zedFile: "context_servers", openFile: "mcp"}[file]
 	return files{file: under(cmp.Or(root, "mcpServers"), entry)}
 }
 
@@ -46,11 +54,15 @@ func shell(script string) string { return fmt.Sprintf(`"command": "sh", "args": 
 
 var sound = playing("nothing")
 
-// causeCases has a really broken file or server for each cause. A * marks a repair, and no cause a sound set-up.
-var causeCases = []struct {
+// causeCase is a set-up of the server "notes", and the causes that Diagnose must find in it. A * marks one with a repair.
+// With no cause it is sound. If its causes end in (w) they are all warnings, and otherwise one is a failure.
+type causeCase struct {
 	name, want, says string
 	files            files
-}{
+}
+
+// causeCases has a really broken file or server for each cause.
+var causeCases = []causeCase{
 	{"unparsed", "config-syntax", "line 1, column 17", files{cursorFile: `{"mcpServers": {,}}`}},
 	{"unparsed TOML", "config-syntax", "line 2", files{codexFile: "[mcp_servers.notes]\ncommand = \"C:\\Users\""}},
 	{"a comment for Cline", "config-syntax", "a comment", in(clineFile, sound+" /* mine */")},
@@ -84,34 +96,34 @@ var causeCases = []struct {
 	{"a tab in a path", "entry-bad-escape", `\\t`, in(cursorFile, `"command": "C:\tools\\server.exe"`)},
 	{"off", "entry-disabled", "", in(clineFile, sound+`, "disabled": true`)},
 	{"off in Codex", "entry-disabled", "", files{codexFile: "[mcp_servers.notes]\ncommand = 'x'\nenabled = false\n"}},
-	{"twice", "entry-duplicate", "twice", files{cursorFile: `{"mcpServers": {"notes": {"command": "x"}, "notes": {` + sound + `}}}`}},
-	{"shadowed", "entry-duplicate", "overrides", files{cursorFile: under("mcpServers", `"command": "x"`), "project/" + cursorFile: under("mcpServers", sound)}},
-	{"shadowed by Claude Code's local scope", "entry-duplicate", "local one", files{
+	{"twice", "entry-duplicate (w)", "twice", files{cursorFile: `{"mcpServers": {"notes": {"command": "x"}, "notes": {` + sound + `}}}`}},
+	{"shadowed", "entry-duplicate (w)", "overrides", files{cursorFile: under("mcpServers", `"command": "x"`), "project/" + cursorFile: under("mcpServers", sound)}},
+	{"shadowed by Claude Code's local scope", "entry-duplicate (w)", "local one", files{
 		"project/.mcp.json": under("mcpServers", sound), ".claude.json": `{"projects": {"HOME/project": ` + under("mcpServers", playing("other")) + `}}`,
 	}},
-	{"in both of VS Code's files", "entry-duplicate", "reads both", files{"project/.vscode/mcp.json": under("servers", sound), "project/.mcp.json": under("mcpServers", sound)}},
-	{"unset", "variable-unset", "NO_SUCH", in(cursorFile, sound+`, "env": {"TOKEN": "${env:NO_SUCH}"}`)},
-	{"a key as a default", "variable-unset", "${K:-***}", in(cursorFile, sound+`, "env": {"TOKEN": "${K:-right-token}"}`)},
-	{"another syntax", "variable-unset", "Write it as ${SET_TOKEN}", in(geminiFile, sound+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
-	{"a missing envFile", "variable-unset", ".env", in(vscodeFile, sound+`, "envFile": "${workspaceFolder}/.env"`)},
+	{"in both of VS Code's files", "entry-duplicate (w)", "reads both", files{projectVSCodeFile: under("servers", sound), "project/.mcp.json": under("mcpServers", sound)}},
+	{"unset", "variable-unset (w)", "NO_SUCH", in(cursorFile, sound+`, "env": {"TOKEN": "${env:NO_SUCH}"}`)},
+	{"a key as a default", "variable-unset (w)", "${K:-***}", in(cursorFile, sound+`, "env": {"TOKEN": "${K:-right-token}"}`)},
+	{"another syntax", "variable-unset (w)", "Write it as ${SET_TOKEN}", in(geminiFile, sound+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
+	{"a missing envFile", "variable-unset", ".env", in(projectVSCodeFile, sound+`, "envFile": "${workspaceFolder}/.env"`)},
 	{"an envFile", "", "", files{vscodeFile: under("servers", playing("needs-token")+`, "envFile": ".env"`), "project/.env": "\ufeff# keys\r\nexport TOKEN=\"right-token\"\r\n"}},
 	{"a variable", "", "", in(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
 	{"a default", "", "", in(geminiFile, playing("needs-token")+`, "env": {"TOKEN": "${NO_SUCH:-right-token}"}`)},
 	{"Codex's named variable", "", "", files{codexFile: "[mcp_servers.notes]\nurl = 'WEB/locked'\nbearer_token_env_var = 'SET_TOKEN'\n"}},
 	{"a shell's own variable", "", "", in(desktopFile, shell("P=PLAYER; exec ${P} "+playArgument+" nothing"))},
-	{"a key in a project", "secret-in-project", "TOKEN", files{"project/" + cursorFile: under("mcpServers", playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)}},
+	{"a key in a project", "secret-in-project (w)", "TOKEN", files{"project/" + cursorFile: under("mcpServers", playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)}},
 
 	{"missing", "command-not-found", "", in(cursorFile, `"command": "no-such-program"`)},
 	{"a missing path with spaces", "command-not-found", "", in(cursorFile, `"command": "/no such/server"`)},
 	{"a text file", "command-not-executable", "", files{cursorFile: under("mcpServers", `"command": "HOME/notes.txt"`), "notes.txt": "hello"}},
 	{"no folder", "cwd-missing", "", in(vscodeFile, sound+`, "cwd": "nowhere"`)},
-	{"the project as the folder", "", "", files{"project/.vscode/mcp.json": under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""}},
-	{"only on the shell's PATH", "command-not-on-gui-path*", "only a shell", in(cursorFile, `"command": "runner"`)},
-	{"a script whose interpreter is", "command-not-on-gui-path*", "engine", in(desktopFile, `"command": "HOME/.nvm/versions/node/v24/bin/runner"`)},
+	{"the project as the folder", "", "", files{projectVSCodeFile: under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""}},
+	{"only on the shell's PATH", "command-not-on-gui-path* (w)", "only a shell", in(cursorFile, `"command": "runner"`)},
+	{"a script whose interpreter is", "command-not-on-gui-path* (w)", "engine", in(desktopFile, `"command": "HOME/.nvm/versions/node/v24/bin/runner"`)},
 	{"the shell's PATH in a terminal", "", "", in(geminiFile, `"command": "runner"`)},
 	{"a Windows path", "wrong-side", "Windows", in(cursorFile, `"command": "node", "args": ["C:\\Users\\me\\server.js"]`)},
 	{"a crash", "exited-early", "exit status 3) before it answered. Its stderr ends: bad token ***", in(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "wrong-token"}`)},
-	{"a banner", "stdout-noise", "Ready", in(cursorFile, shell("echo Ready; exec PLAYER "+playArgument+" nothing"))},
+	{"a banner", "stdout-noise (w)", "Ready", in(cursorFile, shell("echo Ready; exec PLAYER "+playArgument+" nothing"))},
 	{"a JSON log with no newline", "stdout-noise", "level", in(cursorFile, shell(`printf '{"level":30}'; sleep 60`))},
 	{"silence", "no-answer", "", in(cursorFile, playing("deaf"))},
 	{"no -i", "container-no-stdin*", "", in(geminiFile, `"command": "docker", "args": ["run", "--rm", "notes"]`)},
@@ -141,7 +153,7 @@ var causeCases = []struct {
 	{"an older draft", "bad-tool-schema", "exclusiveMinimum", in(vscodeFile, playing("draft-04"))},
 	{"a space in a name", "bad-tool-name", "", in(desktopFile, playing("spaced-name"))},
 	{"a long name for Cursor", "bad-tool-name", "together", in(cursorFile, playing("long-name"))},
-	{"129 tools for VS Code", "too-many-tools", "128", in(vscodeFile, playing("129-tools"))},
+	{"129 tools for VS Code", "too-many-tools (w)", "128", in(vscodeFile, playing("129-tools"))},
 	{"129 tools for Cursor", "", "", in(cursorFile, playing("129-tools"))},
 
 	{"endless pages", "no-answer", "no end", in(cursorFile, playing("endless-pages"))},
@@ -166,13 +178,16 @@ func TestEachCauseIsNamedAloneAndEachRepairHolds(t *testing.T) {
 	t.Cleanup(func() { page.Close(); secure.Close() })
 	port := serveWeb(t, "127.0.0.1:0")
 
-	for _, c := range causeCases {
+	for _, c := range slices.Concat(causeCases, editorCases, hiddenCauseCases) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t, staticBuild(t))
 			fill := strings.NewReplacer("PLAYER", s.player(), "HOME", s.home, "MCPDESK", s.program, "WEB", "http://127.0.0.1:"+port, "PORT4", port,
 				"CLOSED", freePort(t), "PAGE", page.URL, "SECURE", secure.URL).Replace
 			s.env = append(s.env, "SET_TOKEN=right-token")
+			if c.files[".profile"] != "" {
+				s.env = append(s.env, "SHELL=/bin/sh")
+			}
 			s.write("project/README", "")
 			s.installTools()
 			for path, text := range c.files {
@@ -181,17 +196,24 @@ func TestEachCauseIsNamedAloneAndEachRepairHolds(t *testing.T) {
 			args := []string{"notes", "--project", "project", "--timeout", map[bool]string{true: "4s", false: "30s"}[slices.Contains(waitingCases, c.name)]}
 
 			got, report := s.diagnosed(args...)
-			if got != c.want || strings.Contains(report, "right-token") || strings.Contains(report, "wrong-token") {
+			want, onlyWarns := strings.CutSuffix(c.want, " (w)")
+			if got != want || strings.Contains(report, "right-token") || strings.Contains(report, "wrong-token") {
 				t.Fatalf("found %q, want %q and no secret, in %s", got, c.want, report)
 			}
 			wantIn(t, report, c.says)
+			wantIn(t, report, fmt.Sprintf(`"ok": %t`, onlyWarns || want == ""))
 			eventually(t, "its processes to end", func() bool { return len(s.players()) == 0 })
-			if !strings.HasSuffix(c.want, "*") {
+			if !strings.HasSuffix(want, "*") {
 				return
 			}
 			s.run(append([]string{"diagnose", "--fix", "--strict"}, args...)...)
 			_, report = s.diagnosed(args...)
 			wantIn(t, report, "It answered over")
+			for path, text := range c.files {
+				if strings.HasPrefix(path, "project/") && strings.Count(s.read(path), s.home) > strings.Count(fill(text), s.home) {
+					t.Errorf("the repair put a personal path into %s:\n%s", path, s.read(path))
+				}
+			}
 			s.run("undo")
 			for path, text := range c.files {
 				if s.read(path) != fill(text) {
@@ -202,13 +224,17 @@ func TestEachCauseIsNamedAloneAndEachRepairHolds(t *testing.T) {
 	}
 }
 
-// installTools gives the user a script from a version manager, and a stand-in for docker that wants -i as the real one does.
+// installTools gives the user a script from a version manager, a server of their own, a stand-in for docker that
+// treats -i, -t and -e as the real one does, and a working `false` that only the terminal's PATH leads to.
 func (s *sandbox) installTools() {
 	play := "exec " + s.player() + " " + playArgument + " nothing"
 	for path, script := range map[string]string{
 		".nvm/versions/node/v24/bin/runner": "#!/usr/bin/env engine\n",
 		".nvm/versions/node/v24/bin/engine": "#!/bin/sh\n" + play,
-		"tools/docker":                      "#!/bin/sh\ncase \" $* \" in *' -i '*) " + play + ";; esac",
+		"bin/server":                        "#!/bin/sh\n" + play,
+		"tools/docker": "#!/bin/sh\n" +
+			`case " $* " in *' -it '*) exit 1;; *' -e TOKEN '*) ;; *' needs-token '*) exit 3;; esac` + "\n" +
+			`case " $* " in *' -i '*) ` + play + ";; esac",
 	} {
 		syscall.ForkLock.Lock() // a file that another test's fork holds open for writing cannot be run
 		s.write(path, script)
@@ -216,6 +242,7 @@ func (s *sandbox) installTools() {
 		check(s.t, os.Chmod(s.path(path), 0o755))
 	}
 	check(s.t, os.Symlink(s.path("tools/docker"), s.bin+"/docker"))
+	check(s.t, os.Symlink(s.path("bin/server"), s.bin+"/false"))
 }
 
 func TestToolsAreCountedAcrossServers(t *testing.T) {

@@ -187,12 +187,12 @@ func (g caseGenerator) misshape(entry object, isURL bool) {
 		faults = append(faults,
 			object{client.headersKey: object{"X-Case-One": 7}}, object{client.headersKey: []string{"X-Case-One: a"}},
 			object{client.envKey: object{"CASE_ONE": "a"}}, object{"args": []string{"a"}}, object{"cwd": "inside"},
-			object{"type": "http"}, object{"type": "streamable-http"}, object{"type": "stdio"})
+			object{"type": "http"}, object{"type": "streamable-http"}, object{"type": "sse"}, object{"type": "stdio"})
 	} else {
 		faults = append(faults,
 			object{client.envKey: object{"CASE_ONE": 3000}}, object{client.envKey: object{"CASE_ONE": true}},
 			object{client.envKey: []string{"CASE_ONE=a"}}, object{client.headersKey: object{"X-Case-One": "a"}},
-			object{"cwd": 7}, object{"type": "stdio"}, withNumberAsArgument(entry))
+			object{"cwd": 7}, object{"type": "stdio"}, object{"type": "http"}, withNumberAsArgument(entry))
 	}
 	maps.Copy(entry, pick(g, faults...))
 }

@@ -40,8 +40,9 @@ func (r *run) readConfigs() {
 	for _, config := range r.configs {
 		subject := about{id: "config", title: "Config file", file: &config.File}
 		r.stray = slices.Concat(r.stray, config.Misplaced, config.Overwritten)
-		switch {
-		case config.Err != nil || config.Rejected != nil:
+		switch isFaulty := config.Err != nil || config.Rejected != nil; {
+		case isFaulty && config.File.IsSection() && slices.ContainsFunc(r.configs, isFaultyWhole(config.File)):
+		case isFaulty:
 			r.report(subject, fileFault(config))
 		case r.wantsAny(config.Overwritten):
 			r.report(subject, rootTwice(config))
@@ -54,6 +55,13 @@ func (r *run) readConfigs() {
 		for _, file := range r.Host.FormerFiles(editor, r.Project) {
 			r.checkFormerFile(file)
 		}
+	}
+}
+
+// isFaultyWhole picks the file that has this section, if its fault is reported there.
+func isFaultyWhole(section ideconfig.File) func(ideconfig.Config) bool {
+	return func(whole ideconfig.Config) bool {
+		return whole.File.Path == section.Path && !whole.File.IsSection() && (whole.Err != nil || whole.Rejected != nil)
 	}
 }
 

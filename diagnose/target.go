@@ -35,6 +35,7 @@ func (r *run) launchFilled(entry ideconfig.Entry, filled ideconfig.Filled) launc
 	}
 	if entry.Command == "" {
 		l.Target = calling(filled.Server)
+		l.SSE = l.SSE && !entry.File.Dialect().GuessesType // it then tries both, whatever the entry says
 		return l
 	}
 	if upstream, isConnect := filled.Upstream(); isConnect {

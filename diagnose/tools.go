@@ -54,7 +54,10 @@ func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
 
 // toolFault is the gravest thing that the editor finds in the tools, or nil.
 func toolFault(editor *editors.Editor, server string, tools []probe.Listing) (gravest *Check) {
-	for _, fault := range []*Check{inputFault(editor, tools), outputFault(editor, tools), countFault(editor, tools), namesFault(editor, server, tools)} {
+	for _, fault := range []*Check{
+		inputFault(editor, tools), alternativesFault(editor, tools), outputFault(editor, tools),
+		countFault(editor, tools), namesFault(editor, server, tools),
+	} {
 		if fault != nil && (gravest == nil || fault.Status == Fail && gravest.Status != Fail) {
 			gravest = fault
 		}
@@ -71,6 +74,26 @@ func inputFault(editor *editors.Editor, tools []probe.Listing) *Check {
 		}
 	}
 	return nil
+}
+
+// alternativesFault is a failure only if the editor is left with no tool.
+func alternativesFault(editor *editors.Editor, tools []probe.Listing) *Check {
+	var dropped []string
+	for _, tool := range tools {
+		var top struct{ OneOf, AnyOf, AllOf json.RawMessage }
+		_ = json.Unmarshal([]byte(tool.InputSchema), &top) // inputFault reports one that is no object
+		if top.OneOf != nil || top.AnyOf != nil || top.AllOf != nil {
+			dropped = append(dropped, tool.Name)
+		}
+	}
+	if !editor.Limits.NoAlternatives || len(dropped) == 0 {
+		return nil
+	}
+	detail := fmt.Sprintf("%s leaves out a tool whose inputSchema has oneOf, anyOf or allOf at its top: %s.", editor.Name, listed(dropped))
+	if len(dropped) < len(tools) {
+		return new(warn(causeBadSchema, detail, correctSchema))
+	}
+	return new(fail(causeBadSchema, detail, correctSchema))
 }
 
 func outputFault(editor *editors.Editor, tools []probe.Listing) *Check {
@@ -133,18 +156,14 @@ func nameFault(name, server string, limits editors.Limits) string {
 
 func schemaFault(text string, limits editors.Limits) string {
 	var top struct {
-		Type                string
-		Properties          map[string]json.RawMessage
-		Required            []string
-		OneOf, AnyOf, AllOf json.RawMessage
+		Type       string
+		Properties map[string]json.RawMessage
+		Required   []string
 	}
 	if err := json.Unmarshal([]byte(text), &top); top.Type != "object" {
 		return `must have "type": "object"`
 	} else if err != nil {
 		return `must have an object as "properties", and a list of names as "required"`
-	}
-	if limits.NoAlternatives && (top.OneOf != nil || top.AnyOf != nil || top.AllOf != nil) {
-		return "has oneOf, anyOf or allOf at its top"
 	}
 	if !limits.Draft07 {
 		return ""

@@ -148,6 +148,9 @@ func (e *Entry) readConnection(connection, whole jsonc.Value) {
 func (e *Entry) chooseTransport() {
 	dialect := e.File.Dialect()
 	typeIsForURL := !dialect.IgnoresOtherTypes && !slices.Contains([]string{"", "stdio", "local"}, e.Type)
+	if dialect.GuessesType {
+		typeIsForURL = e.Type == dialect.HTTPType
+	}
 	if dialect.PrefersURL || typeIsForURL {
 		e.Command, e.Args = "", nil
 	} else {

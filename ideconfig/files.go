@@ -215,3 +215,6 @@ func distinct(files []File) []File {
 	}
 	return kept
 }
+
+// IsSection reports whether the file is the part for one project of a user-level file.
+func (f File) IsSection() bool { return f.spec != nil && f.spec.ByProject }

@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"mcpdesk/ideconfig/editors"
@@ -54,6 +55,10 @@ func (f *filler) wrongSyntax(v variable) Gap {
 	reason := fmt.Sprintf("it uses %s, which %s does not fill in", v, f.file.Editor.Name)
 	if f.file.Dialect().Variables.Undocumented {
 		reason = fmt.Sprintf("it uses %s, and %s is not known to fill in any variable", v, f.file.Editor.Name)
+	}
+	if slices.Contains(strings.Fields(f.file.Dialect().Variables.Fatal), v.form) {
+		next := "Move the entry to the project's own file, or put the folder itself in its place."
+		return Gap{Kind: Fatal, Reason: reason + " outside a project's file", Next: next}
 	}
 	return Gap{Kind: Tolerated, Reason: reason, Next: f.adviceOn(v)}
 }

@@ -33,6 +33,9 @@ func TestEachSystemHasItsOwnPaths(t *testing.T) {
 		{"darwin", "bob", "", []string{".bob/settings/mcp.json"}},
 		{"darwin", "windsurf", "", []string{".config/devin/mcp_config.json", windsurf}},
 		{"windows", "windsurf", "APPDATA", []string{"elsewhere/devin/mcp_config.json", windsurf}},
+		{"linux", "zed", "XDG_CONFIG_HOME", []string{"elsewhere/zed/settings.json"}},
+		{"darwin", "zed", "XDG_CONFIG_HOME", []string{".config/zed/settings.json"}},
+		{"windows", "zed", "XDG_CONFIG_HOME", []string{"AppData/Roaming/zed/settings.json"}},
 		{"linux", "cline", "", []string{".cline/data/settings/cline_mcp_settings.json"}},
 		{"linux", "cline", "CLINE_DATA_DIR", []string{"elsewhere/settings/cline_mcp_settings.json"}},
 	} {

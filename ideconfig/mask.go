@@ -108,10 +108,17 @@ func maskArg(before []string, arg string) string {
 	return maskValueText(arg)
 }
 
+var unspacedText = regexp.MustCompile(`\S+`)
+
 // maskValueText is MaskText for what is a value by itself, where any random word is taken for a key.
 func maskValueText(value string) string {
-	if hasRandomWord(value) {
-		return masked
+	if !isPath(value) {
+		value = unspacedText.ReplaceAllStringFunc(value, func(word string) string {
+			if hasRandomWord(word) {
+				return masked
+			}
+			return word
+		})
 	}
 	if pinnedVersion.MatchString(value) {
 		return MaskText(value)

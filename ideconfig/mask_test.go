@@ -62,6 +62,13 @@ func TestPasswordsInACommandLineAreMasked(t *testing.T) {
 	}
 }
 
+func TestOnlyTheKeyInAScriptIsMasked(t *testing.T) {
+	script := Server{Command: "sh", Args: []string{"-c", "exec /builds/a1b2c3d4e5f6a7/notes Zx81kQp0Lm3Vb7Nc"}}
+	if got, want := script.Summary(), `sh -c "exec /builds/a1b2c3d4e5f6a7/notes ***"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestOrdinaryCommandLinesAreShownWhole(t *testing.T) {
 	for _, line := range []string{
 		"npx -y -p @scope/notes@latest notes --port 8080 -port 1",

@@ -23,7 +23,7 @@ func (e Entry) WrongDialect() string {
 		return fmt.Sprintf("its URL is under %q, and this editor reads %q", e.urlKey, dialect.URLKey)
 	case e.SSE && !takesSSE(dialect):
 		return "it is for the legacy SSE transport, which this editor does not speak"
-	case dialect.IgnoresOtherTypes:
+	case dialect.IgnoresOtherTypes, dialect.GuessesType && e.Type != dialect.StdioType && e.Type != dialect.HTTPType:
 		return ""
 	}
 	return e.wrongType()

@@ -30,7 +30,12 @@ var (
 	shells          = []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh", "wsl", "ssh"}
 )
 
-const editorsOwn = "${editor:X}" // stands for all that only VS Code knows, such as ${command:…}
+const (
+	editorsOwn = "${editor:X}" // stands for all that only VS Code knows, such as ${command:…}
+	shellsOwn  = "${shell:X}"  // and this for all that only a shell does, such as ${FILE%.txt}
+)
+
+var editorsKind = regexp.MustCompile(`^[a-z]\w*$`)
 
 func parseVariable(text string) variable {
 	if !strings.HasSuffix(text, "}") {
@@ -48,8 +53,10 @@ func parseVariable(text string) variable {
 		return variable{text: text, form: "${X}", name: inside}
 	case kind == "env" || kind == "file" || kind == "input":
 		return variable{text: text, form: opening + "{" + kind + ":X}", name: name}
+	case editorsKind.MatchString(kind):
+		return variable{text: text, form: editorsOwn}
 	}
-	return variable{text: text, form: editorsOwn}
+	return variable{text: text, form: shellsOwn}
 }
 
 // String hides a default, which may be a key.
@@ -109,7 +116,7 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 	}
 	inArgument := func(v variable) string {
 		_, isOwn := own[v.name]
-		isShellLike := slices.Contains([]string{"$X", "${X}", "${X:-}", editorsOwn}, v.form)
+		isShellLike := slices.Contains([]string{"$X", "${X}", "${X:-}", editorsOwn, shellsOwn}, v.form)
 		v.forProgram = isShellLike && (fillsAny || isOwn)
 		return unlessPlain(v)
 	}

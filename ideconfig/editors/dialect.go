@@ -16,6 +16,8 @@ type Dialect struct {
 	Untyped                      Untyped
 	// IgnoresOtherTypes is set where a "type" that the editor does not know does no harm.
 	IgnoresOtherTypes bool
+	// GuessesType is set where the editor obeys only StdioType and HTTPType, and otherwise goes by the entry's keys.
+	GuessesType bool
 	// FallsBack is set where the editor tries the legacy SSE transport when Streamable HTTP fails.
 	FallsBack bool
 	StdioOnly bool
@@ -93,6 +95,8 @@ type Variables struct {
 	// Forms lists those that it knows, with X for a name. Undocumented says that nobody knows of any.
 	Forms        string
 	Undocumented bool
+	// Fatal lists forms that it cannot fill in here, and for which it does not start the server.
+	Fatal string
 	// Named is Codex's way, which has keys that name a variable, and fills in none.
 	Named bool
 	Unset Unset

@@ -3,8 +3,10 @@ package editors
 import "time"
 
 const (
-	pathVariables  = "${workspaceFolder} ${workspaceFolderBasename} ${userHome} ${pathSeparator} ${/}"
-	shellVariables = "${X} ${X:-}"
+	projectVariables = "${workspaceFolder} ${workspaceFolderBasename}"
+	pathVariables    = "${userHome} ${pathSeparator} ${/}"
+	vscodeVariables  = "${env:X} ${input:X} ${editor:X} " + pathVariables
+	shellVariables   = "${X} ${X:-}"
 )
 
 // textOnly is the schema of an editor that wants a string for each variable and header.
@@ -12,11 +14,13 @@ var textOnly = Schema{Command: []Key{{"env", StringsByName}}, URL: []Key{{"heade
 
 var vscode = Dialect{
 	Root: "servers", URLKey: "url",
-	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true,
+	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, GuessesType: true, FallsBack: true,
 	Cwd: true, EnvFile: true, Disabled: No, SandboxKey: "sandboxEnabled",
-	Variables: Variables{Forms: "${env:X} ${input:X} ${editor:X} " + pathVariables, Unset: UnsetIsEmpty},
+	Variables: Variables{Forms: vscodeVariables + " " + projectVariables, Unset: UnsetIsEmpty},
 	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}, TakesLists: true},
 }
+
+var vscodeUser = vscode.with(func(d *Dialect) { d.Variables.Forms, d.Variables.Fatal = vscodeVariables, projectVariables })
 
 // portable is the format that VS Code shares with Copilot's command line and with Claude Code.
 var portable = Dialect{
@@ -35,7 +39,7 @@ var copilot = Dialect{
 
 var cursor = Dialect{
 	Root: "mcpServers", URLKey: "url", StdioType: "stdio", FallsBack: true, EnvFile: true,
-	Variables: Variables{Forms: "${env:X} " + pathVariables},
+	Variables: Variables{Forms: "${env:X} " + pathVariables + " " + projectVariables},
 }
 
 var cursorUser = cursor.with(func(d *Dialect) { d.NoCwd = true })

@@ -5,10 +5,10 @@ var All = []*Editor{{
 	ID: "vscode", Name: "VS Code", ClientNames: []string{"visual studio code", "visual-studio-code", "vscode", "vs code", "code - oss"},
 	Programs: []string{"code"},
 	UserFiles: []File{
-		{Dialect: vscode, Optional: true, Profiles: true, Paths: []Path{
+		{Dialect: vscodeUser, Optional: true, Profiles: true, Paths: []Path{
 			"$VSCODE_PORTABLE/user-data/User/mcp.json", "$VSCODE_APPDATA/Code/User/mcp.json", "$CONFIG/Code/User/mcp.json",
 		}},
-		{Dialect: vscode, Optional: true, Rare: true, Profiles: true, Paths: []Path{
+		{Dialect: vscodeUser, Optional: true, Rare: true, Profiles: true, Paths: []Path{
 			"$VSCODE_APPDATA/Code - Insiders/User/mcp.json", "$CONFIG/Code - Insiders/User/mcp.json",
 		}},
 	},
@@ -16,7 +16,7 @@ var All = []*Editor{{
 	AlsoReads: []File{
 		{Dialect: copilot, Beside: true, Paths: []Path{"$COPILOT_HOME/mcp-config.json", "$HOME/.copilot/mcp-config.json"}},
 		{Dialect: portable, Beside: true, Paths: []Path{".mcp.json"}},
-		{Dialect: vscode, Paths: []Path{"$HOME/.vscode-server/data/User/mcp.json"}},
+		{Dialect: vscodeUser, Paths: []Path{"$HOME/.vscode-server/data/User/mcp.json"}},
 	},
 	Launcher:   vscodeLauncher,
 	Limits:     Limits{Tools: 128, GroupsTools: true, Renames: true, Draft07: true, AnyOutputSchema: true, NeedsNoTools: true},
