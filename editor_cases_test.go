@@ -101,6 +101,7 @@ var editorCases = []causeCase{
 	{"Claude Code ignores cwd", "cwd-ignored*", "bin/server", in(claudeFile, relativeScript)},
 	{"Claude Code ignores a project's cwd", "cwd-ignored*", "", in("project/.mcp.json", `"command": "sh", "args": ["run.sh"], "cwd": "tools"`).
 		with("project/tools/run.sh", "exec HOME/bin/server")},
+	{"Claude Code ignores even a malformed cwd", "", "It answered", in(claudeFile, sound+`, "cwd": 7`)},
 	{"Cline obeys cwd", "", "It answered", in(clineFile, relativeScript)},
 
 	// What an editor tolerates of a server.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -70,7 +69,6 @@ func TestRealClientsAcceptWhatWeWrite(t *testing.T) {
 	if t.Parallel(); !isolated(t) { // they would call home
 		return
 	}
-	opencode := "opencode-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64-baseline", 1) + "/bin/opencode"
 	for _, client := range []struct {
 		editor, program, file, existing string
 		args                            []string
@@ -80,7 +78,7 @@ func TestRealClientsAcceptWhatWeWrite(t *testing.T) {
 		{"cline", ".bin/cline", clineFile, "{\r\n\t\"mcpServers\": {}\r\n}", []string{"config", "mcp", "--json"}, `"name":`},
 		{"gemini", ".bin/gemini", geminiFile, "// mine\n{\"ui\": {}}", []string{"mcp", "list"}, "- Connected"},
 		{"codex", ".bin/codex", codexFile, "\ufeff# mine\r\nmodel = 'x'\r\n[features]", []string{"mcp", "list", "--json"}, `"enabled": true`},
-		{"opencode", opencode, openFile, "{ // mine\n  \"autoupdate\": false,\n}", []string{"mcp", "list"}, "connected"},
+		{"opencode", opencodeProgram, openFile, "{ // mine\n  \"autoupdate\": false,\n}", []string{"mcp", "list"}, "connected"},
 	} {
 		t.Run(client.editor, func(t *testing.T) {
 			s, editors := newSandbox(t, staticBuild(t)), []string{client.editor}

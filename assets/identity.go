@@ -32,7 +32,7 @@ const KeyPrefix = "mcpk_"
 func NewKey() string { return KeyPrefix + strings.ToLower(rand.Text()) }
 
 // Version is the release of both the app and its server. A build may set it with -ldflags -X.
-var Version = "0.2.0"
+var Version = "0.3.0"
 
 // DeskTools names the everyday tools, the only ones that an editor may run without asking.
 func DeskTools() []string {

@@ -127,7 +127,9 @@ func (e *Entry) explainMissingTarget(value jsonc.Value) {
 func (e *Entry) readConnection(connection, whole jsonc.Value) {
 	dialect := e.File.Dialect()
 	e.read(connection, "type", "a string", &e.Type)
-	e.read(connection, "cwd", "a string", &e.Cwd)
+	if !dialect.NoCwd || isString(connection.Get("cwd")) {
+		e.read(connection, "cwd", "a string", &e.Cwd)
+	}
 	e.read(connection, "envFile", "a string", &e.EnvFile)
 	e.Env = e.readMap(connection, envKey(dialect), envKeys)
 	e.Headers = e.readMap(connection, headersKey(dialect), headersKeys)

@@ -46,6 +46,16 @@ func TestAnotherAccountHearsNoEvents(t *testing.T) {
 	stream.next(`"result":{}`)
 }
 
+func TestAPageInTheOwnersBrowserIsTheOwnersOnlyIfItIsListed(t *testing.T) {
+	t.Parallel()
+	owner := serve(t, "CORS_ORIGINS=http://localhost:3000")
+	owner.with("Origin", owner.url).must("run_query", tickets)
+	owner.with("Origin", "http://localhost:3000").must("run_query", tickets)
+	unlisted := owner.with("Origin", "http://localhost:3001")
+	unlisted.denied("run_query", tickets, 401, "this server is private")
+	unlisted.bearer(owner.issue("read").Key).must("run_query", tickets)
+}
+
 func TestWhichServersArePrivate(t *testing.T) {
 	t.Parallel()
 	for variable, private := range map[string]bool{

@@ -21,7 +21,9 @@ func (s *Server) noteVisit(loopbackBind bool, next http.Handler) http.Handler {
 		peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
 		visit := credentialOf(r)
 		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(s.behindProxies(peer.Addr(), r)), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
-		visit.Owner = !behindMapping && isFromOwner(r)
+		// Any account can serve a page on localhost, and have the owner's browser make its calls.
+		isStrangersPage := isFromAnotherPage(r) && !slices.Contains(s.config.origins, strings.ToLower(r.Header.Get("Origin")))
+		visit.Owner = !behindMapping && !isStrangersPage && isFromOwner(r)
 		visit.Local = visit.Owner && loopbackBind && !isFromAnotherPage(r)
 		visit.NeedsCredential = private && !visit.Owner
 		if visit.NeedsCredential {
