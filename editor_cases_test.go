@@ -113,6 +113,7 @@ var editorCases = []causeCase{
 	{"a banner for Cline", "stdout-noise", "Ready", in(clineFile, shell("echo Ready; exec HOME/bin/server"))},
 	{"only resources for VS Code", "", "resources or prompts", in(vscodeFile, playing("only-resources"))},
 	{"only resources for Cursor", "zero-tools (w)", "not known", in(cursorFile, playing("only-resources"))},
+	{"no type for Cline", "bad-tool-schema (w)", "Cline takes it", in(clineFile, playing("untyped-schema"))},
 	{"oneOf for Claude Code", "bad-tool-schema", "oneOf", in(claudeFile, playing("one-of"))},
 	{"oneOf in one tool of two", "bad-tool-schema (w)", `\"a\"`, in(claudeFile, playing("one-of-among-others"))},
 	{"oneOf for Cursor", "", "It answered", in(cursorFile, playing("one-of"))},

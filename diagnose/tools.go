@@ -1,16 +1,8 @@
 package diagnose
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
-	"strings"
-	"sync"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
@@ -20,9 +12,6 @@ import (
 var (
 	protocolName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 	plainName    = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	draft07      = sync.OnceValue(func() *jsonschema.Schema {
-		return jsonschema.NewCompiler().MustCompile("http://json-schema.org/draft-07/schema") // the library holds it
-	})
 )
 
 // judgeTools holds the tools against the entry's editor. With none, it warns of what any editor would not take.
@@ -65,53 +54,6 @@ func toolFault(editor *editors.Editor, server string, tools []probe.Listing) (gr
 	return gravest
 }
 
-const correctSchema = "Correct that schema in the server."
-
-func inputFault(editor *editors.Editor, tools []probe.Listing) *Check {
-	for _, tool := range tools {
-		if fault := schemaFault(tool.InputSchema, editor.Limits); fault != "" {
-			return new(fail(causeBadSchema, fmt.Sprintf("%s would refuse the tool %.80q: its inputSchema %.200s.", editor.Name, tool.Name, fault), correctSchema))
-		}
-	}
-	return nil
-}
-
-// alternativesFault is a failure only if the editor is left with no tool.
-func alternativesFault(editor *editors.Editor, tools []probe.Listing) *Check {
-	var dropped []string
-	for _, tool := range tools {
-		var top struct{ OneOf, AnyOf, AllOf json.RawMessage }
-		_ = json.Unmarshal([]byte(tool.InputSchema), &top) // inputFault reports one that is no object
-		if top.OneOf != nil || top.AnyOf != nil || top.AllOf != nil {
-			dropped = append(dropped, tool.Name)
-		}
-	}
-	if !editor.Limits.NoAlternatives || len(dropped) == 0 {
-		return nil
-	}
-	detail := fmt.Sprintf("%s leaves out a tool whose inputSchema has oneOf, anyOf or allOf at its top: %s.", editor.Name, listed(dropped))
-	if len(dropped) < len(tools) {
-		return new(warn(causeBadSchema, detail, correctSchema))
-	}
-	return new(fail(causeBadSchema, detail, correctSchema))
-}
-
-func outputFault(editor *editors.Editor, tools []probe.Listing) *Check {
-	for _, tool := range tools {
-		var top struct{ Type string }
-		_ = json.Unmarshal([]byte(tool.OutputSchema), &top) // a type of another shape is not "object" either
-		if !tool.HasOutputSchema || top.Type == "object" {
-			continue
-		}
-		detail := fmt.Sprintf(`The outputSchema of the tool %.80q lacks "type": "object", which the protocol demands before 2026-07-28. `, tool.Name)
-		if editor.Limits.AnyOutputSchema {
-			return new(warn(causeBadSchema, detail+editor.Name+" takes it, but other editors refuse the whole list.", correctSchema))
-		}
-		return new(fail(causeBadSchema, detail+"A client on the official SDK refuses the whole list of tools.", correctSchema))
-	}
-	return nil
-}
-
 func countFault(editor *editors.Editor, tools []probe.Listing) *Check {
 	most := editor.Limits.Tools
 	if most == 0 || len(tools) <= most {
@@ -150,60 +92,6 @@ func nameFault(name, server string, limits editors.Limits) string {
 		return fmt.Sprintf("its name has more than %d characters", limits.NameLength)
 	case limits.NameWithServer > 0 && len(server)+len(name) > limits.NameWithServer:
 		return fmt.Sprintf("its name and the server's have more than %d characters together", limits.NameWithServer)
-	}
-	return ""
-}
-
-func schemaFault(text string, limits editors.Limits) string {
-	var top struct {
-		Type       string
-		Properties map[string]json.RawMessage
-		Required   []string
-	}
-	if err := json.Unmarshal([]byte(text), &top); top.Type != "object" {
-		return `must have "type": "object"`
-	} else if err != nil {
-		return `must have an object as "properties", and a list of names as "required"`
-	}
-	if !limits.Draft07 {
-		return ""
-	}
-	schema, _ := jsonschema.UnmarshalJSON(strings.NewReader(text)) // it has just been read
-	if fault := untypedArray(schema, "", 0); fault != "" {
-		return fault
-	}
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](draft07().Validate(schema))
-	if !ok {
-		return ""
-	}
-	for len(invalid.Causes) > 0 {
-		invalid = invalid.Causes[0]
-	}
-	return "is not valid in draft-07, at /" + strings.Join(invalid.InstanceLocation, "/")
-}
-
-// untypedArray finds an array that does not say what it holds. A schema has no fixed shape, so this walks plain JSON.
-func untypedArray(node any, at string, depth int) string {
-	const deepest = 100
-	if depth > deepest {
-		return fmt.Sprintf("is nested deeper than %d", deepest)
-	}
-	children := map[string]any{}
-	switch node := node.(type) {
-	case map[string]any:
-		if children = node; node["type"] == "array" && node["items"] == nil && node["prefixItems"] == nil {
-			return `has an array without "items", at ` + at
-		}
-	case []any:
-		for i, item := range node {
-			children[fmt.Sprint(i)] = item
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(children)) {
-		isData := slices.Contains([]string{"default", "const", "enum", "examples"}, name) && !strings.HasSuffix(at, "/properties")
-		if fault := untypedArray(children[name], at+"/"+name, depth+1); fault != "" && !isData {
-			return fault
-		}
 	}
 	return ""
 }

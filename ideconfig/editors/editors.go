@@ -76,6 +76,8 @@ type Limits struct {
 	Draft07 bool
 	// NoAlternatives drops a tool whose input schema has oneOf, anyOf or allOf at its top.
 	NoAlternatives bool
+	// UntypedInput takes an input schema that lacks "type": "object".
+	UntypedInput bool
 	// AnyOutputSchema takes an output schema that is not an object's, as the protocol does only since 2026-07-28.
 	AnyOutputSchema bool
 	// NeedsNoTools is set where the editor has a use for a server with only resources or prompts.

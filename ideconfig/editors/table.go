@@ -69,7 +69,7 @@ var All = []*Editor{{
 		}},
 	},
 	FormerFiles: []File{{Dialect: cline, Paths: []Path{"$HOME/.cline/mcp.json"}}, {Dialect: cline, Paths: []Path{".cline/mcp.json"}}},
-	Launcher:    clineLauncher, Limits: Limits{Renames: true, AnyOutputSchema: true},
+	Launcher:    clineLauncher, Limits: Limits{Renames: true, UntypedInput: true, AnyOutputSchema: true},
 	NextStep: "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
 }, {
 	ID: "claude-desktop", Name: "Claude Desktop", ClientNames: []string{"claude-ai"},
@@ -112,7 +112,7 @@ var All = []*Editor{{
 	UserFiles:   []File{{Dialect: codex, Paths: codexFile}},
 	ProjectFile: &File{Dialect: codex, Paths: []Path{".codex/config.toml"}},
 	Merges:      true, Switches: codexSwitches, ProjectsKey: "projects",
-	Launcher: codexLauncher, Limits: Limits{Renames: true, PlainServerNames: true, AnyOutputSchema: true},
+	Launcher: codexLauncher, Limits: Limits{Renames: true, PlainServerNames: true, UntypedInput: true, AnyOutputSchema: true},
 	NextStep: "Start codex again. It reads a project's file only once you trust the project.",
 }, {
 	ID: "zed", Name: "Zed", ClientNames: []string{"zed"},
