@@ -59,7 +59,7 @@ func browseThroughProxy(t *testing.T) (*sandbox, *browser, *unreliableProxy) {
 func (p *unreliableProxy) holdAnswer(send, meanwhile func()) {
 	arrived, release := make(chan struct{}), make(chan struct{})
 	defer close(release)
-	p.beforeAnswer.Store(new(func() error {
+	p.beforeAnswer.Store(new(func() error { //nolint:unparam // this answer is only late
 		close(arrived)
 		<-release
 		return nil

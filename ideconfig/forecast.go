@@ -20,7 +20,7 @@ type Forecast struct {
 
 // Harm is why the change must not be made along with the others, or nil.
 func (f *Forecast) Harm(change *Change, others []*Change) error {
-	if change.Err != nil || change.Name == "" || change.Action() == "none" {
+	if writesEntry := change.Err == nil && change.Name != "" && change.Action() != "none"; !writesEntry {
 		return nil
 	}
 	for _, project := range f.projectsMeeting(change.File) {

@@ -40,9 +40,10 @@ func merge(entries []*Entry) {
 		}
 	}
 	for _, entry := range entries {
+		hasOwnFault := entry.isRefusedAlone() && (entry.HasTarget() || entry.Cost() != editors.ThatAlone)
 		switch {
 		case entry == holder:
-		case slices.Contains(parts, entry) && !(entry.isRefusedAlone() && (entry.HasTarget() || entry.Cost() != editors.ThatAlone)):
+		case slices.Contains(parts, entry) && !hasOwnFault:
 			entry.IsPart = true
 		default:
 			entry.Replacement = holder

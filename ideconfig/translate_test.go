@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -114,7 +115,7 @@ func TestTranslation(t *testing.T) {
 			continue
 		}
 		check(t, err)
-		spelt, notes := translation.Entry, append(translation.Notes, translation.Loosened...)
+		spelt, notes := translation.Entry, slices.Concat(translation.Notes, translation.Loosened)
 		check(t, b.apply(PlanEntry(spelt)).Err)
 		if said := strings.Join(notes, " "); !strings.Contains(oneLine(b.text()), c.want) || !strings.Contains(said, c.note) || c.note == "" && said != "" {
 			t.Errorf("%s for %s:\n got %s, and %q\nwant %s, and %q", c.snippet, c.editor, oneLine(b.text()), said, c.want, c.note)

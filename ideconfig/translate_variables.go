@@ -142,12 +142,13 @@ func (t *translator) withoutInput(v variable) string {
 
 func (t *translator) spell(v variable) string {
 	leavesProject := t.from.Project != "" && t.to.Project != t.from.Project
+	changesMeaning := leavesProject && strings.HasPrefix(v.form, "${workspace")
 	folder := v.folder(t.Host, cmp.Or(t.from.Project, t.to.Project))
 	keepsDefault := v.form != "${X:-}" || v.fallback == "" && t.dialect.Variables.Unset == editors.UnsetIsEmpty
 	switch {
 	case v.form == "$X":
 		return v.text
-	case fills(t.dialect, v.form) && !(leavesProject && strings.HasPrefix(v.form, "${workspace")):
+	case fills(t.dialect, v.form) && !changesMeaning:
 		return v.text
 	case v.isEnv() && keepsDefault && spelt(t.dialect, envForms, v.name) != "":
 		return spelt(t.dialect, envForms, v.name)
