@@ -79,6 +79,7 @@ func TestConnectNeverRepeatsAWriteNorLendsTheKey(t *testing.T) {
 		if r.Header.Get("Authorization") != "" || r.Header.Get("X-Team") != "en_US.UTF-8" {
 			t.Errorf("another server got %v", r.Header)
 		}
+		r.Header["X-Forwarded-For"] = nil // the proxy then adds none, and the server takes the call for its owner's
 		if loseAnswer.CompareAndSwap(true, false) {
 			server.ServeHTTP(httptest.NewRecorder(), r)
 			panic(http.ErrAbortHandler)

@@ -28,11 +28,11 @@ var buildFolder string
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == playArgument {
 		playServer(os.Args[2])
-		return
+		syscall.Exit(0) // the race detector would wait a second at any other exit
 	}
 	if len(os.Args) > 3 && os.Args[1] == recordArgument {
 		playRecorder(os.Args[2], os.Args[3], os.Args[4:])
-		return
+		syscall.Exit(0)
 	}
 	if buildFolder = os.Getenv(isolatedVariable); buildFolder != "" {
 		m.Run()

@@ -35,7 +35,7 @@ type deployment struct {
 func deploy(t *testing.T, authMode string, variables ...string) *deployment {
 	host := newSandbox(t, olderBuild(t))
 	server := host.command(host.program, "serve", "--http", "--store", "memory", "--port", host.port)
-	server.Env = slices.Concat(server.Env, []string{"AUTH_MODE=" + authMode, "API_KEY=" + remoteKey}, variables)
+	server.Env = slices.Concat(server.Env, []string{"TRUSTED_PROXIES=127.0.0.1", "AUTH_MODE=" + authMode, "API_KEY=" + remoteKey}, variables)
 	check(t, server.Start())
 	t.Cleanup(func() {
 		check(t, server.Process.Kill())

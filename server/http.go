@@ -70,6 +70,9 @@ func (h *httpFront) routes() http.Handler {
 
 // Serve answers HTTP on listener until ctx ends, and then lets running calls finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	if err := s.store.HoldFile(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
 	// Ballast: the collector paces itself by the heap's size, so it runs less often. Unlike a higher GOGC, the extra garbage is bounded.
 	defer runtime.KeepAlive(make([]byte, 12<<20))
 	front := s.newFront()

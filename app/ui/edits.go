@@ -21,7 +21,7 @@ func (u *ui) applyEdit(doing, title string, plan planner, next ...choice) {
 			return app.EditReport{}, err
 		}
 		question := edit.ConsentQuestion()
-		return u.desk.Apply(edit, question != "" && u.agrees(ctx, "That name is taken", question, "Yes"))
+		return u.desk.Apply(edit, question != "" && u.agrees(ctx, "Before it is written", question, "Yes"))
 	}, next...)
 }
 

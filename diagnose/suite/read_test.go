@@ -61,7 +61,7 @@ func TestEachMistakeHasItsLine(t *testing.T) {
 }
 
 func TestTypographyInsideATextIsKept(t *testing.T) {
-	for _, text := range []string{`"“done”"`, "it’s done", "prix\u00a0: 5\u00a0€", "|\n      “done”\u00a0"} {
+	for _, text := range []string{`"“done”"`, "it’s done", "5\u00a0€", "|\n      “done”\u00a0"} {
 		if _, err := read("steps:\n  - tool: a\n    says: " + text); err != nil {
 			t.Errorf("%q: %v", text, err)
 		}

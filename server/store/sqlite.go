@@ -133,3 +133,23 @@ func explainSQLite(err error) error {
 	}
 	return err
 }
+
+// HoldFile opens all of a SQLite store's connections at once. One that was opened later would go by the path,
+// and so reach another database if the file had been replaced meanwhile.
+func (s *Store) HoldFile(ctx context.Context) error {
+	if s.dialect != sqliteDialect {
+		return nil
+	}
+	for range s.pool.Stats().MaxOpenConnections {
+		connection, err := s.pool.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		defer connection.Close() // which keeps it in the pool
+		// SQLite opens its side files at the first read.
+		if _, err := connection.ExecContext(ctx, "PRAGMA schema_version"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -113,3 +113,19 @@ func TestEachReleasedSchemaOpensWholeAndGetsItsIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeldStoreStaysWholeWhenItsFileIsReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tickets.db")
+	held := openAt(t, path)
+	check(t, held.HoldFile(t.Context()))
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		check(t, os.Remove(path+suffix))
+	}
+	for range held.pool.Stats().MaxOpenConnections {
+		connection := must[*sql.Conn](t)(held.pool.Conn(t.Context()))
+		defer connection.Close()
+		var count int
+		check(t, connection.QueryRowContext(t.Context(), "SELECT count(*) FROM tickets").Scan(&count))
+		equal(t, "the tickets", count, 3)
+	}
+}
