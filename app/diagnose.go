@@ -139,7 +139,11 @@ func (a *App) LaunchQuestions(ctx context.Context) (questions []string) {
 	s, _ := a.observe(ctx) // the diagnosis reports it
 	for _, config := range a.readConfigs(s.settings.Project) {
 		for _, entry := range config.Entries {
-			if question := s.launchQuestion(entry); !slices.Contains(s.ourNames(), entry.Name) && entry.Summary() != "" && entry.InForce() && !entry.Disabled && !slices.Contains(questions, question) {
+			isOurs := slices.Contains(s.ourNames(), entry.Name)
+			if isOurs || !entry.HasTarget() || !entry.InForce() || entry.Disabled {
+				continue
+			}
+			if question := s.launchQuestion(entry); !slices.Contains(questions, question) {
 				questions = append(questions, question)
 			}
 		}

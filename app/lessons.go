@@ -52,7 +52,8 @@ var lessons = []struct {
 		func(s stage) ideconfig.Server { return s.playing(zeroToolsLesson) },
 	},
 	{
-		Lesson{noiseLesson, "Noise on stdout", "It runs well in a terminal and fails in Cline. Over stdio, stdout is the protocol, and only some editors forgive a friendly print."},
+		Lesson{noiseLesson, "Noise on stdout", "It runs well in a terminal and fails in Cline. " +
+			"Over stdio, stdout is the protocol, and only some editors forgive a friendly print."},
 		func(s stage) ideconfig.Server { return s.playing(noiseLesson) },
 	},
 	{

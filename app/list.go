@@ -79,7 +79,8 @@ func (a *App) serversIn(configs []ideconfig.Config, project string) ServerList {
 				list.Servers = append(list.Servers, listed(entry, fmt.Sprintf("it is under %q, which %s does not read", entry.File.Root(), editor.Name)))
 			}
 			for _, entry := range config.Overwritten {
-				list.Servers = append(list.Servers, listed(entry, fmt.Sprintf("it is in an earlier %q, and %s reads only the last", entry.File.Root(), editor.Name)))
+				problem := fmt.Sprintf("it is in an earlier %q, and %s reads only the last", entry.File.Root(), editor.Name)
+				list.Servers = append(list.Servers, listed(entry, problem))
 			}
 		}
 		for _, file := range a.host.FormerFiles(editor, project) {
@@ -112,7 +113,8 @@ func whereabouts(file ideconfig.File) Whereabouts {
 func listed(entry ideconfig.Entry, problem string) ListedServer {
 	server := ListedServer{
 		Name: entry.Name, Whereabouts: whereabouts(entry.File), Target: entry.Summary(), Disabled: entry.Disabled,
-		Env: slices.Sorted(maps.Keys(entry.Env)), Headers: slices.Sorted(maps.Keys(entry.Headers)), Problem: cmp.Or(problem, entry.WrongDialect(), entry.Ignored()),
+		Env: slices.Sorted(maps.Keys(entry.Env)), Headers: slices.Sorted(maps.Keys(entry.Headers)),
+		Problem: cmp.Or(problem, entry.WrongDialect(), entry.Ignored()),
 	}
 	if server.Target != "" {
 		server.Transport = entry.Transport()

@@ -115,7 +115,9 @@ func serverProviders(configs []ideconfig.Config, extensions []Provider) (servers
 	position := map[string]int{}
 	for _, config := range configs {
 		for _, entry := range config.Entries {
-			if checkHasTarget(entry) != nil || entry.Disabled || !entry.InForce() || isBridge(entry) || slices.ContainsFunc(extensions, func(p Provider) bool { return p.isNamed(entry.Name) }) {
+			isUsable := checkHasTarget(entry) == nil && !entry.Disabled && entry.InForce()
+			hasExtensionsName := slices.ContainsFunc(extensions, func(p Provider) bool { return p.isNamed(entry.Name) })
+			if !isUsable || isBridge(entry) || hasExtensionsName {
 				continue
 			}
 			i, known := position[entry.Name]

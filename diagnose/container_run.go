@@ -103,7 +103,8 @@ func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
 			mendedBy(rewrite("Add -i", entry, mended)))
 	}
 	if run.terminalAt > 0 {
-		return new(fail(causeContainerTTY, in+" asks for a terminal with -t. An editor has none to give, and one would garble the messages.", "Use -i without -t.").
+		detail := in + " asks for a terminal with -t. An editor has none to give, and one would garble the messages."
+		return new(fail(causeContainerTTY, detail, "Use -i without -t.").
 			mendedBy(rewrite("Remove -t", entry, withoutTerminal(entry, run.terminalAt))))
 	}
 	for _, handed := range run.handed {
@@ -146,7 +147,8 @@ func doubtContainerVariables(entry ideconfig.Entry, filled ideconfig.Filled) *do
 		return nil
 	}
 	mended := ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: slices.Insert(slices.Clone(entry.Args), run.at+1, options...)}
-	detail := fmt.Sprintf("%s sets %s for %s, and a container gets only the variables that -e names.", subjectOf(entry), strings.Join(names, ", "), ideconfig.ProgramName(entry.Command))
+	detail := fmt.Sprintf("%s sets %s for %s, and a container gets only the variables that -e names.",
+		subjectOf(entry), strings.Join(names, ", "), ideconfig.ProgramName(entry.Command))
 	check := warn(causeContainerVariable, detail, "Add "+strings.Join(options, " ")+" after run.").mendedBy(rewrite("Add -e", entry, mended))
 	return doubted("container-variables", "Variables reach the container", check, failedStart)
 }

@@ -108,10 +108,11 @@ func doubtSwitch(entry ideconfig.Entry) *doubt {
 }
 
 func doubtPlaceholder(entry ideconfig.Entry) *doubt {
-	if !entry.HasPlaceholder() {
+	where := entry.Placeholder()
+	if where == "" {
 		return nil
 	}
-	detail := subjectOf(entry) + " still has a README's blank, such as YOUR_API_KEY or path/to/folder."
+	detail := subjectOf(entry) + " seems to have a README's example in place of a value, in " + where + "."
 	return doubted("placeholder", "Values are filled in", warn(causePlaceholder, detail, "Put your own value in its place."), failedAtAll)
 }
 
@@ -125,7 +126,8 @@ func (r *run) doubtNamesakes(entry ideconfig.Entry) *doubt {
 	for _, part := range entry.Parts {
 		onlyOtherArguments := part.Command != "" && part.Command == entry.Command
 		if part.HasTarget() && !part.SameServer(entry.Server) && !r.areBothOurs(part, entry) && !onlyOtherArguments {
-			detail := fmt.Sprintf("%s merges %q in %s with another server of that name in %s, which it overrides.", entry.File.Editor.Name, entry.Name, entry.File.Path, part.File.Path)
+			detail := fmt.Sprintf("%s merges %q in %s with another server of that name in %s, which it overrides.",
+				entry.File.Editor.Name, entry.Name, entry.File.Path, part.File.Path)
 			return duplicate(detail, "If you did not mean that, delete or rename one of them.")
 		}
 	}

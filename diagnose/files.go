@@ -100,7 +100,8 @@ func fileFault(config ideconfig.Config) Check {
 	detail := fmt.Sprintf("%s: %v. %s then %s.", config.File.Path, config.Rejected, config.File.Editor.Name, effect)
 	switch {
 	case errors.Is(config.Rejected, ideconfig.ErrBOM):
-		return fail(causeBOM, detail, "Save the file as UTF-8 without a BOM.").mendedBy(Repair{Label: "Remove the BOM", MendText: RemoveBOM, Home: config.File})
+		return fail(causeBOM, detail, "Save the file as UTF-8 without a BOM.").
+			mendedBy(Repair{Label: "Remove the BOM", MendText: RemoveBOM, Home: config.File})
 	case errors.Is(config.Rejected, ideconfig.ErrEmpty):
 		return fail(causeSyntax, detail, "Put {} in it, or delete it.")
 	}
@@ -116,7 +117,8 @@ func wrongRoot(config ideconfig.Config) Check {
 
 func rootTwice(config ideconfig.Config) Check {
 	file := config.File
-	detail := fmt.Sprintf("%s has %q more than once. %s reads only the last, and so not %s.", file.Path, file.Root(), file.Editor.Name, namesOf(config.Overwritten))
+	detail := fmt.Sprintf("%s has %q more than once. %s reads only the last, and so not %s.",
+		file.Path, file.Root(), file.Editor.Name, namesOf(config.Overwritten))
 	check := fail(causeRootTwice, detail, "Put all the servers in one block.")
 	isInLastToo := func(entry ideconfig.Entry) bool {
 		_, found := config.Entry(entry.Name)

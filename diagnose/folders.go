@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -72,12 +71,12 @@ func (r *run) doubtTilde(entry ideconfig.Entry, filled ideconfig.Filled) *doubt 
 		if _, err := os.Stat(filepath.Join(r.Host.Home, rest)); !inHome || err != nil || entry.File.Launcher().ExpandsHome {
 			continue
 		}
-		home := r.Host.Home
-		if r.Host.IsCommitted(entry.File) {
-			home = cmp.Or(entry.File.HomeVariable(), home)
+		home, next := r.Host.Home, "Write the full path of your home folder in place of the ~."
+		if variable := entry.File.HomeVariable(); variable != "" && r.Host.IsCommitted(entry.File) {
+			home, next = variable, "Write "+variable+" in place of the ~."
 		}
 		detail := fmt.Sprintf("%s has %s, and %s does not expand ~ as a shell does.", subjectOf(entry), path, entry.File.Editor.Name)
-		check := warn(causeTilde, detail, "Write "+home+" in place of the ~.").mendedBy(patch("Expand the ~", entry.Patch().WithHome(home)))
+		check := warn(causeTilde, detail, next).mendedBy(patch("Expand the ~", entry.Patch().WithHome(home)))
 		found := doubted("tilde", "Paths", check, failedStart)
 		found.onlyAsCause = true // many servers expand it by themselves
 		return found

@@ -39,7 +39,8 @@ func withoutPersonalPaths(host ideconfig.Host, check Check) Check {
 		return check
 	}
 	check.Repair, check.Fixable = nil, false
-	check.Next += " That is left to you, as it would put a path or a key of yours into a project's file. The server could be registered for every project instead."
+	check.Next += " That is left to you, as it would put a path or a key of yours into a project's file. " +
+		"The server could be registered for every project instead."
 	return check
 }
 

@@ -110,7 +110,8 @@ func (t terminalTrial) blameVariables(names []string, failure Check) Check {
 		return check.mendedBy(patch("Pass the variables on", named))
 	}
 	if t.Host.IsCommitted(t.entry.File) {
-		check.Next = "Export " + list + " in your shell's profile, and start " + editor + " again. Or register the server for every project, with the values."
+		check.Next = "Export " + list + " in your shell's profile, and start " + editor + " again. " +
+			"Or register the server for every project, with the values."
 		return check
 	}
 	withValues := t.entry.Patch()

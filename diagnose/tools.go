@@ -61,7 +61,8 @@ func countFault(editor *editors.Editor, tools []probe.Listing) *Check {
 	}
 	const next = "Make the server offer fewer, or switch some off in the editor."
 	if editor.Limits.GroupsTools {
-		return new(warn(causeTooManyTools, fmt.Sprintf("It has %d tools. Past %d, %s puts them in groups that the model must open first.", len(tools), most, editor.Name), next))
+		detail := fmt.Sprintf("It has %d tools. Past %d, %s puts them in groups that the model must open first.", len(tools), most, editor.Name)
+		return new(warn(causeTooManyTools, detail, next))
 	}
 	return new(fail(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), next))
 }

@@ -13,9 +13,11 @@ var (
 	// secretPart is a word that marks a secret wherever it stands in a name, as in API_KEY_STAGING.
 	secretPart = regexp.MustCompile(`(?i)(?:^|[_.-])(?:(?:api)?key|token|secret|pass|passw(?:or)?d|pw|pin|pat|credentials?)(?:[_.-]|\d|$)`)
 	// aboutASecret ends a name whose value only says something of a secret, as in TOKEN_URL.
-	aboutASecret = regexp.MustCompile(`(?i)[_.-](?:url|uri|file|path|dir|name|type|mode|method|header|prefix|limit|count|size|length|ttl|expiry|env|var|stdin|through)$`)
+	aboutASecret = regexp.MustCompile(`(?i)[_.-](?:url|uri|file|path|dir|name|type|mode|method|header|prefix|` +
+		`limit|count|size|length|ttl|expiry|env|var|stdin|through)$`)
 	// placeholder is what a README puts where the reader's own value goes.
-	placeholder = regexp.MustCompile(`(?i)<[a-z][\w -]+>|(?:\b|_)your[_ -]|[_-]here\b|\bpath[/\\]to[/\\]|(?:\b|_)x{4,}\b|(?:^|[-_= ])\.\.\.$|\breplace[_-](?:me|with)`)
+	placeholder = regexp.MustCompile(`(?i)<[a-z][\w -]+>|(?:\b|_)your[_ -]|[_-]here\b|\bpath[/\\]to[/\\]|` +
+		`(?:\b|_)x{4,}\b|(?:^|[-_= ])\.\.\.$|\breplace[_-](?:me|with)`)
 	switchValue = regexp.MustCompile(`(?i)^(?:[01]|true|false|yes|no|on|off|none|null|auto|enabled|disabled|required|optional|oauth2?|basic|bearer|token|jwt)$`)
 	pathValue   = regexp.MustCompile(`^(?:~|\.{1,2}|\$?\{[^{}]+\}|[A-Za-z]:|/[\w .-]+)[/\\]|^\\\\|^\.{1,2}$`)
 	count       = regexp.MustCompile(`(?i)max|limit|tokens$`)
@@ -106,7 +108,8 @@ func HoldsKey(name, value string) bool {
 // HasKeyInline reports whether the command line or URL itself has what looks like a literal key.
 func (s Server) HasKeyInline() bool {
 	for i, arg := range s.Args { // any header is masked, and few are keys
-		if name, value, _ := strings.Cut(arg, ":"); i > 0 && (s.Args[i-1] == "--header" || s.Args[i-1] == "-H") && !HoldsKey(name, strings.TrimSpace(value)) {
+		isHeader := i > 0 && (s.Args[i-1] == "--header" || s.Args[i-1] == "-H")
+		if name, value, _ := strings.Cut(arg, ":"); isHeader && !HoldsKey(name, strings.TrimSpace(value)) {
 			s.Args = slices.Concat(s.Args[:i], []string{""}, s.Args[i+1:])
 		}
 	}

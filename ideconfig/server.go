@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -45,9 +46,28 @@ func (s Server) Texts() []string {
 	return slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Sorted(maps.Values(s.Env)), slices.Sorted(maps.Values(s.Headers)))
 }
 
-// HasPlaceholder reports whether a README's blank, such as YOUR_API_KEY, is still in the server.
-func (s Server) HasPlaceholder() bool {
-	return slices.ContainsFunc(s.Texts(), func(text string) bool { return placeholder.MatchString(withoutVariables(text)) })
+// Placeholder says where the server still has a README's blank, such as YOUR_API_KEY. It is empty if there is none.
+func (s Server) Placeholder() string {
+	isBlank := func(text string) bool { return placeholder.MatchString(withoutVariables(text)) }
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		if isBlank(s.Env[name]) {
+			return "the variable " + name
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		if isBlank(s.Headers[name]) {
+			return "the header " + name
+		}
+	}
+	switch i := slices.IndexFunc(s.Args, isBlank); {
+	case i >= 0:
+		return fmt.Sprint("argument ", i+1)
+	case isBlank(s.Command):
+		return "the command"
+	case isBlank(s.URL):
+		return "the URL"
+	}
+	return ""
 }
 
 // HasTarget reports whether the server has a command or a URL.

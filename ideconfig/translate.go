@@ -128,8 +128,8 @@ func (t *translator) checkTarget(entry Entry) {
 			t.refuse(t.editor+" lets no entry set "+name, "Start the server through a script that sets it.")
 		}
 	}
-	if entry.HasPlaceholder() {
-		t.note("It seems to have a blank to fill in, such as YOUR_KEY: put your own value there.")
+	if where := entry.Placeholder(); where != "" {
+		t.note("It seems to have a blank to fill in, in %s: put your own value there.", where)
 	}
 }
 
@@ -176,8 +176,9 @@ func (t *translator) carryTimeouts(entry *Entry) {
 	switch {
 	case limitsStart || entry.StartLimit == 0:
 	case needsLongStart && t.to.Launcher().StartLimit > 0:
-		t.refuse(fmt.Sprintf("the server may take %s to start, and %s waits %s, which no entry can change", entry.StartLimit, t.editor, t.to.Launcher().StartLimit),
-			"If it starts sooner than that, register it there by its command or URL.")
+		reason := fmt.Sprintf("the server may take %s to start, and %s waits %s, which no entry can change",
+			entry.StartLimit, t.editor, t.to.Launcher().StartLimit)
+		t.refuse(reason, "If it starts sooner than that, register it there by its command or URL.")
 	default:
 		t.note("Not carried over: the time limit for its start, which %s has no key for.", t.editor)
 	}

@@ -109,7 +109,11 @@ func (c *child) explain(err error) *Failure {
 	if c.waitExit() {
 		ending = fmt.Sprintf("ended (%s)", c.command.ProcessState)
 	}
-	return &Failure{Cause: ExitedEarly, Detail: "The server " + ending + " before it answered." + c.output(), Next: "Mend what it reports, or run its command in a terminal to see more."}
+	return &Failure{
+		Cause:  ExitedEarly,
+		Detail: "The server " + ending + " before it answered." + c.output(),
+		Next:   "Mend what it reports, or run its command in a terminal to see more.",
+	}
 }
 
 // output is what the server has said outside the protocol.
