@@ -38,7 +38,7 @@ var editorCases = []causeCase{
 		codexFile:    codexTable + codexSound + "[projects.'HOME/project']\ntrust_level = 'untrusted'",
 		projectCodex: codexTable + "url = 'WEB/mcp'",
 	}},
-	{"opencode stays off", "entry-disabled", "merged with", in(openFile, openSound+`, "enabled": false`).
+	{"opencode stays off", "entry-disabled", "opencode/opencode.json, which it is merged with", in(openFile, openSound+`, "enabled": false`).
 		with("project/opencode.json", under("mcp", openSound))},
 	{"opencode's folder", "", "It answered", files{"project/.opencode/opencode.json": under("mcp", openSound)}},
 	{"opencode's container", "", "It answered", files{openFile: `{"mcp": ` + under("servers", openSound) + `}`}},
@@ -101,6 +101,9 @@ var editorCases = []causeCase{
 	{"Claude Code ignores cwd", "cwd-ignored*", "bin/server", in(claudeFile, relativeScript)},
 	{"Claude Code ignores a project's cwd", "cwd-ignored*", "", in("project/.mcp.json", `"command": "sh", "args": ["run.sh"], "cwd": "tools"`).
 		with("project/tools/run.sh", "exec HOME/bin/server")},
+	{"a server that needs its folder too", "cwd-ignored*", "changes to that folder", in(cursorFile, `"command": "sh", "args": ["run.sh"], "cwd": "HOME/bin"`).
+		with("bin/run.sh", "exec ./server")},
+	{"a server that names no file", "cwd-ignored*", "changes to that folder", in(cursorFile, shell("exec ./server")+`, "cwd": "HOME/bin"`)},
 	{"Claude Code ignores even a malformed cwd", "", "It answered", in(claudeFile, sound+`, "cwd": 7`)},
 	{"Cline obeys cwd", "", "It answered", in(clineFile, relativeScript)},
 
@@ -136,6 +139,7 @@ var hiddenCauseCases = []causeCase{
 	{"a variable that Codex keeps", "variable-not-passed*", "terminal's SET_TOKEN", files{codexFile: codexShell(onlyIf(`[ "$SET_TOKEN" ]`))}},
 	{"a variable that Claude Desktop lacks", "variable-not-passed*", "terminal's SET_TOKEN", in(desktopFile, shell(onlyIf(`[ "$SET_TOKEN" ]`)))},
 	{"a ~ for Cursor", "tilde-not-expanded*", "does not expand ~", in(cursorFile, `"command": "~/bin/server"`)},
+	{"a shell's variable for the home folder", "tilde-not-expanded*", "does not expand $", in(cursorFile, `"command": "$HO\u004dE/bin/server"`)},
 	{"a ~ in Cursor's project", "tilde-not-expanded*", "${userHome}", in("project/"+cursorFile, `"command": "~/bin/server"`)},
 	{"a terminal for a container", "container-tty*", "-t", in(geminiFile, `"command": "docker", "args": ["run", "-it", "notes"]`)},
 	{"no -e for a variable", "container-variable-not-passed*", "TOKEN", in(geminiFile,

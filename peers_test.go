@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -136,6 +137,8 @@ func registerBesideAddMCP(b *testing.B, s *sandbox) {
 			files := []string{vscodeFile, cursorFile, geminiFile}
 			for _, file := range files {
 				s.write(file, "{\n}\n")
+				// A file that was saved a moment ago would be watched for a further save.
+				check(b, os.Chtimes(s.path(file), time.Time{}, time.Now().Add(-time.Minute)))
 			}
 			took := register()
 			for _, file := range files {

@@ -114,6 +114,9 @@ func (e *Edit) notesOn(change *ideconfig.Change) []string {
 	if obstacle := e.forecast.Obstacle(change); obstacle != "" {
 		notes = append(notes, obstacle)
 	}
+	if change.Needs != nil && change.Needs.File.Path == change.File.Path {
+		notes = append(notes, "Only its old place is removed: it has moved to the key that the editor reads.")
+	}
 	if change.MakesPrivate {
 		notes = append(notes, "The file is made private to you: it gets a key, and other accounts could read it.")
 	}

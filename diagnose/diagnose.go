@@ -118,7 +118,7 @@ func (r *run) checkRegistered(ctx context.Context) {
 	others := slices.Clone(r.checks[first:])
 	r.checks = r.checks[:first]
 	if ours, hidden := r.ourEntries(); r.All && len(ours) == 0 && !hidden && len(others) == 0 {
-		r.report(about{id: "registered", title: "Registered"}, skip("No editor has any server."))
+		r.report(about{id: "registered", title: "Registered"}, skip("No editor has a server that it can read."))
 	} else if len(r.Names) == 0 && (!r.All || len(ours) > 0) || slices.ContainsFunc(r.Names, r.isOurName) {
 		r.checkTicketServer(ctx)
 	}

@@ -49,7 +49,7 @@ func (r *run) checkEntry(ctx context.Context, entry ideconfig.Entry, connect fun
 			check = r.compareWithTerminal(ctx, entry, check)
 		}
 		check, _ = weigh(check, doubts)
-		return check
+		return r.tryFolderRepair(ctx, check, entry)
 	})
 }
 
@@ -225,7 +225,12 @@ func (r *run) switchedOff(entry ideconfig.Entry) Check {
 	dialect := entry.File.Dialect()
 	next := fmt.Sprintf("Switch it on in the editor, or remove %q from it.", cmp.Or(dialect.EnabledKey, "disabled"))
 	check := fail(causeDisabled, subjectOf(entry)+" is switched off.", next)
+	offPart := slices.IndexFunc(entry.Parts, func(part ideconfig.Entry) bool { return part.Disabled && part.File.Path != entry.File.Path })
 	switch {
+	case entry.OffBy == "" && offPart >= 0:
+		check.Detail = fmt.Sprintf("The entry in %s is switched off by the one in %s, which it is merged with.",
+			entry.File.Path, entry.Parts[offPart].File.Path)
+		check.Next = fmt.Sprintf("Remove %q from that other entry.", dialect.EnabledKey)
 	case entry.OffBy != "":
 		check.Detail, check.Next = subjectOf(entry)+" is switched off by "+entry.OffBy+".", "Switch it on in the editor, or change that setting."
 	case dialect.Disabled == editors.Unknown:

@@ -1,9 +1,11 @@
 package diagnose
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,15 +46,43 @@ func (r *run) doubtIgnoredCwd(entry ideconfig.Entry, filled ideconfig.Filled) *d
 		return nil
 	}
 	detail := fmt.Sprintf(`%s has "cwd", which is ignored: %s starts the server in %s.`, subjectOf(entry), entry.File.Editor.Name, filled.Cwd)
-	check := warn(causeCwdIgnored, detail, `Give the server's files by their full paths, and remove "cwd".`)
+	check := r.keepingTheFolder(warn(causeCwdIgnored, detail, ""), entry)
 	if missed := pathsOnlyIn(meant, filled); len(missed) > 0 {
 		check.Next = "Give the full path: " + filepath.Join(meant, missed[0]) + "."
-		if inProject, err := filepath.Rel(entry.File.Project, meant); err == nil && filepath.IsLocal(inProject) {
-			meant = inProject // which serves on every machine
-		}
-		check = check.mendedBy(patch("Use the full path", entry.WithFullPaths(meant, missed)))
+		check = check.mendedBy(patch("Use the full path", entry.WithFullPaths(r.folderToWrite(entry), missed)))
 	}
 	return doubted("folder", "Working folder", check, failedStart)
+}
+
+// keepingTheFolder gives a finding the remedy for a server that needs its working folder, and not only its own files.
+func (r *run) keepingTheFolder(check Check, entry ideconfig.Entry) Check {
+	check.Next, check.Repair, check.Fixable = "Start it through a script that changes to that folder first.", nil, false
+	if info, err := os.Stat(r.Host.MeantFolder(entry, r.Project)); err != nil || !info.IsDir() || r.Host.OS == "windows" {
+		return check
+	}
+	return check.mendedBy(patch("Change to the folder first", entry.StartedByShellIn(r.folderToWrite(entry))))
+}
+
+// folderToWrite is the entry's cwd in full or, within its project, relative to that, which serves on every machine.
+func (r *run) folderToWrite(entry ideconfig.Entry) string {
+	meant := r.Host.MeantFolder(entry, r.Project)
+	if inProject, err := filepath.Rel(entry.File.Project, meant); err == nil && filepath.IsLocal(inProject) {
+		return inProject
+	}
+	return meant
+}
+
+// tryFolderRepair keeps the repair of an ignored cwd only if the server then works.
+func (r *run) tryFolderRepair(ctx context.Context, check Check, entry ideconfig.Entry) Check {
+	if check.Cause != causeCwdIgnored || check.Repair == nil {
+		return check
+	}
+	mended, patched := entry, check.Repair.Patches[0]
+	mended.Command, mended.Args = patched.Command, patched.Args
+	if r.reachOnce(ctx, r.launchOf(mended), false).fault == nil {
+		return check
+	}
+	return r.keepingTheFolder(check, entry)
 }
 
 // pathsOnlyIn lists the entry's relative paths that lead somewhere from folder, and nowhere from its real working folder.
@@ -61,22 +91,39 @@ func pathsOnlyIn(folder string, filled ideconfig.Filled) []string {
 	return slices.DeleteFunc(filled.RelativePathsIn(folder), func(path string) bool { return slices.Contains(found, path) })
 }
 
-// doubtTilde finds a ~ that only a shell would have expanded.
+// homePrefix is the user's folder at the start of a path, as a shell takes it.
+var homePrefix = regexp.MustCompile(`^(~|\$HOME)[/\\]`)
+
+// doubtTilde finds a ~ or a $HOME that only a shell would have expanded.
 func (r *run) doubtTilde(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
 	if entry.Command == "" || entry.File.Editor == nil {
 		return nil
 	}
-	for _, path := range slices.Concat([]string{filled.Command, entry.Cwd}, filled.Args) {
-		rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/")
-		if _, err := os.Stat(filepath.Join(r.Host.Home, rest)); !inHome || err != nil || entry.File.Launcher().ExpandsHome {
+	paths := append([]string{filled.Command}, filled.Args...)
+	if _, err := os.Stat(filled.Cwd); err != nil {
+		paths = append(paths, entry.Cwd)
+	}
+	for _, path := range paths {
+		prefix := homePrefix.FindStringSubmatch(path)
+		if prefix == nil {
 			continue
 		}
-		home, next := r.Host.Home, "Write the full path of your home folder in place of the ~."
-		if variable := entry.File.HomeVariable(); variable != "" && r.Host.IsCommitted(entry.File) {
-			home, next = variable, "Write "+variable+" in place of the ~."
+		written := prefix[1]
+		if _, err := os.Stat(r.Host.Home + path[len(written):]); err != nil {
+			continue
 		}
-		detail := fmt.Sprintf("%s has %s, and %s does not expand ~ as a shell does.", subjectOf(entry), path, entry.File.Editor.Name)
-		check := warn(causeTilde, detail, next).mendedBy(patch("Expand the ~", entry.Patch().WithHome(home)))
+		home, next := r.Host.Home, "Write the full path of your home folder in place of the "+written+"."
+		if variable := entry.File.HomeVariable(); variable != "" && r.Host.IsCommitted(entry.File) {
+			home, next = variable, "Write "+variable+" in place of the "+written+"."
+		}
+		detail := fmt.Sprintf("%s has %s, and %s does not expand %s as a shell does.", subjectOf(entry), path, entry.File.Editor.Name, written)
+		mended := entry.PatchTexts(func(text string) string {
+			if homePrefix.MatchString(text) && strings.HasPrefix(text, written) {
+				return home + text[len(written):]
+			}
+			return text
+		})
+		check := warn(causeTilde, detail, next).mendedBy(patch("Write the folder out", mended))
 		found := doubted("tilde", "Paths", check, failedStart)
 		found.onlyAsCause = true // many servers expand it by themselves
 		return found

@@ -97,7 +97,7 @@ func fewest(candidates []string, works func([]string) bool) (needed []string) {
 
 func (t terminalTrial) blameVariables(names []string, failure Check) Check {
 	editor, list := t.entry.File.Editor.Name, strings.Join(names, ", ")
-	detail := fmt.Sprintf("It works with your terminal's %s, which it does not get from %s. %s", list, editor, failure.Detail)
+	detail := fmt.Sprintf("The server needs your terminal's %s, which %s does not pass on. %s", list, editor, failure.Detail)
 	check := fail(causeVariableNotPassed, detail, "Add "+list+" to the entry's variables.")
 
 	// Naming a variable helps only if the editor has it, which a desktop editor may not.
@@ -125,8 +125,8 @@ func (t terminalTrial) blamePath(ctx context.Context, needed []string, failure C
 	editor := t.entry.File.Editor.Name
 	theirs := t.searchPaths(t.filled).resolve(t.filled.Command)
 	ours := t.searchPaths(t.with(t.filled, []string{"PATH"})).resolve(t.filled.Command)
-	difference := fmt.Sprintf("It works with your terminal's PATH, which %s does not have.", editor)
-	const otherFile = "It works with your terminal's %s, and %s runs %s."
+	difference := fmt.Sprintf("The server needs your terminal's PATH, which %s does not have.", editor)
+	const otherFile = "The server needs your terminal's %s, and %s runs %s."
 	if ours.program != theirs.program {
 		difference = fmt.Sprintf(otherFile, ours.program, editor, theirs.program)
 	} else if ours.interpreter != theirs.interpreter {

@@ -69,7 +69,7 @@ func (f *Forecast) Obstacle(change *Change) string {
 		for _, other := range config.Entries {
 			stopsIt := other.Cost() == editors.EveryFile || other.Cost() == editors.WholeFile && other.File.isSameAs(change.File)
 			if stopsIt && other.Name != change.Name {
-				return fmt.Sprintf("%s will not load it while %q in %s is invalid: see `mcpdesk diagnose`.", editor, other.Name, other.File.Path)
+				return fmt.Sprintf("%s will not load it while %q in %s is invalid: see `mcpdesk diagnose --all`.", editor, other.Name, other.File.Path)
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (f *filler) adviceOn(v variable) string {
 	dialect := f.file.Dialect()
 	name := v.name
 	if !v.isEnv() {
-		name = variableName(strings.TrimSuffix(v.text[strings.LastIndexAny(v.text, "{:/")+1:], "}"))
+		name = variableName(strings.TrimSuffix(v.text[strings.LastIndexAny(v.text, "{:/.")+1:], "}"))
 	}
 	switch {
 	case v.folder(f.Host, f.Home) != "" && f.file.Project != "":

@@ -12,12 +12,17 @@ var (
 	secretName = regexp.MustCompile(`(?i)` + secretWord + `s?$`)
 	// secretPart is a word that marks a secret wherever it stands in a name, as in API_KEY_STAGING.
 	secretPart = regexp.MustCompile(`(?i)(?:^|[_.-])(?:(?:api)?key|token|secret|pass|passw(?:or)?d|pw|pin|pat|credentials?)(?:[_.-]|\d|$)`)
+	// gluedSecret ends a name with no separator before its telling word, as in SSHPASS.
+	gluedSecret     = regexp.MustCompile(`(?i)(?:pass|passcode|pw|creds)$`)
+	plainWordInPass = regexp.MustCompile(`(?i)(?:by|com)pass$`)
+	// loginName has a user's name, which is a secret only with a password after it.
+	loginName = regexp.MustCompile(`(?i)(?:user|login|account)$|^-u$`)
 	// aboutASecret ends a name whose value only says something of a secret, as in TOKEN_URL.
 	aboutASecret = regexp.MustCompile(`(?i)[_.-](?:url|uri|file|path|dir|name|type|mode|method|header|prefix|` +
 		`limit|count|size|length|ttl|expiry|env|var|stdin|through)$`)
 	// placeholder is what a README puts where the reader's own value goes.
-	placeholder = regexp.MustCompile(`(?i)<[a-z][\w -]+>|(?:\b|_)your[_ -]|[_-]here\b|\bpath[/\\]to[/\\]|` +
-		`(?:\b|_)x{4,}\b|(?:^|[-_= ])\.\.\.$|\breplace[_-](?:me|with)`)
+	placeholder = regexp.MustCompile(`(?i)<[a-z][\w -]+>|(?:\b|_)your[_ -]|[_-]here\b|\bpath[/\\]to[/\\]|[/\\]username[/\\]|` +
+		`(?:\b|_)x{3,}\b|(?:^|[-_= ])\.\.\.$|\breplace[_-](?:me|with)`)
 	switchValue = regexp.MustCompile(`(?i)^(?:[01]|true|false|yes|no|on|off|none|null|auto|enabled|disabled|required|optional|oauth2?|basic|bearer|token|jwt)$`)
 	pathValue   = regexp.MustCompile(`^(?:~|\.{1,2}|\$?\{[^{}]+\}|[A-Za-z]:|/[\w .-]+)[/\\]|^\\\\|^\.{1,2}$`)
 	count       = regexp.MustCompile(`(?i)max|limit|tokens$`)
@@ -34,7 +39,27 @@ func IsSecretName(name string) bool { return secretName.MatchString(name) }
 
 // isNamedLikeAKey is IsSecretName for a variable or a flag, where the telling word may stand anywhere.
 func isNamedLikeAKey(name string) bool {
-	return IsSecretName(name) || secretPart.MatchString(name) && !aboutASecret.MatchString(name)
+	return IsSecretName(name) ||
+		gluedSecret.MatchString(name) && !plainWordInPass.MatchString(name) ||
+		secretPart.MatchString(name) && !aboutASecret.MatchString(name)
+}
+
+// isLogin reports whether a variable or a flag has USER:PASSWORD.
+func isLogin(name, value string) bool {
+	_, password, _ := strings.Cut(withoutVariables(value), ":")
+	return loginName.MatchString(name) && password != "" && !numbers.MatchString(value) && !strings.HasPrefix(password, "//")
+}
+
+func isHeaderFlag(word string) bool { return word == "--header" || word == "-H" }
+
+// withoutHarmlessDefaults turns ${TOKEN:-} into ${TOKEN}, since the first looks like a name and its value.
+func withoutHarmlessDefaults(text string) string {
+	return replaceVariables(text, false, func(v variable) string {
+		if v.form == "${X:-}" && !isLiteralKey(v.fallback) {
+			return "${" + v.name + "}"
+		}
+		return v.text
+	})
 }
 
 func isPath(value string) bool {
@@ -99,7 +124,7 @@ func turnsIn(text string) (digitTurns, caseTurns int) {
 // HoldsKey reports whether a variable or header has a literal key. Where it may be one, it counts as one.
 func HoldsKey(name, value string) bool {
 	isCount := count.MatchString(name) && numbers.MatchString(value)
-	if isNamedLikeAKey(name) && !isCount && isLiteralKey(value) {
+	if isNamedLikeAKey(name) && !isCount && isLiteralKey(value) || isLogin(name, value) {
 		return true
 	}
 	return Server{Command: "-", Args: []string{value}}.HasKeyInline()
@@ -107,10 +132,12 @@ func HoldsKey(name, value string) bool {
 
 // HasKeyInline reports whether the command line or URL itself has what looks like a literal key.
 func (s Server) HasKeyInline() bool {
-	for i, arg := range s.Args { // any header is masked, and few are keys
-		isHeader := i > 0 && (s.Args[i-1] == "--header" || s.Args[i-1] == "-H")
-		if name, value, _ := strings.Cut(arg, ":"); isHeader && !HoldsKey(name, strings.TrimSpace(value)) {
-			s.Args = slices.Concat(s.Args[:i], []string{""}, s.Args[i+1:])
+	s.URL, s.Args = withoutHarmlessDefaults(s.URL), slices.Clone(s.Args)
+	for i, arg := range s.Args {
+		s.Args[i] = withoutHarmlessDefaults(arg)
+		name, value, _ := strings.Cut(arg, ":")
+		if i > 0 && isHeaderFlag(s.Args[i-1]) && !HoldsKey(name, strings.TrimSpace(value)) {
+			s.Args[i] = "" // any header is masked, and few are keys
 		}
 	}
 	return slices.ContainsFunc(s.maskedParts(), isLiteralKey)

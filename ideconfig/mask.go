@@ -68,8 +68,8 @@ var (
 	numbers = regexp.MustCompile(`^(?:\d{1,5}[.:]){0,5}\d{1,5}(?:/tcp|/udp)?$`)
 	// gluedPassword is -pPASSWORD, as opposed to a flag such as -port.
 	gluedPassword = regexp.MustCompile(`^-p[a-z]*[^a-z=\s-][^=]*$`)
-	// packageRunners take -p for a package, when it is among their own flags.
-	packageRunners = []string{"npx", "npx.cmd", "bunx", "uvx", "pnpx"}
+	// packageRunners take -p for a package or a project, when it is among their own flags.
+	packageRunners = []string{"npx", "npx.cmd", "bunx", "uvx", "pnpx", "compose"}
 )
 
 // maskArgs hides the secrets in a command line, whose first word is the command.
@@ -86,13 +86,13 @@ func maskArg(before []string, arg string) string {
 		return MaskText(arg)
 	}
 	flag := before[len(before)-1]
-	name, rest, hasColon := strings.Cut(arg, ":")
+	name, _, hasColon := strings.Cut(arg, ":")
 	switch {
 	case isSecretFlag(flag) && !strings.HasPrefix(arg, "--"):
 		return masked
-	case hasColon && (flag == "--header" || flag == "-H"):
+	case hasColon && isHeaderFlag(flag):
 		return name + ":" + masked
-	case hasColon && (flag == "--user" || flag == "-u") && !numbers.MatchString(arg) && !strings.HasPrefix(rest, "//"):
+	case strings.HasPrefix(flag, "-") && isLogin(flag, arg):
 		return name + ":" + masked
 	case slices.Contains([]string{"-p", "-P", "-k"}, flag) && mayBePassword(arg) && !areRunnersFlags(before):
 		return masked
@@ -100,7 +100,7 @@ func maskArg(before []string, arg string) string {
 		return "-p" + masked
 	}
 	if found := namedValue.FindStringSubmatch(arg); found != nil {
-		if isNamedLikeAKey(found[1]) && isLiteralKey(found[2]) {
+		if isNamedLikeAKey(found[1]) && isLiteralKey(found[2]) || isLogin(found[1], found[2]) {
 			return found[1] + "=" + masked
 		}
 		return MaskText(found[1] + "=" + maskValueText(found[2]))

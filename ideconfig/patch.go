@@ -66,6 +66,14 @@ func (e Entry) WithFullPaths(folder string, relative []string) Entry {
 	return patch
 }
 
+// StartedByShellIn is a Patch in which a shell changes to the folder, in place of a cwd that is ignored.
+func (e Entry) StartedByShellIn(folder string) Entry {
+	patch := e.Patch()
+	patch.Server = patch.startedIn(folder)
+	patch.Cwd, patch.dropsCwd = "", true
+	return patch
+}
+
 // Passing is a Patch by which the server gets some of the editor's own variables. It is not possible where the
 // editor has no way to name one.
 func (e Entry) Passing(names ...string) (_ Entry, possible bool) {

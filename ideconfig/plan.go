@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"mcpdesk/ideconfig/jsonc"
 )
@@ -56,6 +57,10 @@ func (c *Change) Loses() bool {
 	kept, _ := c.Needs.result()
 	lacks := func(old, now map[string]string) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(old)), func(name string) bool { _, has := now[name]; return !has })
+	}
+	isPortable := func(entry Entry) bool { return strings.Contains(strings.Join(entry.Texts(), " "), "${workspaceFolder") }
+	if isPortable(*gone) && !isPortable(kept) {
+		return true
 	}
 	return gone.Cwd != kept.Cwd || gone.EnvFile != kept.EnvFile || len(gone.extras) > 0 || gone.Sandboxed ||
 		lacks(gone.Env, kept.Env) || lacks(gone.Headers, kept.Headers)

@@ -189,7 +189,7 @@ func (t *translator) carryTimeouts(entry *Entry) {
 
 // keepKeysOut puts a variable in place of each literal key.
 func (t *translator) keepKeysOut(entry *Entry) {
-	const note = "A key is never written into a project's file: set %s to it where the editor is started."
+	const note = "A key is never written into a project's file, so set %s to the key where the editor is started."
 	if entry.HasKeyInline() {
 		t.refuse("the command line or URL holds what may be a key, and a project's file gets committed",
 			"Put a variable in its place, as in ${API_KEY}, or register it for every project.")

@@ -37,9 +37,14 @@ func (t *translator) startIn(entry *Entry, folder string) {
 		t.refuse(t.editor+" has no setting for the working folder, "+folder, "Give the server's files by their full paths, and leave cwd out.")
 	default:
 		t.note("%s has no setting for the working folder, so a shell changes to it first.", t.editor)
-		entry.Args = slices.Concat([]string{"-c", `cd "$0" && exec "$@"`, folder, entry.Command}, entry.Args)
-		entry.Command = "/bin/sh"
+		entry.Server = entry.startedIn(folder)
 	}
+}
+
+func (s Server) startedIn(folder string) Server {
+	s.Args = slices.Concat([]string{"-c", `cd "$0" && exec "$@"`, folder, s.Command}, s.Args)
+	s.Command = "/bin/sh"
+	return s
 }
 
 // RelativePathsIn lists those of the command and its arguments that are relative paths, and lead to something from folder.

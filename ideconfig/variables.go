@@ -18,7 +18,8 @@ type variable struct {
 	fallback string
 	// inValue is set in the value of a variable or a header, and escaped there after a backslash that the editor heeds.
 	inValue, escaped bool
-	// forProgram is set in an argument whose program can fill it in: a shell's script, or one that names the entry's own variable.
+	// forProgram is set in an argument whose program can fill it in: a shell's script, or a header
+	// that names the entry's own variable, as mcp-remote takes it.
 	forProgram bool
 }
 
@@ -59,9 +60,9 @@ func parseVariable(text string) variable {
 	return variable{text: text, form: shellsOwn}
 }
 
-// String hides a default, which may be a key.
+// String hides a default that may be a key.
 func (v variable) String() string {
-	if v.fallback != "" {
+	if HoldsKey(v.name, v.fallback) || v.inValue && v.fallback != "" {
 		return "${" + v.name + ":-" + masked + "}"
 	}
 	return v.text
@@ -114,10 +115,10 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 		}
 		return replace(v)
 	}
-	inArgument := func(v variable) string {
+	inArgument := func(v variable, isHeader bool) string {
 		_, isOwn := own[v.name]
 		isShellLike := slices.Contains([]string{"$X", "${X}", "${X:-}", editorsOwn, shellsOwn}, v.form)
-		v.forProgram = isShellLike && (fillsAny || isOwn)
+		v.forProgram = fillsAny && isShellLike || isHeader && isOwn && v.form == "${X}"
 		return unlessPlain(v)
 	}
 	inValue := func(v variable) string {
@@ -130,7 +131,8 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 	}
 	e.Args, e.Env, e.Headers = slices.Clone(e.Args), cloned(e.Env), cloned(e.Headers)
 	for i, arg := range e.Args {
-		e.Args[i] = replaceVariables(arg, false, inArgument)
+		isHeader := strings.HasPrefix(arg, "--header=") || i > 0 && isHeaderFlag(e.Args[i-1])
+		e.Args[i] = replaceVariables(arg, false, func(v variable) string { return inArgument(v, isHeader) })
 	}
 	for _, values := range []map[string]string{e.Env, e.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
