@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -251,9 +252,11 @@ func (v verdict) differsFrom(fromUs, fromClient []received) string {
 
 func hasAnotherEntrysHeader(record received) bool {
 	_, scope, _ := strings.Cut(record.Label, "/")
+	ownOrigin := http.CanonicalHeaderKey(originHeader + scope)
+	hasOwnHeaders := record.Headers[ownOrigin] != ""
 	for name := range record.Headers {
-		isOthers := strings.HasPrefix(name, originHeader) && !strings.EqualFold(name, originHeader+scope)
-		if isOthers || name == "Authorization" || name == "X-Case-One" && record.Headers[originHeader+scope] == "" {
+		isOthersOrigin := strings.HasPrefix(name, originHeader) && name != ownOrigin
+		if isOthersOrigin || name == "Authorization" || !hasOwnHeaders {
 			return true
 		}
 	}

@@ -72,10 +72,13 @@ func (r *run) folderToWrite(entry ideconfig.Entry) string {
 	return meant
 }
 
-// tryFolderRepair keeps the repair of an ignored cwd only if the server then works.
+// tryFolderRepair keeps full paths as the repair of an ignored cwd only if the server then works.
 func (r *run) tryFolderRepair(ctx context.Context, check Check, entry ideconfig.Entry) Check {
 	if check.Cause != causeCwdIgnored || check.Repair == nil {
 		return check
+	}
+	if missed := pathsOnlyIn(r.Host.MeantFolder(entry, r.Project), r.fill(entry)); len(missed) == 0 {
+		return check // its repair already keeps the folder
 	}
 	mended, patched := entry, check.Repair.Patches[0]
 	mended.Command, mended.Args = patched.Command, patched.Args

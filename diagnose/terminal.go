@@ -22,8 +22,8 @@ type terminalTrial struct {
 	terminal ideconfig.Environment
 }
 
-// shellsOwn are variables in which any two processes differ.
-var shellsOwn = []string{"_", "PWD", "OLDPWD", "SHLVL"}
+// perProcessVariables are those in which any two processes differ.
+var perProcessVariables = []string{"_", "PWD", "OLDPWD", "SHLVL"}
 
 // compareWithTerminal names the difference that makes the launch fail. It returns failure itself if there is none.
 func (r *run) compareWithTerminal(ctx context.Context, entry ideconfig.Entry, failure Check) Check {
@@ -55,7 +55,7 @@ func (t terminalTrial) differences() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(t.terminal)) {
 		given, isGiven := t.filled.Environment[name]
 		_, isEntrysOwn := t.filled.Env[name]
-		if (!isGiven || given != t.terminal[name]) && (!isEntrysOwn || name == "PATH") && !slices.Contains(shellsOwn, name) {
+		if (!isGiven || given != t.terminal[name]) && (!isEntrysOwn || name == "PATH") && !slices.Contains(perProcessVariables, name) {
 			names = append(names, name)
 		}
 	}

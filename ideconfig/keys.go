@@ -1,7 +1,6 @@
 package ideconfig
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -145,15 +144,8 @@ func (s Server) HasKeyInline() bool {
 
 // LiteralKey says where the server has what looks like a literal key, or is empty.
 func (s Server) LiteralKey() string {
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		if HoldsKey(name, s.Env[name]) {
-			return "the variable " + name
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
-		if HoldsKey(name, s.Headers[name]) {
-			return "the header " + name
-		}
+	if where := s.findNamedValue(HoldsKey); where != "" {
+		return where
 	}
 	switch {
 	case !s.HasKeyInline():

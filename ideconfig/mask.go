@@ -13,6 +13,9 @@ import (
 const (
 	masked     = "***"
 	secretWord = `(?:key|token|secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd?|[_-]pat|credential|auth(?:orization)?|cookie|signature|\bsig)`
+	// secretAssignment and secretFlag are what stands before a secret, as in "token": and in --api-key.
+	secretAssignment = `(?:` + secretWord + `|[;\s]pwd)s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?`
+	secretFlag       = `(?:^|\s)--[\w-]*` + secretWord + ` `
 	// knownKey is the shape of the commonest services' keys, and of ours.
 	knownKey = `\b(?:(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AIza|ntn_|hf_|mcpk_)[\w-]{16,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]+)`
 )
@@ -23,7 +26,7 @@ var secretsInText = []*regexp.Regexp{
 	regexp.MustCompile(`(://)(?:[^/\s:@"]*:\d*[^\d/\s@"][^\s"]*|[^/\s"]+)(@)`),
 	// A connection string for MySQL's Go driver.
 	regexp.MustCompile(`(\b[\w.-]+:)[^\s"]+(@(?:tcp|unix)\()`),
-	regexp.MustCompile(`(?i)((?:` + secretWord + `|[;\s]pwd)s?\\?"?\s*[=:]\s*\\?"?(?:(?:bearer|basic|token) )?|\bbearer |(?:^|\s)--[\w-]*` + secretWord + ` )[^\s&"]+()`),
+	regexp.MustCompile(`(?i)(` + secretAssignment + `|\bbearer |` + secretFlag + `)[^\s&"]+()`),
 	regexp.MustCompile(`()` + knownKey + `()`),
 }
 

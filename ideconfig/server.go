@@ -49,15 +49,8 @@ func (s Server) Texts() []string {
 // Placeholder says where the server still has a README's blank, such as YOUR_API_KEY. It is empty if there is none.
 func (s Server) Placeholder() string {
 	isBlank := func(text string) bool { return placeholder.MatchString(withoutVariables(text)) }
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		if isBlank(s.Env[name]) {
-			return "the variable " + name
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
-		if isBlank(s.Headers[name]) {
-			return "the header " + name
-		}
+	if where := s.findNamedValue(func(_, value string) bool { return isBlank(value) }); where != "" {
+		return where
 	}
 	switch i := slices.IndexFunc(s.Args, isBlank); {
 	case i >= 0:
@@ -72,3 +65,18 @@ func (s Server) Placeholder() string {
 
 // HasTarget reports whether the server has a command or a URL.
 func (s Server) HasTarget() bool { return s.Command != "" || s.URL != "" }
+
+// findNamedValue names the first variable or header that matches. It is empty if none does.
+func (s Server) findNamedValue(matches func(name, value string) bool) string {
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		if matches(name, s.Env[name]) {
+			return "the variable " + name
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		if matches(name, s.Headers[name]) {
+			return "the header " + name
+		}
+	}
+	return ""
+}
