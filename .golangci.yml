@@ -51,6 +51,8 @@ linters:
           deny: [{ pkg: mcpdesk/app, desc: imports point down }]
         below-diagnose:
           files: ["${base-path}/{assets,ideconfig,runtime,server}/**"]
+          list-mode: lax
+          allow: [mcpdesk/runtime/redact]
           deny:
             - { pkg: mcpdesk/diagnose, desc: imports point down }
             - { pkg: mcpdesk/runtime, desc: imports point down }

@@ -28,15 +28,15 @@ package: ## Make the packages for Linux and Windows, and the static builds, in d
 
 bench: ## Measure the program beside its peers, for docs/benchmarks.md
 	@scripts/setup build bench
-	go test -run '^$$' -bench Peers -benchtime 1x -timeout 20m .
+	go test -run '^$$' -bench Peers -benchtime 1x -timeout 20m ./e2e
 
 bench-more: ## Measure the rest of docs/benchmarks.md
 	@scripts/setup build
-	go test -run '^$$' -bench 'Pages|Container' -benchtime 50x -timeout 20m .
-	go test -run '^$$' -bench Twenty -benchtime 3x .
-	go test -run '^$$' -bench Suite -benchtime 5x .
-	go test -run '^$$' -bench Bridge -benchtime 5000x .
-	go test -run '^$$' -bench Load -benchtime 60s .
+	go test -run '^$$' -bench 'Pages|Container' -benchtime 50x -timeout 20m ./e2e
+	go test -run '^$$' -bench Twenty -benchtime 3x ./e2e
+	go test -run '^$$' -bench Suite -benchtime 5x ./e2e
+	go test -run '^$$' -bench Bridge -benchtime 5000x ./e2e
+	go test -run '^$$' -bench Load -benchtime 60s ./e2e
 
 reference: ## Derive the tools' schemas from their types, and write docs/tools.md
 	go test ./server/tools -run TestReference -update

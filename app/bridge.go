@@ -20,6 +20,7 @@ import (
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	runner "mcpdesk/runtime"
+	"mcpdesk/runtime/redact"
 )
 
 const (
@@ -63,7 +64,7 @@ func (a *App) Bridge(wanted Bridging) (*relay.Bridge, error) {
 		wanted.Log.Warn(note)
 	}
 	return &relay.Bridge{
-		Windows: a.windows(), Timeout: wanted.Timeout, Log: wanted.Log, Trace: wanted.Tracing.with(ideconfig.MaskText),
+		Windows: a.windows(), Timeout: wanted.Timeout, Log: wanted.Log, Trace: wanted.Tracing.with(redact.Text),
 		Providers: func() (all []relay.Provider, _ []string) {
 			now, _ := a.Providers(wanted.Project) // a folder that has gone has no servers
 			for _, p := range now.All {

@@ -13,6 +13,7 @@ import (
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/diagnose/suite"
+	"mcpdesk/runtime/redact"
 )
 
 // The levels of a trace.
@@ -55,7 +56,7 @@ func (t Tracing) with(hide func(string) string) func(bool, json.RawMessage) {
 		}
 		line := strings.TrimSuffix(fmt.Sprintf("%s %s #%s", map[bool]string{true: "→", false: "←"}[sent], what, read.ID), " #")
 		if t.Level == TraceVerbose {
-			line += " " + longBytes.ReplaceAllString(string(suite.HideJSON(message, hide)), `$1…"`)
+			line += " " + longBytes.ReplaceAllString(string(redact.JSON(message, hide)), `$1…"`)
 		}
 		t.Show(line)
 	}

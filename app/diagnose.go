@@ -12,6 +12,7 @@ import (
 	"mcpdesk/assets"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Diagnosis is what to diagnose. The zero value is the ticket server, in every editor and the chosen project.
@@ -131,7 +132,7 @@ func (s setup) launchQuestion(entry ideconfig.Entry) string {
 
 // BugReport is a diagnosis as Markdown, without the name of the user's folder.
 func (a *App) BugReport(report diagnose.Report) string {
-	return ideconfig.MaskText(a.ShortPath(report.Markdown()))
+	return redact.Text(a.ShortPath(report.Markdown()))
 }
 
 // LaunchQuestions lists what diagnosing all servers would ask, for one dialog to show together.

@@ -10,6 +10,7 @@ import (
 
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/runtime/redact"
 )
 
 const controls = "\t\n\r\b\f"
@@ -41,7 +42,7 @@ func (r *run) checkCommand(entry ideconfig.Entry, filled ideconfig.Filled) *Chec
 		return nil
 	}
 	if path, side := otherSide(r.Host.OS, filled.Server, entry.Cwd); path != "" {
-		return new(fail(causeWrongSide, fmt.Sprintf("%s has %s, a path of %s, which this system cannot use.", subjectOf(entry), ideconfig.MaskText(path), side),
+		return new(fail(causeWrongSide, fmt.Sprintf("%s has %s, a path of %s, which this system cannot use.", subjectOf(entry), redact.Text(path), side),
 			"Give the path as this side knows it, or start the server through wsl or ssh. Under WSL or SSH, an editor may run a server on either side."))
 	}
 	if r.searchPaths(filled).anywhere(filled.Command) == "" && jsonc.OddCharacterIn(filled.Command) == "" {

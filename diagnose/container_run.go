@@ -15,6 +15,7 @@ import (
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // containerRun is an entry's `docker run` or `podman run`, taken apart.
@@ -110,7 +111,7 @@ func (r *run) checkContainerRun(entry ideconfig.Entry, in string) *Check {
 	for _, handed := range run.handed {
 		path := handed[strings.Index(handed, "=")+1:]
 		if r.isHostPath(path, entry) && !slices.ContainsFunc(run.mounts, func(mount string) bool { return isWithin(path, mount) }) {
-			return new(fail(causeHostPath, in+" hands "+ideconfig.MaskText(path)+" to a container. That is a path on this machine, and means nothing in there.",
+			return new(fail(causeHostPath, in+" hands "+redact.Text(path)+" to a container. That is a path on this machine, and means nothing in there.",
 				"Mount the folder with -v FOLDER:/work, and give the path under /work."))
 		}
 	}

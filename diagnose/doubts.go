@@ -7,6 +7,7 @@ import (
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // doubt is something wrong in an entry that its editor starts all the same. The launch decides what it comes to:
@@ -73,7 +74,7 @@ func doubtVariables(filled ideconfig.Filled) *doubt {
 	if gap == nil || gap.Kind != ideconfig.Tolerated {
 		return nil
 	}
-	check := warn(causeVariableUnset, subjectOf(filled.Entry)+" may not work as it is meant: "+ideconfig.MaskText(gap.Reason)+".", gap.Next)
+	check := warn(causeVariableUnset, subjectOf(filled.Entry)+" may not work as it is meant: "+redact.Text(gap.Reason)+".", gap.Next)
 	return doubted("variables", "Variables", check, failedAtAll)
 }
 

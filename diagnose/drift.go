@@ -10,6 +10,7 @@ import (
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Standing is what is known of the set-up without launching or calling any entry.
@@ -70,7 +71,7 @@ func (o Ours) checkAddress(entry ideconfig.Entry) *Check {
 	if err != nil || called.Host == "" || current.Host == "" || called.Port() == current.Port() && (!o.Place.IsRemote() || called.Host == current.Host) {
 		return nil
 	}
-	return new(fail(probe.PortClosed, subjectOf(entry)+" calls "+ideconfig.MaskText(called.String())+", but the server's address is now "+o.HTTP.URL+".", "Point the entry there.").
+	return new(fail(probe.PortClosed, subjectOf(entry)+" calls "+redact.Text(called.String())+", but the server's address is now "+o.HTTP.URL+".", "Point the entry there.").
 		mendedBy(rewrite("Use the current address", entry, o.Like(entry))))
 }
 

@@ -11,6 +11,7 @@ import (
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // checkEntry reads an entry and, if it is sound and may be launched, starts the check that connects to it.
@@ -272,7 +273,7 @@ func (r *run) checkProgram(entry ideconfig.Entry) *Check {
 
 func checkVariables(filled ideconfig.Filled) *Check {
 	if gap := filled.Gap; gap != nil && gap.Kind == ideconfig.Fatal {
-		return new(fail(causeVariableUnset, subjectOf(filled.Entry)+" cannot be used: "+ideconfig.MaskText(gap.Reason)+".", gap.Next))
+		return new(fail(causeVariableUnset, subjectOf(filled.Entry)+" cannot be used: "+redact.Text(gap.Reason)+".", gap.Next))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Foresee says what a diagnosis would find in an entry without launching it, so that a command which writes
@@ -26,7 +27,7 @@ func Foresee(host ideconfig.Host, entry ideconfig.Entry) (warnings []string) {
 	isPlainText := filled.Command == entry.Command
 	if len(warnings) == 0 && entry.Command != "" && isPlainText && r.searchPaths(filled).anywhere(filled.Command) == "" {
 		warnings = append(warnings, fmt.Sprintf("The command %s was not found, and %s will not find it either. Install it, or give its full path.",
-			ideconfig.MaskText(entry.Command), entry.File.Editor.Name))
+			redact.Text(entry.Command), entry.File.Editor.Name))
 	}
 	return warnings
 }

@@ -8,6 +8,7 @@ import (
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Launcher opens sessions with a server as a diagnosis would: as its editor does, or else as a shell does.
@@ -24,7 +25,7 @@ func LauncherOf(host ideconfig.Host, entry ideconfig.Entry, project string) (Lau
 	}
 	filled := r.fill(entry)
 	if gap := filled.Gap; gap != nil && gap.Kind != ideconfig.Tolerated {
-		return Launcher{}, fmt.Errorf("the entry in %s cannot be used: %s. %s", entry.File.Path, ideconfig.MaskText(gap.Reason), gap.Next)
+		return Launcher{}, fmt.Errorf("the entry in %s cannot be used: %s. %s", entry.File.Path, redact.Text(gap.Reason), gap.Next)
 	}
 	if leak := checkLeak(entry); leak != nil {
 		return Launcher{}, errors.New(leak.Detail + " " + leak.Next)

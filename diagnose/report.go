@@ -11,6 +11,7 @@ import (
 	"mcpdesk/assets"
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Status is how a check came out.
@@ -115,14 +116,14 @@ var denialCauses = map[int]string{http.StatusUnauthorized: probe.Unauthorized, h
 // failed turns an error from talking to a server into a finding.
 func failed(err error) Check {
 	if failure, ok := errors.AsType[*probe.Failure](err); ok {
-		check := fail(failure.Cause, ideconfig.MaskText(failure.Detail), failure.Next)
+		check := fail(failure.Cause, redact.Text(failure.Detail), failure.Next)
 		check.timedOut = failure.TimedOut
 		return check
 	}
 	if denial, ok := errors.AsType[*probe.ToolError](err); ok && denial.Status != 0 {
 		return fail(cmp.Or(denialCauses[denial.Status], probe.Refused), denial.Reason, denial.Next)
 	}
-	return fail(probe.Refused, ideconfig.MaskText(err.Error()), "See the server's log with `mcpdesk logs`.")
+	return fail(probe.Refused, redact.Text(err.Error()), "See the server's log with `mcpdesk logs`.")
 }
 
 // mendedBy offers a repair, unless that would write an entry whose file, or whose command or URL, is not known.

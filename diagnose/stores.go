@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // compareStores asks whether a ticket made in chat shows in the app. stores maps an entry's index to the store that it reached.
@@ -26,7 +27,7 @@ func (r *run) compareStores(entries []ideconfig.Entry, stores *sync.Map) Check {
 		if launched {
 			compared++
 		} else if named := r.Ours.otherStore(entry); named != "" && probingOurStore && r.Ours.Owns(entry) && !entry.Disabled {
-			reached = ideconfig.MaskText(named) // its arguments tell, with no need to launch it
+			reached = redact.Text(named) // its arguments tell, with no need to launch it
 		}
 		if reached == nil || reached == r.identity.StoreID {
 			continue

@@ -3,15 +3,14 @@ package diagnose
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // launch is an entry as its editor would start or call it.
@@ -57,24 +56,11 @@ func (r *run) launchFilled(entry ideconfig.Entry, filled ideconfig.Filled) launc
 // hide keeps the server's own words from giving the entry's secrets away.
 func (l launch) hide(text string) string {
 	const shortest = 6 // shorter values, such as "1" or "debug", would riddle the text
-	secrets := slices.Clone(l.secrets)
+	secrets := redact.Secrets(slices.Clone(l.secrets))
 	for _, variable := range l.Env {
-		if name, value, _ := strings.Cut(variable, "="); ideconfig.HoldsKey(name, value) {
+		if name, value, _ := strings.Cut(variable, "="); redact.HoldsKey(name, value) {
 			secrets = append(secrets, value)
 		}
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		if len(secret) < shortest {
-			break
-		}
-		quoted := strconv.Quote(secret)
-		for _, spelt := range []string{secret, quoted[1 : len(quoted)-1], url.QueryEscape(secret), strings.Join(strings.Fields(secret), " ")} {
-			text = strings.ReplaceAll(text, cmp.Or(spelt, secret), "***")
-		}
-		for cut := min(len(secret), len(text)); cut >= shortest; cut-- { // a quotation may end in the middle of one
-			text = strings.ReplaceAll(text, secret[:cut]+`"…`, `***"…`)
-		}
-	}
-	return ideconfig.MaskText(text)
+	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest }).Hide(text)
 }

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mcpdesk/runtime/redact"
 )
 
 var notInVariableName = regexp.MustCompile(`[^A-Z0-9]+`)
@@ -138,7 +140,7 @@ func (s Server) upstreamWith(variables map[string]string) (upstream Server, isCo
 	upstream = Server{Name: s.Name, URL: line.url, SSE: line.sse, Headers: map[string]string{}}
 	for _, header := range line.headers {
 		name, value, _ := strings.Cut(header, ":")
-		upstream.Headers[strings.TrimSpace(name)] = variablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
+		upstream.Headers[strings.TrimSpace(name)] = redact.VariablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
 			if value, isSet := variables[parseVariable(text).name]; isSet && strings.HasPrefix(text, "${") {
 				return value
 			}

@@ -8,6 +8,7 @@ import (
 
 	"mcpdesk/ideconfig/internal/tomledit"
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/runtime/redact"
 )
 
 // Diff shows the change as a unified diff of the entry alone, with its secrets masked.
@@ -38,7 +39,7 @@ func maskValue(key string, value jsonc.Value) any {
 	if value.IsObject() {
 		object := jsonc.Object{}
 		for name, member := range value.Members() {
-			shown := any(masked)
+			shown := any(redact.Mask)
 			text := textOf(member)
 			v, isVariable := asWholeVariable(strings.TrimPrefix(text, "Bearer "))
 			if isVariable && v.fallback == "" || key == envHeadersKey {
@@ -56,7 +57,7 @@ func maskValue(key string, value jsonc.Value) any {
 	switch decoded := decoded.(type) {
 	case string:
 		if slices.Contains(plainKeys, key) {
-			return MaskText(decoded)
+			return redact.Text(decoded)
 		}
 	case []any:
 		if slices.Contains(plainKeys, key) && value.Decode(&list) == nil {
@@ -65,14 +66,14 @@ func maskValue(key string, value jsonc.Value) any {
 	default:
 		return decoded
 	}
-	return masked
+	return redact.Mask
 }
 
 func maskList(key string, list []string) []string {
 	if key == "command" {
-		return maskArgs(list)
+		return redact.Args(list)
 	}
-	return maskArgs(append([]string{"command"}, list...))[1:]
+	return redact.Args(append([]string{"command"}, list...))[1:]
 }
 
 // Outline is the entry's text on one line, with its secrets masked. It serves for one that has no command or URL to show.

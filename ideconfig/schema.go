@@ -12,6 +12,7 @@ import (
 
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/runtime/redact"
 )
 
 // ErrNeedsQuotes is in an entry's Fault when the editor wants a string, and has a number or a boolean.
@@ -71,7 +72,7 @@ func hasShape(value jsonc.Value, shape editors.Shape) bool {
 	number, err := strconv.ParseFloat(string(value.Text()), 64)
 	switch shape {
 	case editors.Address:
-		address, err := url.Parse(variablePattern.ReplaceAllString(strings.TrimSpace(textOf(value)), "0"))
+		address, err := url.Parse(redact.VariablePattern.ReplaceAllString(strings.TrimSpace(textOf(value)), "0"))
 		return err == nil && address.Scheme != ""
 	case editors.Number:
 		return err == nil && number >= 0

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mcpdesk/runtime/redact"
 )
 
 // Server is how to reach an MCP server, in no editor's dialect: a command, or else a URL.
@@ -48,7 +50,7 @@ func (s Server) Texts() []string {
 
 // Placeholder says where the server still has a README's blank, such as YOUR_API_KEY. It is empty if there is none.
 func (s Server) Placeholder() string {
-	isBlank := func(text string) bool { return placeholder.MatchString(withoutVariables(text)) }
+	isBlank := redact.IsPlaceholder
 	if where := s.findNamedValue(func(_, value string) bool { return isBlank(value) }); where != "" {
 		return where
 	}

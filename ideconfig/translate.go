@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // usualStartLimit is what most editors give a server to start.
@@ -195,16 +196,16 @@ func (t *translator) keepKeysOut(entry *Entry) {
 			"Put a variable in its place, as in ${API_KEY}, or register it for every project.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
-		if HoldsKey(name, entry.Env[name]) {
+		if redact.HoldsKey(name, entry.Env[name]) {
 			t.note(note, name)
 			entry.Env[name] = "${" + name + "}"
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Headers)) {
-		if value := entry.Headers[name]; HoldsKey(name, value) {
+		if value := entry.Headers[name]; redact.HoldsKey(name, value) {
 			holder := variableName(entry.Name, strings.TrimPrefix(strings.Replace(strings.ToLower(name), "authorization", "token", 1), "x-"))
 			t.note(note, holder)
-			entry.Headers[name] = strings.TrimSuffix(value, withoutScheme(value)) + "${" + holder + "}"
+			entry.Headers[name] = strings.TrimSuffix(value, redact.WithoutScheme(value)) + "${" + holder + "}"
 		}
 	}
 }

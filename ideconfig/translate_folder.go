@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // takeFolder works out where the server must start. It leaves that in the entry if the editor has a key for it, and else returns it.
 func (t *translator) takeFolder(entry *Entry) (folder string) {
 	startsInProject := t.to.Level() != UserLevel || t.to.Launcher().UserFolder == editors.ProjectFolder
 	leavesProject := t.from.Project != "" && t.to.Project != t.from.Project
-	isRelative := entry.Cwd != "" && !filepath.IsAbs(entry.Cwd) && !variablePattern.MatchString(entry.Cwd) && !strings.HasPrefix(entry.Cwd, "~")
+	isRelative := entry.Cwd != "" && !filepath.IsAbs(entry.Cwd) && !redact.VariablePattern.MatchString(entry.Cwd) && !strings.HasPrefix(entry.Cwd, "~")
 	switch {
 	case leavesProject && (isRelative || entry.Cwd == "" && len(entry.RelativePathsIn(t.from.Project)) > 0):
 		entry.Cwd = filepath.Join(t.from.Project, entry.Cwd)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // bareVariable is a whole value such as $API_KEY, which READMEs and people write for a variable.
@@ -118,14 +119,14 @@ func withNamedHeaders(entry Entry) Entry {
 
 // asWholeVariable is the variable in braces that is all of text, if there is one.
 func asWholeVariable(text string) (_ variable, isWhole bool) {
-	if !strings.HasSuffix(text, "}") || variablePattern.FindString(text) != text {
+	if !strings.HasSuffix(text, "}") || redact.VariablePattern.FindString(text) != text {
 		return variable{}, false
 	}
 	return parseVariable(text), true
 }
 
 func mentionsEnv(text string) bool {
-	return slices.ContainsFunc(variablePattern.FindAllString(text, -1), func(text string) bool {
+	return slices.ContainsFunc(redact.VariablePattern.FindAllString(text, -1), func(text string) bool {
 		v := parseVariable(text)
 		return v.isEnv() && v.form != "$X"
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/redact"
 )
 
 // variable is a mention of something to fill in, in any editor's syntax.
@@ -24,11 +25,10 @@ type variable struct {
 }
 
 var (
-	variablePattern = regexp.MustCompile(`\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*`)
-	plainVariable   = regexp.MustCompile(`^([A-Za-z_]\w*)(:-.*)?$`)
-	envForms        = []string{"${env:X}", "${X}", "{env:X}", "${X:-}", "$X"} // the first that a dialect has is written
-	fileForms       = []string{"${file:X}", "{file:X}"}
-	shells          = []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh", "wsl", "ssh"}
+	plainVariable = regexp.MustCompile(`^([A-Za-z_]\w*)(:-.*)?$`)
+	envForms      = []string{"${env:X}", "${X}", "{env:X}", "${X:-}", "$X"} // the first that a dialect has is written
+	fileForms     = []string{"${file:X}", "{file:X}"}
+	shells        = []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh", "wsl", "ssh"}
 )
 
 const (
@@ -62,8 +62,8 @@ func parseVariable(text string) variable {
 
 // String hides a default that may be a key.
 func (v variable) String() string {
-	if HoldsKey(v.name, v.fallback) || v.inValue && v.fallback != "" {
-		return "${" + v.name + ":-" + masked + "}"
+	if redact.HoldsKey(v.name, v.fallback) || v.inValue && v.fallback != "" {
+		return "${" + v.name + ":-" + redact.Mask + "}"
 	}
 	return v.text
 }
@@ -131,7 +131,7 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 	}
 	e.Args, e.Env, e.Headers = slices.Clone(e.Args), cloned(e.Env), cloned(e.Headers)
 	for i, arg := range e.Args {
-		isHeader := strings.HasPrefix(arg, "--header=") || i > 0 && isHeaderFlag(e.Args[i-1])
+		isHeader := strings.HasPrefix(arg, "--header=") || i > 0 && redact.IsHeaderFlag(e.Args[i-1])
 		e.Args[i] = replaceVariables(arg, false, func(v variable) string { return inArgument(v, isHeader) })
 	}
 	for _, values := range []map[string]string{e.Env, e.Headers} {
@@ -142,12 +142,12 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 	return e
 }
 
-var escapableVariable = regexp.MustCompile(`\\?(?:` + variablePattern.String() + `)`)
+var escapableVariable = regexp.MustCompile(`\\?(?:` + redact.VariablePattern.String() + `)`)
 
 // replaceVariables hands over each variable in text. With heedsEscapes, a backslash before one is a part of it.
 func replaceVariables(text string, heedsEscapes bool, replace func(variable) string) string {
 	if !heedsEscapes {
-		return variablePattern.ReplaceAllStringFunc(text, func(found string) string { return replace(parseVariable(found)) })
+		return redact.VariablePattern.ReplaceAllStringFunc(text, func(found string) string { return replace(parseVariable(found)) })
 	}
 	return escapableVariable.ReplaceAllStringFunc(text, func(found string) string {
 		bare, escaped := strings.CutPrefix(found, `\`)

@@ -13,7 +13,7 @@ import (
 
 	"mcpdesk/app"
 	"mcpdesk/diagnose/suite"
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 type testFlags struct {
@@ -113,7 +113,7 @@ func (run *invocation) runRequest(ctx context.Context, f testFlags) error {
 			label = test.Label
 		}
 	}
-	results := suite.NewResults(f.issue, request, ideconfig.MaskText(label), err)
+	results := suite.NewResults(f.issue, request, redact.Text(label), err)
 	if err == nil {
 		results.Run(ctx, test.Suite, test.Server(f.tracing), run.printStep)
 	}

@@ -14,7 +14,7 @@ import (
 
 	"mcpdesk/assets"
 	"mcpdesk/diagnose/probe"
-	"mcpdesk/diagnose/suite"
+	"mcpdesk/runtime/redact"
 )
 
 // child is an MCP server that has been started for the bridge, or is being.
@@ -165,5 +165,5 @@ func (b *Bridge) callServer(ctx context.Context, p Provider, tool string, params
 	if status, _ := strconv.Atoi(string(outcome.StructuredContent.Status)); status == http.StatusUnauthorized || status == http.StatusForbidden {
 		code = authFailed
 	}
-	return nil, &fault{code, fmt.Sprintf("%.2000s", p.Hide(probe.ReadResult(raw).Complaint())), details{Result: suite.HideJSON(raw, p.Hide)}}
+	return nil, &fault{code, fmt.Sprintf("%.2000s", p.Hide(probe.ReadResult(raw).Complaint())), details{Result: redact.JSON(raw, p.Hide)}}
 }

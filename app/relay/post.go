@@ -15,7 +15,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"mcpdesk/diagnose/probe"
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 const retryPause = 200 * time.Millisecond
@@ -27,7 +27,7 @@ var errSessionGone = &probe.Failure{Detail: "The server keeps ending the session
 type brokenError struct{ cause error }
 
 func (e brokenError) Error() string {
-	return "The connection broke before the answer came (" + ideconfig.MaskText(e.cause.Error()) + "). " +
+	return "The connection broke before the answer came (" + redact.Text(e.cause.Error()) + "). " +
 		"The call was not repeated, as it may have been carried out: check before you call again."
 }
 
@@ -88,7 +88,7 @@ func (f *front) post(ctx context.Context, within session, m message) (*http.Resp
 		if err == nil {
 			return response, nil
 		}
-		failure := probe.NetworkFailure(ideconfig.MaskText(f.URL), err)
+		failure := probe.NetworkFailure(redact.Text(f.URL), err)
 		if failure == nil || failure.Cause == probe.NoAnswer {
 			return nil, brokenError{err}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"mcpdesk/diagnose/probe"
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // legacyFront serves a server of the SSE transport: every answer comes on one stream, which names the URL to post to.
@@ -52,7 +52,7 @@ func (f *legacyFront) open(ctx context.Context) (*http.Response, error) {
 		}
 		request.Header.Set("Accept", "text/event-stream")
 		response, err := f.client.Do(request)
-		failure := probe.NetworkFailure(ideconfig.MaskText(f.URL), err)
+		failure := probe.NetworkFailure(redact.Text(f.URL), err)
 		if failure == nil {
 			return response, err
 		}

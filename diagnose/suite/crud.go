@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"mcpdesk/diagnose/probe"
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // CRUD is the ticket that the test makes, and how it should end.
@@ -40,7 +40,7 @@ func (r Result) Summary() string {
 // Run takes a ticket through its life, and judges each step by what the tool returned.
 // It calls onStep as each ends. After a failure, the remaining steps are skipped.
 func (test CRUD) Run(ctx context.Context, session *probe.Session, onStep func(Step)) Result {
-	r := test.Suite().newRunner(Server{Hide: ideconfig.MaskText}, onStep)
+	r := test.Suite().newRunner(Server{Hide: redact.Text}, onStep)
 	r.session, r.borrowed = session, true
 	r.runSteps(ctx)
 	id, _ := r.variables["id"].(string)

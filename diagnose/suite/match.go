@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"mcpdesk/ideconfig"
 )
 
 // The operators of an expectation.
@@ -146,29 +144,4 @@ func fill(value any, lookUp func(name, fallback string) any, quote func(string) 
 		return filled
 	}
 	return value
-}
-
-// hideIn masks the secrets in decoded JSON, in place: each text under a name like a key's, and what hide finds in any other.
-func hideIn(value any, hide func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		return hide(value)
-	case map[string]any:
-		for name, inner := range value {
-			if text, _ := inner.(string); text != "" && ideconfig.IsSecretName(name) && name != "progressToken" {
-				inner = "***"
-			}
-			value[name] = hideIn(inner, hide)
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = hideIn(item, hide)
-		}
-	}
-	return value
-}
-
-// HideJSON is hideIn for encoded JSON.
-func HideJSON(data json.RawMessage, hide func(string) string) json.RawMessage {
-	return json.RawMessage(encode(hideIn(decode(data), hide)))
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Reading is a suite's file, and what it is read with.
@@ -88,7 +89,7 @@ func (r *reader) value(written any, at []any) any {
 		switch set, isSet := r.LookUp(name); {
 		case r.captured[name]:
 		case isSet && (set != "" || fallback == ""):
-			if r.suite.variables[name] = set; ideconfig.IsSecretName(name) {
+			if r.suite.variables[name] = set; redact.IsSecretName(name) {
 				r.suite.secrets = append(r.suite.secrets, set)
 			}
 		case fallback == "":

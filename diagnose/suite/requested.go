@@ -18,6 +18,7 @@ import (
 
 	"mcpdesk/diagnose"
 	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/redact"
 )
 
 // The statuses of a requested run, and of each of its tools.
@@ -121,7 +122,7 @@ func (r *Results) take(ctx context.Context, run *runner, s step, isCleanup bool)
 	if s.kind != "" {
 		var result probe.Result
 		if outcome, result = run.runKeeping(ctx, s, isCleanup); result.Raw != nil {
-			taken.Result = HideJSON(result.Raw, run.hide)
+			taken.Result = redact.JSON(result.Raw, run.hide)
 		}
 	}
 	if run.record(outcome); outcome.Status == skipped {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"mcpdesk/diagnose/probe"
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Server is how a run reaches the server under test.
@@ -33,7 +33,7 @@ type runner struct {
 	session   *probe.Session
 	tools     toolbox
 	variables map[string]any
-	secrets   []string                     // the captured values that are named like one
+	secrets   redact.Secrets               // the captured values that are named like one
 	answer    atomic.Pointer[probe.Answer] // of the step under way
 	onStep    func(Step)
 	report    Report
@@ -77,19 +77,10 @@ func (r *runner) hangUp() {
 }
 
 // Hide masks the secrets that the suite, which may be nil, takes from the environment.
-func (s *Suite) Hide(text string) string { return without(cmp.Or(s, &Suite{}).secrets, text) }
-
-func without(secrets []string, text string) string {
-	for _, secret := range secrets {
-		if quoted := encode(secret); len(secret) > 3 {
-			text = strings.NewReplacer(secret, "***", quoted[1:len(quoted)-1], "***").Replace(text)
-		}
-	}
-	return text
-}
+func (s *Suite) Hide(text string) string { return cmp.Or(s, &Suite{}).secrets.HideKnown(text) }
 
 func (r *runner) hide(text string) string {
-	return r.server.Hide(r.suite.Hide(without(r.secrets, text)))
+	return r.server.Hide(r.suite.Hide(r.secrets.HideKnown(text)))
 }
 
 func (r *runner) record(outcome Step) {
@@ -211,7 +202,7 @@ func (r *runner) judge(s step, result probe.Result, outcome *Step) {
 	uncaptured := ""
 	for _, c := range s.capture {
 		if value, found := c.path.in(result); found {
-			if r.variables[c.name] = value; ideconfig.IsSecretName(c.name) || ideconfig.IsSecretName(c.path.text) {
+			if r.variables[c.name] = value; redact.IsSecretName(c.name) || redact.IsSecretName(c.path.text) {
 				r.secrets = append(r.secrets, asText(value))
 			}
 		} else if delete(r.variables, c.name); !c.optional {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Secrets gives each secret of a call that is being saved a variable of its own.
@@ -73,7 +73,7 @@ func variableName(place string, number int) string {
 	if number > 1 {
 		name = fmt.Sprintf("%s_%d", name, number)
 	}
-	if !ideconfig.IsSecretName(name) {
+	if !redact.IsSecretName(name) {
 		name += "_SECRET"
 	}
 	return name
@@ -81,7 +81,7 @@ func variableName(place string, number int) string {
 
 // inText replaces a secret, and keeps any other text that looks like a variable from being one.
 func (s *Secrets) inText(place, text string, hide func(string) string) string {
-	if text != "" && (ideconfig.IsSecretName(place) || hide(text) != text) {
+	if text != "" && (redact.IsSecretName(place) || hide(text) != text) {
 		return s.variableFor(place, text)
 	}
 	return variablePattern.ReplaceAllString(text, "$$$0")
@@ -110,10 +110,10 @@ func (s *Secrets) inURL(address string) string { return s.inText("server URL", a
 func (s *Secrets) inTable(table map[string]string) map[string]string {
 	written := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		if ideconfig.HoldsKey(name, table[name]) {
+		if redact.HoldsKey(name, table[name]) {
 			written[name] = s.variableFor(name, table[name])
 		} else {
-			written[name] = s.inText(name, table[name], ideconfig.MaskText)
+			written[name] = s.inText(name, table[name], redact.Text)
 		}
 	}
 	return written
@@ -130,7 +130,7 @@ func (s *Secrets) inArgs(args []string) []string {
 	written := make([]string, len(args))
 	flag := "" // the one that comes just before
 	for i, arg := range args {
-		followsSecretFlag := ideconfig.IsSecretName(flag) && !strings.HasPrefix(arg, "--")
+		followsSecretFlag := redact.IsSecretName(flag) && !strings.HasPrefix(arg, "--")
 		named := namedArg.FindStringSubmatch(arg)
 		switch {
 		case followsSecretFlag:

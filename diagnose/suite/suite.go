@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Suite is a list of steps that has been read and found sound.
@@ -18,7 +19,7 @@ type Suite struct {
 	steps, cleanup []step
 	keepGoing      bool
 	variables      map[string]any // those that it takes from the environment
-	secrets        []string       // their values, where they are named like one
+	secrets        redact.Secrets // their values, where they are named like one
 }
 
 // The things that a step can do.

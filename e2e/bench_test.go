@@ -1,0 +1,120 @@
+//go:build linux
+
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// eachBuild runs a benchmark on both builds of the executable.
+func eachBuild(b *testing.B, run func(*testing.B, *sandbox)) {
+	b.Run("desktop", func(b *testing.B) { run(b, newSandbox(b, desktopBuild(b))) })
+	b.Run("static", func(b *testing.B) { run(b, newSandbox(b, staticBuild(b))) })
+}
+
+func fetchAsAdmin(t testing.TB, method, address, body string) {
+	request := must[*http.Request](t)(http.NewRequest(method, address, strings.NewReader(body)))
+	request.SetBasicAuth("demo", "demo")
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	if text := must[[]byte](t)(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s", response.Status, text)
+	}
+}
+
+// generateTickets has the running server's lab add a multiple of 10,000.
+func (s *sandbox) generateTickets(count int) {
+	for range count / 10_000 {
+		fetchAsAdmin(s.t, http.MethodPost, s.url()+"/admin/api/generate", `{"count":10000}`)
+	}
+}
+
+// BenchmarkPages times each page with 100,000 tickets. Its peer is the same page with the three of a new store.
+func BenchmarkPages(b *testing.B) {
+	few, many := newSandbox(b, staticBuild(b)), newSandbox(b, staticBuild(b))
+	few.run("start")
+	many.run("start")
+	many.generateTickets(100_000)
+	for _, path := range slices.Concat(everyPage, []string{"/admin?before=2000", "/admin?status=open&attribution=service_account", "/admin?query=printer", "/admin?query=nowhere", "/admin?query=nowhere&status=open"}) {
+		b.Run(strings.ReplaceAll(path[1:], "/", "_"), func(b *testing.B) {
+			var peer time.Duration
+			for b.Loop() {
+				fetchAsAdmin(b, http.MethodGet, many.url()+path, "")
+				b.StopTimer()
+				began := time.Now()
+				fetchAsAdmin(b, http.MethodGet, few.url()+path, "")
+				peer += time.Since(began)
+				b.StartTimer()
+			}
+			b.ReportMetric(float64(peer.Nanoseconds())/float64(b.N), "peer-ns/op")
+		})
+	}
+}
+
+// BenchmarkTwentyServers has five that hang and ignore SIGTERM. Its peer is one of those alone, which takes one time limit.
+func BenchmarkTwentyServers(b *testing.B) {
+	for name, which := range map[string]string{"twenty": "--all", "one that hangs": "s00"} {
+		b.Run(name, func(b *testing.B) {
+			s := newSandbox(b, staticBuild(b))
+			s.twentyServers()
+			for b.Loop() {
+				s.wantFailure("no-answer", "diagnose", which, "--yes")
+			}
+		})
+	}
+}
+
+// BenchmarkSuiteSteps reads and runs a suite of 1,000 steps, each with a schema to check, an expectation and a
+// capture. Its peer sends the same calls to the same server, and judges nothing.
+func BenchmarkSuiteSteps(b *testing.B) {
+	const steps = 1000
+	s := newSandbox(b, staticBuild(b))
+	s.write("suite.yaml", "steps:\n"+strings.Repeat("- tool: echo\n  arguments: {message: hello}\n  expect:\n  - {path: json.length, equals: 5}\n  capture: {said: json.message}\n", steps))
+	for name, run := range map[string]func(){
+		"suite": func() { s.run("test", "suite.yaml", "--", s.program, "serve", "--showcase") },
+		"bare client": func() {
+			client := startStdio(b, s.command(s.program, "serve", "--showcase"))
+			defer client.leave()
+			check(b, client.initialize())
+			for range steps {
+				client.mustCall(b, "echo", `{"message":"hello"}`)
+			}
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*steps), "ms/step")
+		})
+	}
+}
+
+// BenchmarkBridge makes one call through the bridge. Its peer makes the same call to the same server directly.
+func BenchmarkBridge(b *testing.B) {
+	s := newSandbox(b, staticBuild(b))
+	s.run("register", "--editor", "cursor", "--name", "show", "--", s.program, "serve", "--showcase")
+	for name, way := range map[string]struct {
+		args            []string
+		tool, arguments string
+	}{
+		"bridged": {[]string{"bridge", "--allow", "show", "--log-level", "error"}, "execute_tool", `{"toolId":"show/echo","params":{"message":"hello"}}`},
+		"direct":  {[]string{"serve", "--showcase"}, "echo", `{"message":"hello"}`},
+	} {
+		b.Run(name, func(b *testing.B) {
+			client := startStdio(b, s.command(s.program, way.args...))
+			defer client.leave()
+			check(b, client.initialize())
+			client.mustCall(b, way.tool, way.arguments) // which starts the server
+			for b.Loop() {
+				client.mustCall(b, way.tool, way.arguments)
+			}
+		})
+	}
+}

@@ -1,0 +1,296 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"strings"
+	"testing"
+	"time"
+)
+
+func newTrayDesktop(t testing.TB) (*desktop, notifications) {
+	t.Helper()
+	d := newDesktop(t)
+	d.startBus()
+	heard := d.listenForNotifications()
+	d.startPanel()
+	d.installEditors()
+	return d, heard
+}
+
+func TestTrayDoesTheMainJob(t *testing.T) {
+	d, heard := newTrayDesktop(t)
+	awaitQuit := d.launch()
+
+	d.click("Start server")
+	d.awaitMenu("Server running on port " + d.port)
+	if state := d.server().State; state != "running" {
+		t.Fatalf("the command line sees the server as %s", state)
+	}
+	runningIcon := d.trayIcon()
+
+	d.click("Register with all IDEs")
+	d.awaitMenu("Updated VS Code, Cursor, Bob, Windsurf / Devin, Cline.")
+	d.click("Diagnose")
+	d.awaitMenu("No problems found.")
+	d.click("Run CRUD test")
+	d.awaitMenu("The CRUD test passed, with TCK-1004.")
+
+	// Closing only hides the window, and a prompt is copied without it.
+	d.closeWindow()
+	d.awaitWindow(false)
+	d.click("3. ")
+	d.awaitNotification(heard, "Copied “Create a ticket with no requester”")
+	if got, want := d.clipboard(), strings.TrimSpace(d.run("prompts", "3")); got != want {
+		t.Errorf("the clipboard holds %q, want %q", got, want)
+	}
+	d.run("prompts", "5", "--copy")
+	eventually(t, "the command line's copy", func() bool { return strings.Contains(d.clipboard(), "add_comment") })
+
+	// A second launch raises the first window.
+	d.run()
+	d.awaitWindow(true)
+
+	d.click("Stop server")
+	d.awaitMenu("Server stopped")
+	eventually(t, "the icon to change", func() bool { return d.trayIcon() != runningIcon })
+	if state := d.server().State; state != "stopped" {
+		t.Fatalf("the command line sees the server as %s", state)
+	}
+	d.click("Quit")
+	awaitQuit()
+}
+
+func TestTrayLooksAfterThings(t *testing.T) {
+	d, heard := newTrayDesktop(t)
+	entry := func(command, store string) string {
+		return fmt.Sprintf(`{"mcpServers": {"mcp-ticket-demo": {"type": "stdio", "command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`, command, store)
+	}
+	ourStore := d.path(".config/mcpdesk/tickets.db")
+	d.write(".cursor/mcp.json", entry("/gone/mcpdesk", ourStore))
+	awaitQuit := d.launch()
+
+	d.awaitNotification(heard, "its entries were repaired")
+	if got, want := d.read(".cursor/mcp.json"), entry(d.program, ourStore); got != want {
+		t.Errorf("after the repair the file is %s, want %s", got, want)
+	}
+
+	// It sees a server that the command line started, and restarts it after a crash.
+	d.run("start")
+	d.awaitMenu("Server running")
+	crashed := d.server()
+	check(t, crashed.kill())
+	d.awaitNotification(heard, "crashed, and was restarted")
+	if now := d.server(); now.State != "running" || now.PID == crashed.PID {
+		t.Errorf("after the crash of %d the server is %+v", crashed.PID, now)
+	}
+
+	// It notices a split store, and mends it in one click or keeps quiet for good.
+	d.write(".cursor/mcp.json", entry(d.program, "memory"))
+	d.awaitNotification(heard, "another store")
+	d.click("Use one store")
+	d.awaitMenu("Updated Cursor.")
+	if file := d.read(".cursor/mcp.json"); strings.Contains(file, "memory") {
+		t.Errorf("the entry still names another store: %s", file)
+	}
+	eventually(t, "the warning to go", func() bool {
+		_, _, warned := d.menuItem("Don't ask again")
+		return !warned
+	})
+	d.write(".cursor/mcp.json", entry(d.program, "memory"))
+	d.click("Don't ask again")
+	eventually(t, "the setting", func() bool { return d.run("config", "warn-split-store") == "false\n" })
+
+	// Quit asks, and the main answer leaves the server running.
+	d.click("Quit")
+	d.pressUntil("space", "the window to go", func() bool { return d.window() == "" })
+	awaitQuit()
+	if state := d.server().State; state != "running" {
+		t.Errorf("after quitting the server is %s", state)
+	}
+}
+
+// pressUntil answers a dialog, which no outsider can see appear, by pressing a key until it has its effect.
+func (d *desktop) pressUntil(key, what string, done func() bool) {
+	d.t.Helper()
+	eventually(d.t, what, func() bool {
+		if done() {
+			return true
+		}
+		d.tool("xdotool", "key", key, "sleep", "0.7")
+		return false
+	})
+}
+
+func TestTrayOffersAFreePort(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	defer must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:"+d.port)).Close()
+	d.launch()
+	d.click("Start server")
+	d.awaitMenu("Port " + d.port + " is in use")
+	d.press("space")
+	d.awaitMenu("The server is running")
+	if moved := fmt.Sprintln(d.server().Port); moved == d.port+"\n" || d.run("config", "port") != moved {
+		t.Errorf("the server is on port %s, and the setting is %s", moved, d.run("config", "port"))
+	}
+}
+
+func TestWindowWorksByKeyboardWithNoTray(t *testing.T) {
+	for _, hasBus := range []bool{true, false} {
+		t.Run(fmt.Sprint("bus=", hasBus), func(t *testing.T) {
+			d := newDesktop(t)
+			if hasBus {
+				d.startBus()
+			}
+			d.installEditors()
+			awaitQuit := d.launch()
+
+			// The last control in the tab order is the header's Start or Stop.
+			d.press("shift+Tab", "space")
+			eventually(t, "the server", func() bool { return d.server().State == "running" })
+			d.run("stop")
+			eventually(t, "closing the window to quit", func() bool {
+				d.closeWindow()
+				d.tool("xdotool", "sleep", "1", "key", "space") // in case it still saw the server, and asks
+				return d.window() == ""
+			})
+			awaitQuit()
+		})
+	}
+}
+
+func TestNoDisplayIsOneLine(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, desktopBuild(t))
+	for _, display := range []string{"", s.path("no-such-socket") + ":0"} {
+		s.env = append(s.env, "DISPLAY="+display)
+		if _, stderr, status := s.try(); status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, "no display") {
+			t.Errorf("with DISPLAY=%q: exit %d, %q", display, status, stderr)
+		}
+	}
+}
+
+func TestTheToolkitKeepsOutOfSubcommands(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, desktopBuild(t))
+	s.env = append(s.env, "LANG=C.UTF-8")
+	if _, stderr, status := s.try("config", "port"); status != 0 || stderr != "" {
+		t.Errorf("exit %d, %q", status, stderr)
+	}
+}
+
+func TestTheWindowOperatesTheServer(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.run("start")
+	d.run("register")
+	d.launch()
+	agree := func(doing string) {
+		d.click(doing)
+		d.tool("xdotool", "sleep", "1.5")
+		d.press("shift+Tab", "space") // No has the focus
+	}
+	if d.run("config", "advanced-pages") != "false\n" {
+		t.Error("the advanced pages are on from the start")
+	}
+	d.click("Test admin access")
+	d.awaitMenu("The self-test passed")
+	eventually(t, "the advanced pages", func() bool { return d.run("config", "advanced-pages") == "true\n" })
+
+	agree("Apply the demo set-up")
+	d.awaitMenu("The demo is set up")
+	d.pressUntil("space", "the app to take the key", func() bool { return d.run("config", "api-key") != "\n" })
+	d.run("demo", "check")
+	d.run("users", "delete", "demo-pii")
+	d.click("Check the demo set-up")
+	d.awaitMenu("Not as applied: demo-pii on read")
+
+	d.click("Test the subscription")
+	d.awaitMenu("The subscription works")
+	d.click("Run the events demo")
+	d.awaitMenu("The demo is running")
+	d.run("tickets", "TCK-1004")
+	agree("Get ready for a talk")
+	d.awaitMenu("The seed tickets are back. No problems found.")
+	d.wantFailure("there is no ticket", "tickets", "TCK-1004")
+}
+
+func TestTheServersPageAddsAndProvesAServer(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.launch()
+	d.awaitMenu("Server stopped")
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back past Start server and Log, to Add server
+	time.Sleep(time.Second)
+	d.tool("xdotool", "type", "notes\t"+d.player()+" "+playArgument+" needs-token\tTOKEN=right-token\t\t ")
+	d.awaitMenu("Would update VS Code, Cursor")
+	d.press("space")
+	d.awaitMenu("Updated VS Code, Cursor")
+	wantIn(t, d.read(cursorFile), `"TOKEN": "right-token"`)
+	d.press("space")
+	d.awaitMenu(`No problems found. Checked only "notes": 11 checks passed.`)
+}
+
+func TestTheDiagnosePageChecksTheSameServersAgain(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.run("register", "--editor", "cursor")
+	d.run("register", "--editor", "cursor", "--name", "gone", "--", "/no/such/server")
+	d.launch()
+	d.click("Diagnose all servers")
+	d.tool("xdotool", "sleep", "1.5")
+	d.press("shift+Tab", "space") // No has the focus
+	d.awaitMenu("1 problem found. Checked all servers")
+
+	d.run("register", "--editor", "bob", "--name", "gone", "--", "/no/such/server")
+	d.press("ctrl+2", "shift+Tab", "shift+Tab", "shift+Tab", "space")
+	d.awaitMenu("2 problems found. Checked all servers")
+}
+
+func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.launch()
+	d.awaitMenu("Server stopped")
+	typeIn := func(text string) {
+		time.Sleep(time.Second) // for the dialog to open
+		d.tool("xdotool", "type", text)
+	}
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // Try
+	typeIn(d.program + " serve --showcase\t\t\t ")
+	d.awaitMenu("Connected. Tools listed: 6.")
+	d.press("Tab", "space") // the first is ask-user
+	typeIn("Ada\t\t\t\t ")
+	d.awaitMenu("The tool ask-user succeeded.")
+	d.press("space")
+	typeIn(" ")
+	d.awaitMenu("Saved in ~/suite.yaml")
+	wantIn(t, d.read("suite.yaml"), `equals: "Hello, Ada."`)
+	d.run("test", "suite.yaml")
+}
+
+func TestAProviderIsAllowedOnTheServersPage(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.unpackExtension(".vscode/extensions/example.words-1.2.0")
+	d.launch()
+	d.awaitMenu("Server stopped")
+	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back to Tool bridge
+	d.press("Tab", "Tab", "Tab", "space")
+	d.awaitMenu("The bridge now offers example.words.")
+	d.bridge().wants("CONN_REFUSED", "", "example.words/erase_words", `{}`)
+}
+
+func TestTheWindowsKeysWorkFromATextField(t *testing.T) {
+	d := newDesktop(t)
+	d.write("work/README", "")
+	awaitQuit := d.launch()
+	d.typeInProjectField(d.path("work"))
+	d.press("ctrl+2")
+	eventually(t, "leaving the page to save the field", func() bool { return d.run("config", "project") == d.path("work")+"\n" })
+	d.press("ctrl+1")
+	d.typeInProjectField("")
+	d.press("ctrl+q")
+	awaitQuit()
+}
+
+func (d *desktop) typeInProjectField(text string) {
+	d.tool("xdotool", "windowactivate", "--sync", d.window(), "sleep", "1", "mousemove", "--window", d.window(), "450", "160", "click", "1", "sleep", "0.5", "type", "--delay", "30", text)
+}

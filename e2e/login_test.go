@@ -1,0 +1,68 @@
+//go:build linux
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+const autostartFile = ".config/autostart/app.mcpdesk.desktop"
+
+// logIn starts the entry with GLib's launcher, which desktops use.
+func (s *sandbox) logIn() {
+	s.t.Helper()
+	must[[]byte](s.t)(s.command(need(s.t, "desktop-file-validate"), s.path(autostartFile)).Output())
+	check(s.t, s.command(need(s.t, "gio"), "launch", s.path(autostartFile)).Run())
+}
+
+func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
+	d, _ := newTrayDesktop(t)
+	d.program = filepath.Join(t.TempDir(), `Zoë's "apps" & $co\`, "mcpdesk")
+	check(t, os.Mkdir(filepath.Dir(d.program), 0o755))
+	check(t, os.WriteFile(d.program, []byte(readFile(t, desktopBuild(t))), 0o755))
+	d.run("config", "start-at-login", "on")
+	wantIn(t, d.run("config", "start-at-login"), "true")
+
+	d.logIn()
+	d.awaitMenu("Server stopped")
+	if d.run("--tray"); d.window() != "" {
+		t.Error("the window shows")
+	}
+	d.click("Show window")
+	d.awaitWindow(true)
+	d.click("Quit")
+	d.awaitWindow(false)
+
+	if d.run("config", "start-at-login", "off"); d.read(autostartFile) != "" {
+		t.Error("the entry is still there")
+	}
+	d.program = desktopBuild(t) // the copy goes before the sandbox does
+}
+
+func TestStartAtLoginShowsTheWindowWhereNoTrayComes(t *testing.T) {
+	t.Parallel()
+	d := newDesktop(t)
+	d.startBus()
+	d.run("config", "start-at-login", "on")
+	d.logIn()
+	d.awaitWindow(true)
+	d.press("ctrl+q")
+	d.awaitWindow(false)
+}
+
+func TestABuildWithNoWindowStartsItsServerAtLogin(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, staticBuild(t))
+	home := []string{"--home", s.path("100% `mine`")}
+	s.run(append(home, "config", "port", s.port)...)
+	_, remark, _ := s.try(append(home, "config", "start-at-login", "on")...)
+	wantIn(t, remark, "it is the server that will start")
+	s.logIn()
+	defer s.run(append(home, "stop")...)
+	eventually(t, "the server", func() bool {
+		_, _, status := s.try("status", "--url", s.url())
+		return status == 0
+	})
+}
