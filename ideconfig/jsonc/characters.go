@@ -17,8 +17,8 @@ const (
 
 func isSpecialSpace(r rune) bool { return r > unicode.MaxASCII && unicode.IsSpace(r) }
 
-// nameOdd is empty for an ordinary character.
-func nameOdd(r rune) string {
+// describeOdd names a character that looks like another, or like nothing. It is empty for an ordinary one.
+func describeOdd(r rune) string {
 	switch {
 	case strings.ContainsRune(curlyDoubleQuotes+curlySingleQuotes, r):
 		return fmt.Sprintf("a curly quote (%U)", r)
@@ -35,7 +35,7 @@ func nameOdd(r rune) string {
 // OddCharacterIn names the first curly quote, special space or invisible character in text. It is empty if there is none.
 func OddCharacterIn(text string) string {
 	for _, r := range text {
-		if name := nameOdd(r); name != "" {
+		if name := describeOdd(r); name != "" {
 			return name
 		}
 	}
@@ -44,9 +44,11 @@ func OddCharacterIn(text string) string {
 
 // PlainWord is text as it looks: without invisible characters, and without the spaces and curly quotes around it.
 func PlainWord(text string) string {
-	return strings.Trim(strings.TrimSpace(strings.Map(plainSpace, text)), curlyDoubleQuotes+curlySingleQuotes)
+	text = strings.TrimSpace(strings.Map(plainSpace, text))
+	return strings.Trim(text, curlyDoubleQuotes+curlySingleQuotes)
 }
 
+// plainSpace is for strings.Map. It drops an invisible character, and makes a special space a plain one.
 func plainSpace(r rune) rune {
 	switch {
 	case strings.ContainsRune(zeroWidth, r):
@@ -73,9 +75,10 @@ func BlameOddCharacter(fault *SyntaxError, data []byte, isTOML bool) *SyntaxErro
 	if plain == line && hasUnpairedQuote(line) {
 		plain = string(straighten([]byte(line), isTOML, true))
 	}
+	// The first character that straightening has changed is the odd one.
 	for at, r := range line {
 		if !strings.HasPrefix(plain[min(at, len(plain)):], string(r)) {
-			reason := nameOdd(r) + ", as text from a web page often has"
+			reason := describeOdd(r) + ", as text from a web page often has"
 			return &SyntaxError{Line: fault.Line, Column: 1 + utf8.RuneCountInString(line[:at]), Reason: reason}
 		}
 	}
@@ -92,29 +95,37 @@ func Straightened(data []byte, isTOML bool) [][]byte {
 	return [][]byte{straighten(data, isTOML, false), straighten(data, isTOML, true)}
 }
 
+// straighten makes the quotes and spaces plain, outside strings and comments.
+// With curlyEndsAny, a curly quote also ends a string that a plain one began.
 func straighten(data []byte, isTOML, curlyEndsAny bool) []byte {
-	rest, _ := bytes.CutPrefix(data, bom)
+	rest := bytes.TrimPrefix(data, bom)
 	plain := bytes.Clone(data[:len(data)-len(rest)])
 	for len(rest) > 0 {
-		r, size := utf8.DecodeRune(rest)
-		if length := commentLength(rest, isTOML); length > 0 {
-			plain, rest = append(plain, rest[:length]...), rest[length:]
-			continue
-		}
-		switch quote, curly := quoteOf(r, isTOML); {
-		case quote != 0:
-			if r == rune(quote) && !curlyEndsAny {
-				curly = ""
-			}
-			text, after := cutString(rest[size:], quote, curly)
-			plain, rest = append(append(plain, quote), text...), after
-		case r == utf8.RuneError:
-			plain, rest = append(plain, rest[:size]...), rest[size:]
-		default:
-			plain, rest = append(plain, strings.Map(plainSpace, string(r))...), rest[size:]
-		}
+		token, length := straightenToken(rest, isTOML, curlyEndsAny)
+		plain = append(plain, token...)
+		rest = rest[length:]
 	}
 	return plain
+}
+
+// straightenToken reads the comment, string or single character that starts data. length is how much of data it was.
+func straightenToken(data []byte, isTOML, curlyEndsAny bool) (plain []byte, length int) {
+	if length := commentLength(data, isTOML); length > 0 {
+		return data[:length], length
+	}
+	r, size := utf8.DecodeRune(data)
+	if r == utf8.RuneError {
+		return data[:size], size
+	}
+	quote, curlyEnds := quoteOf(r, isTOML)
+	if quote == 0 {
+		return []byte(strings.Map(plainSpace, string(r))), size
+	}
+	if r == rune(quote) && !curlyEndsAny {
+		curlyEnds = ""
+	}
+	text, after := cutString(data[size:], quote, curlyEnds)
+	return append([]byte{quote}, text...), len(data) - len(after)
 }
 
 // quoteOf gives the plain quote that r stands for, with its curly forms. It is zero if r begins no string.
@@ -134,9 +145,9 @@ func cutString(data []byte, quote byte, curly string) (text, after []byte) {
 		r, size := utf8.DecodeRune(data[at:])
 		switch {
 		case r == rune(quote) || strings.ContainsRune(curly, r):
-			return append(data[:at:at], quote), data[at+size:]
+			return append(bytes.Clone(data[:at]), quote), data[at+size:]
 		case r == '\\' && quote == '"':
-			size++
+			size++ // skips the escaped character
 		}
 		at += size
 	}

@@ -46,16 +46,19 @@ func Parse(data []byte) (*Document, error) {
 		return nil, d.errorAt(at, fmt.Sprintf("nested deeper than the limit of %d", maxDepth))
 	}
 	if d.skipTrivia(0) == len(d.text) {
-		if _, err := hujson.Parse(slices.Concat(d.text, []byte("{}"))); err != nil { // a comment that would stop the first edit
+		// A malformed comment would make the first edit fail, so it is reported now.
+		if _, err := hujson.Parse(slices.Concat(d.text, []byte("{}"))); err != nil {
 			return nil, d.restate(err)
 		}
-		d.blank, d.root = true, hujson.Value{Value: &hujson.Object{}}
+		d.blank = true
+		d.root = hujson.Value{Value: &hujson.Object{}}
 		return d, nil
 	}
-	var err error
-	if d.root, err = hujson.Parse(d.text); err != nil {
+	root, err := hujson.Parse(d.text)
+	if err != nil {
 		return nil, d.restate(err)
 	}
+	d.root = root
 	if d.root.Value.Kind() != '{' {
 		return nil, d.errorAt(d.root.StartOffset, "the file must hold one object, in braces")
 	}
@@ -99,11 +102,16 @@ func (d *Document) StrictError() error {
 
 // TrailingComma reports the first comma that ends an object or an array, or is nil.
 func (d *Document) TrailingComma() error {
+	if d.blank {
+		return nil
+	}
 	for node := range d.root.All() {
-		if at := d.skipTrivia(node.EndOffset); !d.blank && at < len(d.text) && d.text[at] == ',' {
-			if next := d.text[d.skipTrivia(at+1)]; next == '}' || next == ']' {
-				return d.errorAt(at, "a trailing comma")
-			}
+		at := d.skipTrivia(node.EndOffset)
+		if at >= len(d.text) || d.text[at] != ',' {
+			continue
+		}
+		if next := d.text[d.skipTrivia(at+1)]; next == '}' || next == ']' {
+			return d.errorAt(at, "a trailing comma")
 		}
 	}
 	return nil
@@ -148,13 +156,10 @@ func (d *Document) tooDeep() int {
 	for at := d.skipTrivia(0); at < len(d.text); at = d.skipTrivia(at + 1) {
 		switch d.text[at] {
 		case '"':
-			for at++; at < len(d.text) && d.text[at] != '"'; at++ {
-				if d.text[at] == '\\' {
-					at++
-				}
-			}
+			at = d.closingQuote(at)
 		case '{', '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return at
 			}
 		case '}', ']':
@@ -166,9 +171,22 @@ func (d *Document) tooDeep() int {
 	return -1
 }
 
+// closingQuote finds the end of the string that starts at opening. If there is none, the result is past the text.
+func (d *Document) closingQuote(opening int) int {
+	at := opening + 1
+	for at < len(d.text) && d.text[at] != '"' {
+		if d.text[at] == '\\' {
+			at++
+		}
+		at++
+	}
+	return at
+}
+
 // skipTrivia returns the first offset from at that is neither space nor comment.
 func (d *Document) skipTrivia(at int) int {
-	for at = d.skipToLineEnd(at); at < len(d.text) && d.text[at] == '\n'; {
+	at = d.skipToLineEnd(at)
+	for at < len(d.text) && d.text[at] == '\n' {
 		at = d.skipToLineEnd(at + 1)
 	}
 	return at

@@ -14,12 +14,13 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 	if d.blank {
 		return d.setInBlank(value, path)
 	}
-	parent, inline := d.Get(), false
+	parent := d.Get()
+	inline := false // whether the innermost object that has members keeps the first on its brace's line
 	for i, name := range path {
 		if !parent.IsObject() {
 			return nil, parent.ErrorAt(fmt.Sprintf("%q must be an object, in braces", path[i-1]))
 		}
-		if members := parent.members(); len(members) > 0 {
+		if parent.HasMembers() {
 			inline = d.text[d.skipToLineEnd(parent.node.StartOffset+1)] != '\n'
 		}
 		child := parent.Get(name)
@@ -29,7 +30,8 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 		parent = child
 	}
 	start, end := parent.node.StartOffset, parent.node.EndOffset
-	return Parse(splice(d.data, start, end, d.layout(inline).render(value, d.indentAt(start))))
+	text := d.layout(inline).render(value, d.indentAt(start))
+	return Parse(splice(d.data, start, end, text))
 }
 
 func (d *Document) setInBlank(value any, path []string) (*Document, error) {
@@ -41,6 +43,7 @@ func (d *Document) setInBlank(value any, path []string) (*Document, error) {
 	return Parse(slices.Concat(d.data, []byte(text)))
 }
 
+// nest wraps value in one object for each name of path.
 func nest(value any, path []string) any {
 	for _, name := range slices.Backward(path) {
 		value = Object{{name, value}}
@@ -50,10 +53,13 @@ func nest(value any, path []string) any {
 
 func (d *Document) insert(object Value, member Member, inline bool) []byte {
 	opening, closing := object.node.StartOffset, object.node.EndOffset-1
-	layout, outer := d.layout(inline), d.indentAt(opening)
-	indent, comma := outer+layout.indent, ""
+	layout := d.layout(inline)
+	outer := d.indentAt(opening)
+	indent := outer + layout.indent
+	comma := ""
 	if members := object.members(); len(members) > 0 {
-		indent, comma = d.indentAt(members[0].Name.StartOffset), ","
+		indent = d.indentAt(members[0].Name.StartOffset)
+		comma = ","
 	}
 	text := layout.member(member, indent) + comma
 	if inline {
@@ -80,27 +86,29 @@ func (d *Document) Rename(from, to string) (*Document, error) {
 
 // Join returns the document with one object at path, which has the members of every object of that name there.
 func (d *Document) Join(path ...string) (*Document, error) {
-	last := len(path) - 1
-	parent, kept := d.Get(path[:last]...), d.Get(path...)
-	index := slices.IndexFunc(parent.members(), func(member hujson.ObjectMember) bool { return nameOf(member) == path[last] })
-	if index == parent.indexOf(path[last]) || !kept.IsObject() {
+	parentPath, name := path[:len(path)-1], path[len(path)-1]
+	parent, kept := d.Get(parentPath...), d.Get(path...)
+	first := slices.IndexFunc(parent.members(), func(member hujson.ObjectMember) bool { return nameOf(member) == name })
+	if first == parent.indexOf(name) || !kept.IsObject() {
 		return d, nil
 	}
-	earlier := Value{document: d, node: &parent.members()[index].Value}
+	earlier := Value{document: d, node: &parent.members()[first].Value}
 	if !earlier.IsObject() {
-		return nil, earlier.ErrorAt(fmt.Sprintf("%q must be an object, in braces", path[last]))
+		return nil, earlier.ErrorAt(fmt.Sprintf("%q must be an object, in braces", name))
 	}
+	// Move the members of the first object into the last, and then go on with any others.
 	inside := kept.node.StartOffset + 1
 	grown, err := Parse(splice(d.data, inside, inside, d.insideOf(earlier)))
 	if err != nil {
 		return nil, err
 	}
-	joined, err := Parse(grown.remove(grown.Get(path[:last]...), index))
+	joined, err := Parse(grown.remove(grown.Get(parentPath...), first))
 	if err != nil {
 		return nil, err
 	}
-	if len(kept.members()) == 0 && len(earlier.members()) > 0 {
-		if joined, err = joined.withoutLastComma(path); err != nil {
+	if !kept.HasMembers() && earlier.HasMembers() {
+		joined, err = joined.withoutLastComma(path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -117,10 +125,12 @@ func (d *Document) insideOf(object Value) string {
 			inside = splice(inside, end-start, end-start, ",")
 		}
 	}
-	if trimmed := bytes.TrimRight(inside, " \t\r\n"); !bytes.Contains(trimmed[bytes.LastIndexByte(trimmed, '\n')+1:], []byte("//")) {
-		return string(trimmed)
+	trimmed := bytes.TrimRight(inside, " \t\r\n")
+	lastLine := trimmed[bytes.LastIndexByte(trimmed, '\n')+1:]
+	if bytes.Contains(lastLine, []byte("//")) {
+		return string(inside) // a comment needs its line's end
 	}
-	return string(inside) // a comment needs its line's end
+	return string(trimmed)
 }
 
 func (d *Document) withoutLastComma(path []string) (*Document, error) {
@@ -144,37 +154,50 @@ func (d *Document) Delete(path ...string) (*Document, error) {
 	return shorter.Delete(path...)
 }
 
+// remove cuts one member out of an object, with one comma. Comments beside the member stay.
 func (d *Document) remove(object Value, index int) []byte {
-	members := object.members()
-	start, end := members[index].Name.StartOffset, members[index].Value.EndOffset
-	comma := d.skipTrivia(end)
-	if d.text[comma] != ',' {
-		comma = -1
-		if index > 0 {
-			comma = d.skipTrivia(members[index-1].Value.EndOffset)
-		}
+	member := object.members()[index]
+	start, end := member.Name.StartOffset, member.Value.EndOffset
+	comma := d.commaOf(object, index)
+	if comma == end { // the comma follows at once, so one cut takes both
+		start, end = d.widenCut(object, start, end+1)
+		return splice(d.data, start, end, "")
 	}
-	if comma == end {
-		end, comma = end+1, -1
-	}
-
-	inside, closing := object.node.StartOffset+1, object.node.EndOffset-1
-	before := len(bytes.TrimRight(d.text[:start], " \t")) - 1
-	switch {
-	case len(members) == 1 && isSpace(d.text[inside:start]) && isSpace(d.text[end:closing]):
-		start, end = inside, closing
-	case d.text[before] == '\n' && isSpace(d.text[end:end+bytes.IndexByte(d.text[end:], '\n')]):
-		start = d.lineBreakStart(before) // the member had its lines to itself
-	}
-
+	start, end = d.widenCut(object, start, end)
 	data := splice(d.data, start, end, "")
+	if comma < 0 {
+		return data
+	}
 	if comma > end {
-		comma -= end - start
+		comma -= end - start // the cut has moved it
 	}
-	if comma >= 0 {
-		data = splice(data, comma, comma+1, "")
+	return splice(data, comma, comma+1, "")
+}
+
+// commaOf is the offset of the comma after a member, or else of the one before it. It is -1 if there is neither.
+func (d *Document) commaOf(object Value, index int) int {
+	members := object.members()
+	if after := d.skipTrivia(members[index].Value.EndOffset); d.text[after] == ',' {
+		return after
 	}
-	return data
+	if index > 0 {
+		return d.skipTrivia(members[index-1].Value.EndOffset)
+	}
+	return -1
+}
+
+// widenCut extends the span of a member over the spaces and the line break that would be left useless without it.
+func (d *Document) widenCut(object Value, start, end int) (int, int) {
+	inside, closing := object.node.StartOffset+1, object.node.EndOffset-1
+	if len(object.members()) == 1 && isSpace(d.text[inside:start]) && isSpace(d.text[end:closing]) {
+		return inside, closing
+	}
+	beforeIndent := len(bytes.TrimRight(d.text[:start], " \t")) - 1
+	restOfLine, _, _ := bytes.Cut(d.text[end:], []byte("\n"))
+	if d.text[beforeIndent] == '\n' && isSpace(restOfLine) { // the member has its lines to itself
+		return d.lineBreakStart(beforeIndent), end
+	}
+	return start, end
 }
 
 // lineBreakStart is where the line break begins whose last byte is at.
@@ -185,9 +208,12 @@ func (d *Document) lineBreakStart(at int) int {
 	return at
 }
 
+// indentAt is the indentation of the line that holds offset.
 func (d *Document) indentAt(offset int) string {
-	line := bytes.TrimPrefix(d.data[bytes.LastIndexByte(d.text[:offset], '\n')+1:offset], bom)
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+	lineStart := bytes.LastIndexByte(d.text[:offset], '\n') + 1
+	line := bytes.TrimPrefix(d.data[lineStart:offset], bom)
+	width := len(line) - len(bytes.TrimLeft(line, " \t"))
+	return string(line[:width])
 }
 
 func isSpace(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }

@@ -37,6 +37,12 @@ func (v Value) Exists() bool { return v.node != nil }
 // IsObject reports whether v is an object.
 func (v Value) IsObject() bool { return v.Exists() && v.node.Value.Kind() == '{' }
 
+// IsArray reports whether v is an array.
+func (v Value) IsArray() bool { return v.Exists() && v.node.Value.Kind() == '[' }
+
+// HasMembers reports whether v is an object that is not empty.
+func (v Value) HasMembers() bool { return len(v.members()) > 0 }
+
 // Members yields an object's members in the file's order, repeated names included.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
@@ -51,11 +57,12 @@ func (v Value) Members() iter.Seq2[string, Value] {
 
 // Items lists an array's items. Anything else has none.
 func (v Value) Items() (items []Value) {
-	if v.Exists() && v.node.Value.Kind() == '[' {
-		elements := v.node.Value.(*hujson.Array).Elements
-		for i := range elements {
-			items = append(items, Value{document: v.document, node: &elements[i]})
-		}
+	if !v.IsArray() {
+		return nil
+	}
+	elements := v.node.Value.(*hujson.Array).Elements
+	for i := range elements {
+		items = append(items, Value{document: v.document, node: &elements[i]})
 	}
 	return items
 }
@@ -88,6 +95,7 @@ func (v Value) members() []hujson.ObjectMember {
 	return v.node.Value.(*hujson.Object).Members
 }
 
+// indexOf is the position of the last member of that name, or -1.
 func (v Value) indexOf(name string) int {
 	for i, member := range slices.Backward(v.members()) {
 		if nameOf(member) == name {
