@@ -47,29 +47,47 @@ func Parse(data []byte) (*Document, error) {
 	if err := toml.Unmarshal(bytes.TrimPrefix(data, bom), &d.tree); err != nil {
 		return nil, d.restate(err)
 	}
-	order := map[string]int{}
-	for i, s := range slices.Backward(d.statements) {
-		for depth := range min(len(s.path), orderedLevels) {
-			order[joined(s.path[:depth+1])] = i
-		}
-	}
+	text := jsonc.Format(asJSON(d.tree, nil, orderOf(d.statements)))
 	var err error
-	d.view, err = jsonc.Parse([]byte(jsonc.Format(asJSON(d.tree, nil, order))))
+	d.view, err = jsonc.Parse([]byte(text))
 	return d, err
 }
 
 // orderedLevels reaches the keys of a server's entry. Deeper ones are sorted by name.
 const orderedLevels = 3
 
+// keyOrder holds, for each path, the number of the first statement that has it. The parser's maps lose that order.
+type keyOrder map[string]int
+
+func orderOf(statements []statement) keyOrder {
+	order := keyOrder{}
+	for i, s := range slices.Backward(statements) {
+		for depth := range min(len(s.path), orderedLevels) {
+			order[joined(s.path[:depth+1])] = i
+		}
+	}
+	return order
+}
+
+// sortedNames lists the keys of the table at path in the file's order, or by name where that is not known.
+func (o keyOrder) sortedNames(table map[string]any, path []string) []string {
+	position := func(name string) int { return o[joined(subPath(path, name))] }
+	return slices.SortedFunc(maps.Keys(table), func(a, b string) int {
+		return cmp.Or(cmp.Compare(position(a), position(b)), strings.Compare(a, b))
+	})
+}
+
 func joined(path []string) string { return strings.Join(path, "\x00") }
 
-func asJSON(value any, path []string, order map[string]int) any {
+func subPath(path []string, name string) []string { return append(slices.Clip(path), name) }
+
+// asJSON turns the parsed value at path into one that jsonc can write.
+func asJSON(value any, path []string, order keyOrder) any {
 	switch value := value.(type) {
 	case map[string]any:
-		place := func(name string) int { return order[joined(append(slices.Clip(path), name))] }
 		object := jsonc.Object{}
-		for _, name := range slices.SortedFunc(maps.Keys(value), func(a, b string) int { return cmp.Or(place(a)-place(b), strings.Compare(a, b)) }) {
-			object = append(object, jsonc.Member{Name: name, Value: asJSON(value[name], append(slices.Clip(path), name), order)})
+		for _, name := range order.sortedNames(value, path) {
+			object = append(object, jsonc.Member{Name: name, Value: asJSON(value[name], subPath(path, name), order)})
 		}
 		return object
 	case []any:
@@ -106,8 +124,13 @@ func (d *Document) ErrorAt(reason string, path ...string) error {
 }
 
 func (d *Document) errorAt(offset int, reason string) error {
-	line := bytes.TrimPrefix(d.data[bytes.LastIndexByte(d.data[:offset], '\n')+1:offset], bom)
-	return &jsonc.SyntaxError{Line: 1 + bytes.Count(d.data[:offset], []byte("\n")), Column: 1 + utf8.RuneCount(line), Reason: reason}
+	before := d.data[:offset]
+	lineStart := bytes.LastIndexByte(before, '\n') + 1
+	return &jsonc.SyntaxError{
+		Line:   1 + bytes.Count(before, []byte("\n")),
+		Column: 1 + utf8.RuneCount(bytes.TrimPrefix(before[lineStart:], bom)),
+		Reason: reason,
+	}
 }
 
 // restate drops the parser's quotation of a value, which may be a secret.
@@ -123,11 +146,6 @@ func (d *Document) restate(err error) error {
 	return jsonc.BlameOddCharacter(fault, d.data, true)
 }
 
-func hasPrefix(path, prefix []string) bool { return commonLength(path, prefix) == len(prefix) }
-
-func commonLength(a, b []string) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
+func hasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }

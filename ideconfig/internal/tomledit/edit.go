@@ -19,48 +19,86 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 			return nil, d.ErrorAt(jsonc.Format(path[depth-1])+" must be a table", path[:depth]...)
 		}
 	}
-	if i := slices.IndexFunc(d.statements, func(s statement) bool { return !s.header && slices.Equal(s.path, path) }); i >= 0 {
-		return d.verified(splice(d.data, d.statements[i].valueStart, d.statements[i].valueEnd, inline(parsed(value))), path, true)
+	for _, s := range d.statements {
+		if !s.header && slices.Equal(s.path, path) {
+			replaced := splice(d.data, s.valueStart, s.valueEnd, inline(parsed(value)))
+			return d.verified(replaced, path, mustExist)
+		}
 	}
 	without, err := d.Delete(path...)
 	if err != nil {
 		return nil, err
 	}
-	return d.verified(without.insert(value, path), path, true)
+	return d.verified(without.insert(value, path), path, mustExist)
 }
 
+// insert adds a value that the file does not have: to a table that is there if it can, and else in a new one at the end.
 func (d *Document) insert(value any, path []string) []byte {
-	present := 0 // how much of path the file has
-	for present < len(path)-1 && d.Get(path[:present+1]...).Exists() {
-		present++
+	if data, inserted := d.insertInTable(value, path); inserted {
+		return data
 	}
-	nested := value
-	for _, name := range slices.Backward(path[present+1:]) {
-		nested = jsonc.Object{{Name: name, Value: nested}}
-	}
-	member := func(from int) string { return key(path[from:present+1]) + " = " + inline(parsed(nested)) }
-
-	for _, s := range d.statements {
-		switch reaches := hasPrefix(s.path, path[:present]); {
-		case present == 0 || !reaches || s.table > present:
-		case !s.header && len(s.path) == present: // an inline table
-			if bytes.ContainsRune(d.data[s.valueStart:s.valueEnd], '=') {
-				return splice(d.data, s.valueStart+1, s.valueStart+1, " "+member(present)+",")
-			}
-			return splice(d.data, s.valueStart+1, s.valueStart+1, " "+member(present)+" ")
-		case s.inline:
-			return splice(d.data, s.start, s.start, member(s.table)+", ")
-		case len(path) <= entryDepth:
-		case s.header:
-			return splice(d.data, s.end, s.end, d.lineBreakAfter(s.end)+d.indentAt(s.end)+member(present)+d.newline())
-		default:
-			return splice(d.data, s.start, s.start, d.indentAt(s.start)+member(s.table)+d.newline())
-		}
-	}
-	if !parsed(value).IsObject() || len(path) > entryDepth {
-		value, path = jsonc.Object{{Name: path[len(path)-1], Value: value}}, path[:len(path)-1]
+	isEntry := parsed(value).IsObject() && len(path) <= entryDepth
+	if !isEntry { // the header is its parent's
+		last := len(path) - 1
+		value = jsonc.Object{{Name: path[last], Value: value}}
+		path = path[:last]
 	}
 	return d.appended(table(parsed(value), path, d.newline()))
+}
+
+// insertInTable makes the value the first key of the deepest table on its path, in the way that this table is written.
+func (d *Document) insertInTable(value any, path []string) (_ []byte, inserted bool) {
+	depth := d.existingDepth(path)
+	if depth == 0 {
+		return nil, false
+	}
+	for _, name := range slices.Backward(path[depth+1:]) {
+		value = jsonc.Object{{Name: name, Value: value}}
+	}
+	// assignment is the new text, for a place where the first tableDepth keys of path are implied.
+	assignment := func(tableDepth int) string {
+		return key(path[tableDepth:depth+1]) + " = " + inline(parsed(value))
+	}
+	for _, s := range d.statements {
+		if !hasPrefix(s.path, path[:depth]) || s.tableDepth > depth {
+			continue
+		}
+		switch {
+		case !s.header && len(s.path) == depth: // the table is inline, and s holds it
+			return d.insertInInlineTable(s, assignment(depth)), true
+		case s.inline: // the table is made by dotted keys inside an inline one
+			return d.insertAt(s.start, assignment(s.tableDepth)+", "), true
+		case len(path) <= entryDepth: // an entry gets a header of its own, unless an inline table rules that out
+			continue
+		case s.header:
+			return d.insertAt(s.end, d.lineBreakAfter(s.end)+d.indentAt(s.end)+assignment(depth)+d.newline()), true
+		default: // the table is made by dotted keys
+			return d.insertAt(s.start, d.indentAt(s.start)+assignment(s.tableDepth)+d.newline()), true
+		}
+	}
+	return nil, false
+}
+
+// existingDepth counts the keys at the start of path that the file has, without the last key.
+func (d *Document) existingDepth(path []string) int {
+	depth := 0
+	for depth < len(path)-1 && d.Get(path[:depth+1]...).Exists() {
+		depth++
+	}
+	return depth
+}
+
+func (d *Document) insertInInlineTable(table statement, assignment string) []byte {
+	afterBrace := table.valueStart + 1
+	hasMembers := bytes.ContainsRune(d.data[table.valueStart:table.valueEnd], '=')
+	if hasMembers {
+		return d.insertAt(afterBrace, " "+assignment+",")
+	}
+	return d.insertAt(afterBrace, " "+assignment+" ")
+}
+
+func (d *Document) insertAt(offset int, text string) []byte {
+	return splice(d.data, offset, offset, text)
 }
 
 func (d *Document) appended(text string) []byte {
@@ -70,25 +108,36 @@ func (d *Document) appended(text string) []byte {
 	return slices.Concat(d.data, []byte(text))
 }
 
-// Tables is the text of the tables at and under path, with their comments, and with headers that say as instead.
-func (d *Document) Tables(path, as []string) string {
+// Tables is the text of the tables at and under path, with their comments. Their headers have newPath in place of path.
+func (d *Document) Tables(path, newPath []string) string {
 	var text []byte
-	copied := -1 // how far a table that is wanted has been
+	inWantedTable := false
+	copiedTo := 0
 	for _, s := range d.statements {
-		switch {
-		case s.header && !hasPrefix(s.path, path):
-			copied = -1
-		case s.header:
-			header := d.data[d.blankLineBefore(s.start):s.end]
-			if !slices.Equal(path, as) {
-				header = slices.Concat(d.data[d.blankLineBefore(s.start):s.valueStart], []byte(key(slices.Concat(as, s.path[len(path):]))), d.data[s.valueEnd:s.end])
-			}
-			text, copied = append(text, header...), s.end
-		case copied >= 0 && !s.inline:
-			text, copied = append(text, d.data[copied:s.end]...), s.end
+		if s.header {
+			inWantedTable = hasPrefix(s.path, path)
 		}
+		if !inWantedTable || s.inline {
+			continue
+		}
+		if s.header {
+			text = append(text, d.movedHeader(s, path, newPath)...)
+		} else {
+			text = append(text, d.data[copiedTo:s.end]...)
+		}
+		copiedTo = s.end
 	}
 	return strings.TrimLeft(string(text), "\r\n")
+}
+
+// movedHeader is a header's line, and any blank line before it, with newPath in place of path.
+func (d *Document) movedHeader(header statement, path, newPath []string) []byte {
+	start := d.blankLineBefore(header.start)
+	if slices.Equal(path, newPath) {
+		return d.data[start:header.end]
+	}
+	newKey := key(slices.Concat(newPath, header.path[len(path):]))
+	return slices.Concat(d.data[start:header.valueStart], []byte(newKey), d.data[header.valueEnd:header.end])
 }
 
 // SetTables is Set with the text from Tables.
@@ -100,7 +149,7 @@ func (d *Document) SetTables(text string, path ...string) (*Document, error) {
 	if !strings.HasSuffix(text, "\n") {
 		text += d.newline()
 	}
-	return d.verified(without.appended(text), path, true)
+	return d.verified(without.appended(text), path, mustExist)
 }
 
 // Delete returns the document without what is at path. A table goes with the comments between its keys.
@@ -108,40 +157,53 @@ func (d *Document) Delete(path ...string) (*Document, error) {
 	if !d.Get(path...).Exists() {
 		return d, nil
 	}
-	var spans [][2]int
-	inTable := false
+	type span struct{ start, end int }
+	var cuts []span
+	inCutTable := false
 	for _, s := range d.statements {
-		last, doomed := len(spans)-1, hasPrefix(s.path, path)
+		isUnderPath := hasPrefix(s.path, path)
+		if s.header {
+			inCutTable = isUnderPath
+		}
+		last := len(cuts) - 1
+		isCutAlready := !s.header && last >= 0 && s.end <= cuts[last].end
+		if !isUnderPath || isCutAlready {
+			continue
+		}
 		switch {
 		case s.header:
-			if inTable = doomed; doomed {
-				spans = append(spans, [2]int{d.blankLineBefore(s.start), s.end})
-			}
-		case !doomed, last >= 0 && s.end <= spans[last][1]:
-		case inTable:
-			spans[last][1] = s.end
-		case s.inline: // one at a time, as each takes a comma with it
-			start, end := d.withComma(s)
-			shorter, err := Parse(splice(d.data, start, end, ""))
-			if err == nil {
-				shorter, err = shorter.Delete(path...)
-			}
-			if err != nil {
-				return nil, d.cannotEdit(path)
-			}
-			return d.verified(shorter.data, path, false)
+			cuts = append(cuts, span{d.blankLineBefore(s.start), s.end})
+		case inCutTable:
+			cuts[last].end = s.end
+		case s.inline:
+			return d.deleteInline(s, path)
 		default:
-			spans = append(spans, [2]int{s.start, s.end})
+			cuts = append(cuts, span{s.start, s.end})
 		}
 	}
 	data := d.data
-	for _, span := range slices.Backward(spans) {
-		data = splice(data, span[0], span[1], "")
+	for _, cut := range slices.Backward(cuts) {
+		data = splice(data, cut.start, cut.end, "")
 	}
-	return d.verified(data, path, false)
+	return d.verified(data, path, mustBeGone)
 }
 
-// withComma is a member of an inline table, with the comma after it or else the one before.
+// deleteInline cuts one member out of an inline table, and then deletes whatever is left at path.
+// Members go one at a time, because each takes a comma with it.
+func (d *Document) deleteInline(member statement, path []string) (*Document, error) {
+	start, end := d.withComma(member)
+	shorter, err := Parse(splice(d.data, start, end, ""))
+	if err != nil {
+		return nil, d.cannotEdit(path)
+	}
+	rest, err := shorter.Delete(path...)
+	if err != nil {
+		return nil, d.cannotEdit(path)
+	}
+	return d.verified(rest.data, path, mustBeGone)
+}
+
+// withComma is the span of a member of an inline table, with the comma after it or else the one before.
 func (d *Document) withComma(member statement) (start, end int) {
 	before := bytes.TrimRight(d.data[:member.start], " \t")
 	after := bytes.TrimLeft(d.data[member.end:], " \t")
@@ -154,21 +216,28 @@ func (d *Document) withComma(member statement) (start, end int) {
 	return len(before), len(d.data) - len(after)
 }
 
+// What verified expects at the edited path.
+const (
+	mustExist  = true
+	mustBeGone = false
+)
+
 // verified lets an edit through only if the file is still valid, and means the same everywhere but at path.
-func (d *Document) verified(data []byte, path []string, present bool) (*Document, error) {
+func (d *Document) verified(data []byte, path []string, wantsValue bool) (*Document, error) {
 	edited, err := Parse(data)
-	if err != nil || edited.Get(path...).Exists() != present || meaning(d.tree, path) != meaning(edited.tree, path) {
+	if err != nil || edited.Get(path...).Exists() != wantsValue || meaningOutside(d.tree, path) != meaningOutside(edited.tree, path) {
 		return nil, d.cannotEdit(path)
 	}
 	return edited, nil
 }
 
 func (d *Document) cannotEdit(path []string) error {
-	return d.ErrorAt("this table is laid out in a way that cannot be edited safely: give it a [header] of its own", path[:len(path)-1]...)
+	const reason = "this table is laid out in a way that cannot be edited safely: give it a [header] of its own"
+	return d.ErrorAt(reason, path[:len(path)-1]...)
 }
 
-// meaning is a tree as text, without what is at path, and without the tables that only lead there.
-func meaning(tree map[string]any, path []string) string {
+// meaningOutside is a tree as text, without what is at path, and without the tables that only lead there.
+func meaningOutside(tree map[string]any, path []string) string {
 	return jsonc.Format(asJSON(pruned(tree, path), nil, nil))
 }
 
@@ -176,8 +245,8 @@ func pruned(tree map[string]any, path []string) map[string]any {
 	kept := maps.Clone(tree)
 	delete(kept, path[0])
 	if inner, isTable := tree[path[0]].(map[string]any); isTable && len(path) > 1 {
-		if inner = pruned(inner, path[1:]); len(inner) > 0 {
-			kept[path[0]] = inner
+		if rest := pruned(inner, path[1:]); len(rest) > 0 {
+			kept[path[0]] = rest
 		}
 	}
 	return kept
@@ -203,6 +272,7 @@ func (d *Document) indentAt(lineStart int) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
+// blankLineBefore is where the line before starts if that is blank, and otherwise lineStart.
 func (d *Document) blankLineBefore(lineStart int) int {
 	if bytes.HasSuffix(d.data[:lineStart], []byte("\n"+d.newline())) {
 		return lineStart - len(d.newline())

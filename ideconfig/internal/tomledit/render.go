@@ -9,7 +9,7 @@ import (
 
 var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
-// parsed takes whatever jsonc can write.
+// parsed turns whatever jsonc can write into a Value, so that one renderer serves every Go type.
 func parsed(value any) jsonc.Value {
 	document, err := jsonc.Parse([]byte(jsonc.Format(jsonc.Object{{Value: value}})))
 	if err != nil {
@@ -32,14 +32,16 @@ func table(object jsonc.Value, path []string, newline string) string {
 func key(path []string) string {
 	parts := make([]string, len(path))
 	for i, name := range path {
-		if parts[i] = name; !bareKey.MatchString(name) {
+		if bareKey.MatchString(name) {
+			parts[i] = name
+		} else {
 			parts[i] = quoted(name)
 		}
 	}
 	return strings.Join(parts, ".")
 }
 
-// quoted relies on JSON's escapes being TOML's too, but for DEL.
+// quoted writes a TOML string. JSON's escapes are valid in TOML, which also needs one for DEL.
 func quoted(text string) string { return strings.ReplaceAll(jsonc.Format(text), "\x7f", `\u007f`) }
 
 func inline(value jsonc.Value) string {
@@ -54,7 +56,7 @@ func inline(value jsonc.Value) string {
 			return "{}"
 		}
 		return "{" + strings.Join(parts, ",") + " }"
-	case strings.HasPrefix(string(value.Text()), "["):
+	case value.IsArray():
 		for _, item := range value.Items() {
 			parts = append(parts, inline(item))
 		}

@@ -9,8 +9,8 @@ import (
 
 // statement is a table's header, a key with its value, or a member of an inline table.
 type statement struct {
-	path  []string
-	table int // how much of path comes from the table that it stands in; all of it, for a header
+	path       []string
+	tableDepth int // how much of path comes from the table that it stands in; all of it, for a header
 	// start and end take in whole lines, except for a member of an inline table.
 	start, end           int
 	valueStart, valueEnd int // of a header, its key
@@ -27,22 +27,38 @@ type scanner struct {
 }
 
 func scan(text []byte) *scanner {
-	s := &scanner{text: text, tooDeepAt: -1, at: len(text) - len(bytes.TrimPrefix(text, bom))}
+	s := &scanner{text: text, tooDeepAt: -1}
+	if bytes.HasPrefix(text, bom) {
+		s.at = len(bom)
+	}
 	var table []string
-	for s.skipBlank(); s.at < len(text) && len(s.statements) <= maxStatements; s.skipBlank() {
-		index, start := len(s.statements), len(bytes.TrimRight(text[:s.at], " \t"))
+	s.skipBlank()
+	for s.hasMore() {
+		index := len(s.statements)
+		lineStart := len(bytes.TrimRight(text[:s.at], " \t"))
 		if s.peek() == '[' {
-			s.skip("[")
-			keyStart := s.at
-			table = s.key()
-			s.statements = append(s.statements, statement{path: table, table: len(table), header: true, valueStart: keyStart, valueEnd: s.at})
+			table = s.header()
 		} else {
 			s.keyValue(table, 0)
 		}
 		s.skipLine()
-		s.statements[index].start, s.statements[index].end = start, s.at
+		s.statements[index].start = lineStart
+		s.statements[index].end = s.at
+		s.skipBlank()
 	}
 	return s
+}
+
+// hasMore reports whether there is text left, and the limit on statements has not been passed.
+func (s *scanner) hasMore() bool { return s.at < len(s.text) && len(s.statements) <= maxStatements }
+
+// header scans a table's header, and returns its path.
+func (s *scanner) header() []string {
+	s.skip("[")
+	keyStart := s.at
+	path := s.key()
+	s.statements = append(s.statements, statement{path: path, tableDepth: len(path), header: true, valueStart: keyStart, valueEnd: s.at})
+	return path
 }
 
 func (s *scanner) peek() byte {
@@ -69,52 +85,68 @@ func (s *scanner) skipLine() {
 	s.advance(1)
 }
 
+// skipBlank skips spaces, line breaks and comments.
 func (s *scanner) skipBlank() {
-	for s.skip(" \t\r\n"); s.peek() == '#'; s.skip(" \t\r\n") {
+	s.skip(" \t\r\n")
+	for s.peek() == '#' {
 		s.skipLine()
+		s.skip(" \t\r\n")
 	}
 }
 
+// key scans a key, which may have several parts with dots between them.
 func (s *scanner) key() (path []string) {
 	for len(path) <= maxDepth {
 		s.skip(" \t")
-		start, name := s.at, struct{ K string }{}
-		if quote := s.peek(); quote == '"' || quote == '\'' {
-			s.skipString()
-			_ = toml.Unmarshal(slices.Concat([]byte("K="), s.text[start:s.at]), &name) // the parser reports a bad one
-		} else {
-			s.skipTo(" \t\r\n.=]},")
-			name.K = string(s.text[start:s.at])
-		}
-		path = append(path, name.K)
-		if s.skip(" \t"); s.peek() != '.' {
+		path = append(path, s.keyPart())
+		s.skip(" \t")
+		if s.peek() != '.' {
 			return path
 		}
 		s.advance(1)
 	}
-	s.giveUp()
+	s.stopTooDeep()
 	return path
 }
 
-func (s *scanner) giveUp() {
+func (s *scanner) keyPart() string {
+	start := s.at
+	if first := s.peek(); first != '"' && first != '\'' {
+		s.skipTo(" \t\r\n.=]},")
+		return string(s.text[start:s.at])
+	}
+	s.skipString()
+	// A quoted key is written as a string is, so the parser can decode it as a value. It reports a bad one later.
+	var decoded struct{ Key string }
+	_ = toml.Unmarshal(slices.Concat([]byte("Key="), s.text[start:s.at]), &decoded)
+	return decoded.Key
+}
+
+func (s *scanner) stopTooDeep() {
 	if s.tooDeepAt < 0 {
-		s.tooDeepAt, s.at = s.at, len(s.text)
+		s.tooDeepAt = s.at
+		s.at = len(s.text)
 	}
 }
 
+// keyValue scans a key and its value. depth counts the inline tables and arrays around it.
 func (s *scanner) keyValue(table []string, depth int) {
-	index, start := len(s.statements), s.at
+	start := s.at
 	path := slices.Concat(table, s.key())
 	s.skip("= \t")
-	s.statements = append(s.statements, statement{path: path, table: len(table), start: start, valueStart: s.at, inline: depth > 0})
+	// The statement is added first, so that it comes before those inside its value.
+	index := len(s.statements)
+	s.statements = append(s.statements, statement{path: path, tableDepth: len(table), start: start, valueStart: s.at, inline: depth > 0})
 	s.value(path, depth)
-	s.statements[index].valueEnd, s.statements[index].end = s.at, s.at
+	s.statements[index].valueEnd = s.at
+	s.statements[index].end = s.at
 }
 
 func (s *scanner) value(path []string, depth int) {
-	switch opening := s.peek(); {
+	opening := s.peek()
+	switch {
 	case depth > maxDepth || len(path) > maxDepth:
-		s.giveUp()
+		s.stopTooDeep()
 	case opening == '"' || opening == '\'':
 		s.skipString()
 	case opening == '[':
@@ -131,16 +163,19 @@ func (s *scanner) value(path []string, depth int) {
 // inArray stands in a path for an array's item, which no edit goes into.
 const inArray = "\x00"
 
-func (s *scanner) items(closing byte, item func()) {
+// items scans an array or an inline table up to its closing bracket. scanItem scans each item.
+func (s *scanner) items(closing byte, scanItem func()) {
 	s.advance(1)
-	for s.skipBlank(); s.at < len(s.text) && s.peek() != closing && len(s.statements) <= maxStatements; s.skipBlank() {
+	s.skipBlank()
+	for s.hasMore() && s.peek() != closing {
 		before := s.at
 		if s.peek() != ',' {
-			item()
+			scanItem()
 		}
-		if s.at == before {
+		if s.at == before { // a comma, or a character that starts no item
 			s.advance(1)
 		}
+		s.skipBlank()
 	}
 	s.advance(1)
 }
@@ -151,10 +186,12 @@ func (s *scanner) skipString() {
 	if triple := bytes.Repeat(quote, 3); bytes.HasPrefix(s.text[s.at:], triple) {
 		closing = triple
 	}
-	for s.advance(len(closing)); s.at < len(s.text) && !bytes.HasPrefix(s.text[s.at:], closing); s.advance(1) {
+	s.advance(len(closing))
+	for s.at < len(s.text) && !bytes.HasPrefix(s.text[s.at:], closing) {
 		if s.peek() == '\\' && quote[0] == '"' {
 			s.advance(1)
 		}
+		s.advance(1)
 	}
 	s.skip(string(quote)) // a multi-line string may end in quotes of its own
 }
