@@ -97,7 +97,7 @@ type Variables struct {
 	Undocumented bool
 	// Fatal lists forms that it cannot fill in here, and for which it does not start the server.
 	Fatal string
-	// Named is Codex's way, which has keys that name a variable, and fills in none.
+	// Named is set where the editor fills in no variable, but has keys that name one, as Codex does.
 	Named bool
 	Unset Unset
 	// DefaultIfEmpty takes the default of ${X:-default} for an empty variable too, and not only for a missing one.
@@ -119,7 +119,7 @@ const (
 	UnsetStaysText
 )
 
-// Schema is the shapes that an editor demands of an entry's keys. The zero Schema is an editor's that is not known.
+// Schema is the shapes that an editor demands of an entry's keys. The zero Schema means that they are not known.
 type Schema struct {
 	// Any holds for every entry, Command for one with a command, and URL for one with a URL.
 	Any, Command, URL []Key
@@ -127,7 +127,7 @@ type Schema struct {
 	EachFile bool
 	// FallsBack passes over an invalid entry, and uses that of the same name in a file which it would override.
 	FallsBack bool
-	// SwitchAlone takes any invalid entry that has the EnabledKey for that switch and nothing else.
+	// SwitchAlone is set where the editor keeps only the EnabledKey of an invalid entry, and does not refuse it.
 	SwitchAlone bool
 	// TakesLists starts a server whose variables or headers are in a list, and gives it none of them.
 	TakesLists bool

@@ -20,7 +20,10 @@ var vscode = Dialect{
 	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}, TakesLists: true},
 }
 
-var vscodeUser = vscode.with(func(d *Dialect) { d.Variables.Forms, d.Variables.Fatal = vscodeVariables, projectVariables })
+var vscodeUser = vscode.with(func(d *Dialect) {
+	d.Variables.Forms = vscodeVariables
+	d.Variables.Fatal = projectVariables
+})
 
 // portable is the format that VS Code shares with Copilot's command line and with Claude Code.
 var portable = Dialect{
@@ -55,7 +58,10 @@ var devin = Dialect{
 	Variables: Variables{Forms: "${env:X} ${file:X}"},
 }
 
-var windsurf = devin.with(func(d *Dialect) { d.URLKey, d.URLAlias = "serverUrl", "url" })
+var windsurf = devin.with(func(d *Dialect) {
+	d.URLKey = "serverUrl"
+	d.URLAlias = "url"
+})
 
 // cline is the file that the command line shares with the extension. The command line fills in no variable.
 var cline = Dialect{
@@ -86,7 +92,10 @@ var claudeCode = Dialect{
 	Strict:    true, TakesBOM: true,
 }
 
-var claudeCodeUser = claudeCode.with(func(d *Dialect) { d.BadFile, d.RejectsEmpty = EveryFile, true })
+var claudeCodeUser = claudeCode.with(func(d *Dialect) {
+	d.BadFile = EveryFile
+	d.RejectsEmpty = true
+})
 
 var gemini = Dialect{
 	Root: "mcpServers", URLKey: "url", URLAlias: "httpUrl", PrefersURL: true,

@@ -1,20 +1,24 @@
 // Package editors is the table of editors: where each keeps its MCP servers, and in which dialect.
 package editors
 
+import "slices"
+
 // Editor is a row of the table.
 type Editor struct {
 	ID, Name string
-	// Folders and Programs are signs of an install: any one is enough. So is the folder of a user file.
+	// Folders and Programs show that the editor is installed. Any one is enough, and so is the folder of a user file.
 	Folders  []Path
 	Programs []string
 	// UserFiles hold the servers of every project.
 	UserFiles []File
 	// ProjectFile is relative to a project's folder. Without one, a project uses the user files.
 	ProjectFile *File
-	// InEveryProject has the project file written where the editor is not installed, for colleagues who use it.
+	// InEveryProject writes the project file even if the editor is not installed, because a colleague may use it.
 	InEveryProject bool
-	// AlsoReads are files that get no new entry from us. FormerFiles are no longer read, or never were.
-	AlsoReads, FormerFiles []File
+	// AlsoReads are further files that the editor reads. We add no new entry to them.
+	AlsoReads []File
+	// FormerFiles are places where people put servers, but which the editor no longer reads, or never did.
+	FormerFiles []File
 	// Merges is set where entries of one name are merged key by key. Otherwise the last file's replaces the others.
 	Merges   bool
 	Switches []Switch
@@ -28,18 +32,34 @@ type Editor struct {
 	NextStep string
 	// PromptLink opens the editor's chat with a prompt typed in but not sent.
 	PromptLink *PromptLink
+	// ExtensionHosts are the builds of the editor that run VS Code's extensions.
+	ExtensionHosts []ExtensionHost
+}
+
+// Files lists every file in the editor's row.
+func (e *Editor) Files() []File {
+	files := slices.Concat(e.UserFiles, e.AlsoReads, e.FormerFiles)
+	if e.ProjectFile != nil {
+		files = append(files, *e.ProjectFile)
+	}
+	return files
 }
 
 // Path has forward slashes. It starts with a variable, or else is relative to a project's folder.
-// $HOME is the user's folder, $CONFIG the system's folder for settings, $XDGCONFIG is that folder as
-// Linux has it, $LINUXCONFIG is the same on Linux and nothing elsewhere, and $DOTCONFIG is ~/.config except
-// on Windows, where it is $CONFIG. Any other comes from the environment. A * matches folders that exist,
-// and a ? at the end asks that the file itself does.
+//
+//	$HOME         the user's folder
+//	$CONFIG       the system's folder for settings
+//	$XDGCONFIG    $XDG_CONFIG_HOME, or else ~/.config, on every system
+//	$LINUXCONFIG  $CONFIG on Linux, and nothing elsewhere
+//	$DOTCONFIG    $CONFIG on Windows, and ~/.config elsewhere
+//
+// Any other variable comes from the environment. A * matches folders that exist.
+// A path that ends in ? counts only if the file exists.
 type Path string
 
 // File is one config file of an editor.
 type File struct {
-	// Paths are alternatives. The first that stands for a place is the file, and the last is the usual one.
+	// Paths are alternatives. The first that expands to a path on this machine is used. The last is the usual one.
 	Paths   []Path
 	Dialect Dialect
 	// Optional files serve only some versions of the editor, and are written where their folder exists.
@@ -49,7 +69,7 @@ type File struct {
 	LockFolder bool
 	// Profiles says that each of VS Code's profiles may have a file like this one.
 	Profiles bool
-	// Beside is read as well as the editor's own file of its level, so a server belongs in only one of them.
+	// Beside says that the editor reads this file as well as its own of the same level. A server belongs in only one.
 	Beside bool
 	// Layer orders the files of an editor whose levels do not: a higher one overrides a lower.
 	Layer int
@@ -70,7 +90,7 @@ type Limits struct {
 	NameWithServer int // of the server's and the tool's names together
 	// PlainNames allows only letters, digits, _ and - in a name. Renames says that the editor mends any other itself.
 	PlainNames, Renames bool
-	// PlainServerNames allows a server's own name those, and : @ / and a dot.
+	// PlainServerNames allows only letters, digits and _ - : @ / . in a server's name.
 	PlainServerNames bool
 	// Draft07 asks for schemas that are valid in that draft, with "items" on every array.
 	Draft07 bool

@@ -1,23 +1,31 @@
 package editors
 
-// ExtensionHost is VS Code or one of its forks.
+import "slices"
+
+// ExtensionHost is a program that runs VS Code's extensions: VS Code itself, or one of its forks.
 type ExtensionHost struct {
 	Name string
-	// Program installs an extension. It is on PATH, or else in MacApp.
+	// Program installs an extension. It is on PATH, or else inside the macOS application MacApp.
 	Program, MacApp string
 	// Folders hold the installed extensions.
 	Folders []Path
+	// ListedLast puts the host after the others in lists. Otherwise hosts follow the order of their editors.
+	ListedLast bool
 }
 
-// ExtensionHosts lists them.
-var ExtensionHosts = []ExtensionHost{
-	{"VS Code", "code", "Visual Studio Code", []Path{"$VSCODE_EXTENSIONS", "$VSCODE_PORTABLE/extensions", "$HOME/.vscode/extensions", "$HOME/.vscode-server/extensions"}},
-	{"VS Code Insiders", "code-insiders", "", []Path{"$HOME/.vscode-insiders/extensions"}},
-	{"VSCodium", "codium", "VSCodium", []Path{"$HOME/.vscode-oss/extensions"}},
-	{"code-server", "code-server", "", []Path{"$XDG_DATA_HOME/code-server/extensions", "$HOME/.local/share/code-server/extensions"}},
-	{"Cursor", "cursor", "Cursor", []Path{"$HOME/.cursor/extensions"}},
-	{"Windsurf", "windsurf", "Windsurf", []Path{"$HOME/.windsurf/extensions"}},
-	{"Devin Desktop", "devin-desktop", "", []Path{"$HOME/.devin/extensions"}},
-	{"Kiro", "kiro", "", []Path{"$HOME/.kiro/extensions"}},
-	{"Bob", "bobide", "IBM Bob", []Path{"$HOME/.bobide/extensions"}},
+// ExtensionHosts lists the hosts of every editor in All.
+var ExtensionHosts = extensionHostsOf(All)
+
+func extensionHostsOf(editors []*Editor) []ExtensionHost {
+	var first, last []ExtensionHost
+	for _, editor := range editors {
+		for _, host := range editor.ExtensionHosts {
+			if host.ListedLast {
+				last = append(last, host)
+			} else {
+				first = append(first, host)
+			}
+		}
+	}
+	return slices.Concat(first, last)
 }

@@ -45,11 +45,11 @@ const (
 // Folder is a server's working folder.
 type Folder int
 
-// The folders. Without an open project, the first is the user's own.
+// The folders. Without an open project, ProjectFolder is the user's home.
 const (
 	ProjectFolder Folder = iota
 	HomeFolder
-	// AnyFolder is undefined. A launch from the root folder shows what depends on it.
+	// AnyFolder means that the editor promises none. We then launch from the root folder, which exposes relative paths.
 	AnyFolder
 )
 
@@ -121,7 +121,8 @@ var geminiLauncher = Launcher{
 			`CLIENT_ID|DB_URI|CONNECTION_STRING|DATABASE_URL|AWS_DEFAULT_REGION|AZURE_(?:CLIENT|TENANT)_ID|` +
 			`SLACK_WEBHOOK_URL|TWILIO_ACCOUNT_SID|GOOGLE_CLOUD_(?:PROJECT|ACCOUNT)|FIREBASE_PROJECT_ID)$`),
 		Values: regexp.MustCompile(`(?i)-----BEGIN (?:\w+ PRIVATE KEY|CERTIFICATE)|(?:https?|ftp|smtp)://[^:\s]+:[^@\s]+@|` +
-			`(?:gh[opsur]|github_pat)_\w{36}|AIzaSy[\w-]{33}|AKIA[A-Z0-9]{16}|eyJ[\w-]*\.[\w-]*\.|[sr]k_(?:live|test)_[a-z0-9]{24}|xox[abpr]-[a-z0-9-]`),
+			`(?:gh[opsur]|github_pat)_\w{36}|AIzaSy[\w-]{33}|AKIA[A-Z0-9]{16}|eyJ[\w-]*\.[\w-]*\.|[sr]k_(?:live|test)_[a-z0-9]{24}|` +
+			`xox[abpr]-[a-z0-9-]`),
 		Except: regexp.MustCompile(`(?i)^(?:GEMINI_CLI|GIT_CONFIG)_`),
 	},
 	Forbids: []string{

@@ -46,7 +46,10 @@ var geminiSwitches = []Switch{
 }
 
 var codexSwitches = []Switch{
-	{Paths: codexFile, TOML: true, Key: []string{"projects", ThisProject, "trust_level"}, Rule: OffByValue, Field: "untrusted", ProjectEntries: true},
+	{
+		Paths: codexFile, TOML: true, Key: []string{"projects", ThisProject, "trust_level"},
+		Rule: OffByValue, Field: "untrusted", ProjectEntries: true,
+	},
 }
 
 var opencodeSwitches = []Switch{
