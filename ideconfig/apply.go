@@ -2,7 +2,6 @@ package ideconfig
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -22,40 +21,62 @@ func (h History) Apply(label string, changes []*Change) { h.applyAll(label, chan
 func (h History) Continue(label string, changes []*Change) { h.applyAll(label, changes, true) }
 
 func (h History) applyAll(label string, changes []*Change, continues bool) {
-	var pending []*Change
-	latest := map[string]*Change{} // for each file
-	for _, change := range changes {
-		path := realPath(change.File.Path)
-		if i := slices.IndexFunc(pending, change.isSameEditAs); i >= 0 && change.Err == nil {
-			defer change.follow(pending[i])
-			continue
-		}
-		if earlier := latest[path]; earlier != nil && change.Err == nil {
-			if err := change.planFrom(earlier.after); err != nil {
-				change.fail(err)
-			}
-		}
-		if change.Err == nil && change.Action() != "none" {
-			pending, latest[path] = append(pending, change), change
-		}
-	}
+	pending, duplicates := sequence(changes)
 	if len(pending) == 0 {
 		return
 	}
 	if err := h.locked(func() error { return h.apply(label, pending, continues) }); err != nil {
 		for _, change := range pending {
-			change.fail(fmt.Errorf("it could not be backed up: %w", err))
+			change.fail(backupError(err))
 		}
+	}
+	for duplicate, original := range duplicates {
+		duplicate.copyOutcomeOf(original)
 	}
 }
 
-// isSameEditAs reports whether two editors share the entry, which is then written once.
-func (c *Change) isSameEditAs(other *Change) bool {
-	return c.File.Editor != other.File.Editor && slices.Equal(c.path(), other.path()) && c.renamedRoot == other.renamedRoot && c.File.isSameAs(other.File)
+// sequence picks the changes that must be written, and plans each again on top of the one before it in the same file.
+// Where two editors share an entry, it is written once: duplicates maps the second change to the first.
+func sequence(changes []*Change) (pending []*Change, duplicates map[*Change]*Change) {
+	duplicates = map[*Change]*Change{}
+	lastInFile := map[string]*Change{}
+	for _, change := range changes {
+		if change.Err != nil {
+			continue
+		}
+		if i := slices.IndexFunc(pending, change.isSameEditAs); i >= 0 {
+			duplicates[change] = pending[i]
+			continue
+		}
+		path := realPath(change.File.Path)
+		if earlier := lastInFile[path]; earlier != nil {
+			if err := change.planFrom(earlier.after); err != nil {
+				change.fail(err)
+				continue
+			}
+		}
+		if change.Action() != "none" {
+			pending = append(pending, change)
+			lastInFile[path] = change
+		}
+	}
+	return pending, duplicates
 }
 
-func (c *Change) follow(made *Change) {
-	c.Err, c.before, c.after, c.beforeEntry, c.afterEntry = made.Err, made.before, made.after, made.beforeEntry, made.afterEntry
+func backupError(err error) error { return fmt.Errorf("it could not be backed up: %w", err) }
+
+// isSameEditAs reports whether the two changes are to one entry that two editors share.
+func (c *Change) isSameEditAs(other *Change) bool {
+	return c.File.Editor != other.File.Editor &&
+		slices.Equal(c.path(), other.path()) &&
+		c.renamedRoot == other.renamedRoot &&
+		c.File.isSameAs(other.File)
+}
+
+func (c *Change) copyOutcomeOf(original *Change) {
+	c.Err = original.Err
+	c.before, c.after = original.before, original.after
+	c.beforeEntry, c.afterEntry = original.beforeEntry, original.afterEntry
 }
 
 func (c *Change) fail(err error) {
@@ -79,8 +100,7 @@ func (h History) locked(run func() error) error {
 
 // apply records the edit before it touches a file, so that a crash never leaves one without its backup.
 func (h History) apply(label string, changes []*Change, continues bool) error {
-	newest := append(h.numbers(), 0)[0]
-	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(newest + 1)}
+	edit := &record{Format: recordFormat, Label: label, At: time.Now().UTC(), dir: h.folder(h.nextNumber())}
 	edit.Continues = continues && h.Last() == label
 	if err := h.begin(edit, changes); err != nil {
 		return errors.Join(err, os.RemoveAll(edit.dir))
@@ -92,9 +112,11 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 			change.fail(&FileError{Path: change.File.Path, Err: reason, Next: "Mend that first."})
 			continue
 		}
-		if err := h.land(edit, i, change); err != nil {
+		if err := h.writeWithRetries(edit, i, change); err != nil {
 			change.fail(err)
-		} else if change.Action() != "none" {
+			continue
+		}
+		if change.Action() != "none" {
 			removeEmpty(change.emptyFolders)
 			done = append(done, edit.Files[i])
 		}
@@ -104,38 +126,43 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 	return nil
 }
 
-// land writes one change. Where another program has saved the file since, it plans the change again on what they saved.
-func (h History) land(edit *record, index int, change *Change) error {
-	const mostAttempts = 25
-	for range mostAttempts {
+// writeWithRetries writes one change. If another program has saved the file since, it plans the change again on their text.
+func (h History) writeWithRetries(edit *record, index int, change *Change) error {
+	const maxAttempts = 25
+	for range maxAttempts {
 		err := h.write(edit.Files[index], change)
 		if !errors.Is(err, errChanged) {
 			return err
 		}
-		if err := change.planAgain(); err != nil || change.Action() == "none" {
+		if err := change.planAgain(); err != nil {
 			return err
 		}
-		if edit.Files[index], err = h.backUp(edit, index, change); err == nil {
-			err = edit.save()
+		if change.Action() == "none" {
+			return nil
 		}
+		edit.Files[index], err = h.backUp(edit, index, change)
 		if err != nil {
-			return fmt.Errorf("it could not be backed up: %w", err)
+			return backupError(err)
+		}
+		if err := edit.save(); err != nil {
+			return backupError(err)
 		}
 	}
 	return errStillBeingSaved(change.File.Path)
 }
 
 func (h History) write(s step, change *Change) error {
-	isOthers := touchedWithin(s.Path, quietTime) && !h.wrote(s.Path, change.before)
-	if isOthers && s.TOML {
+	justSavedByOthers := touchedWithin(s.Path, quietTime) && !h.wrote(s.Path, change.before)
+	if justSavedByOthers && s.TOML {
 		if err := awaitQuiet(s.Path); err != nil {
 			return err
 		}
 	}
 	replacement := s.swap(change.before, change.after)
-	replacement.watch = isOthers && touchedWithin(s.Path, watchTime)
+	replacement.watch = justSavedByOthers && touchedWithin(s.Path, watchTime)
 	if s.MadePrivate {
-		replacement.mode, replacement.setsMode = s.Mode&^othersAccess, true
+		replacement.mode = s.Mode &^ othersAccess
+		replacement.setsMode = true
 	}
 	if err := replacement.run(); err != nil {
 		return err
@@ -153,6 +180,7 @@ func (h History) wrote(path string, found content) bool {
 	return edit != nil
 }
 
+// begin makes the edit's folder, with its record and a backup of each file.
 func (h History) begin(edit *record, changes []*Change) error {
 	if err := os.Mkdir(edit.dir, 0o700); err != nil {
 		return err
@@ -169,20 +197,25 @@ func (h History) begin(edit *record, changes []*Change) error {
 
 // backUp keeps the file as the change found it, and describes the step.
 func (h History) backUp(edit *record, index int, change *Change) (step, error) {
-	file, rootPath := change.File, change.File.rootPath()
+	file := change.File
+	rootPath := file.rootPath()
 	last := len(rootPath) - 1
 	s := step{
-		Editor: file.Editor.ID, Path: file.Path, TOML: file.Dialect().TOML,
-		Under: rootPath[:last], Root: rootPath[last], Name: change.Name, RenamedRoot: change.renamedRoot,
-		Mode: privateFile, MadePrivate: change.MakesPrivate, LockFolder: file.spec.LockFolder,
-		Added: change.Action() == "add", AfterEntry: change.afterEntry, AfterHash: change.after.hash(),
-		NewFolders: missingFolders(realPath(file.Path)), Made: h.madeBy(change, edit.Files[:index]),
-	}
-	if file.Project != "" {
-		s.Mode = sharedFile
-	}
-	if info, err := os.Stat(file.Path); err == nil {
-		s.Mode = info.Mode().Perm()
+		Editor:      file.Editor.ID,
+		Path:        file.Path,
+		TOML:        file.Dialect().TOML,
+		Under:       rootPath[:last],
+		Root:        rootPath[last],
+		Name:        change.Name,
+		RenamedRoot: change.renamedRoot,
+		Mode:        modeOf(file),
+		MadePrivate: change.MakesPrivate,
+		LockFolder:  file.spec.LockFolder,
+		Added:       change.Action() == "add",
+		AfterEntry:  change.afterEntry,
+		AfterHash:   change.after.hash(),
+		NewFolders:  missingFolders(realPath(file.Path)),
+		Created:     h.createdBy(change, edit.Files[:index]),
 	}
 	if !change.before.exists {
 		return s, nil
@@ -191,11 +224,15 @@ func (h History) backUp(edit *record, index int, change *Change) (step, error) {
 	return s, atomicwriter.WriteFile(filepath.Join(edit.dir, s.Backup), change.before.data, privateFile)
 }
 
-func (c content) hash() string {
-	if !c.exists {
-		return "absent"
+// modeOf is the file's permissions, or those that it will get if it is new.
+func modeOf(file File) os.FileMode {
+	if info, err := os.Stat(file.Path); err == nil {
+		return info.Mode().Perm()
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(c.data))
+	if file.Project != "" {
+		return sharedFile
+	}
+	return privateFile
 }
 
 func (s step) swap(from, to content) swap {

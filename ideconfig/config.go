@@ -3,7 +3,6 @@ package ideconfig
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
@@ -24,74 +23,85 @@ type Config struct {
 	Rejected error
 }
 
-// roots are the keys under which some editor keeps its servers.
-var roots = []string{"mcpServers", "servers", "context_servers", "mcp_servers", "mcp"}
-
-func isRoot(key string) bool {
-	return slices.ContainsFunc(roots, func(root string) bool { return strings.EqualFold(root, strings.TrimSpace(key)) })
-}
-
 // Read reads a file. It launches and calls nothing, so it is safe on anybody's file.
 func Read(file File) Config {
 	config := Config{File: file, Exists: exists(file.Path)}
-	found, err := readContent(file.Path)
-	var parsed document
-	if err == nil {
-		parsed, err = parse(found.data, file.Dialect().TOML)
-	}
-	if err != nil {
+	if err := config.read(); err != nil {
 		config.Err = fileError(file.Path, err)
-		return config
-	}
-	root := parsed.Get(file.rootPath()...)
-	if root.Exists() && !root.IsObject() {
-		shape := "an object, in braces"
-		if file.Dialect().TOML {
-			shape = "a table"
-		}
-		config.Err = fileError(file.Path, parsed.errorAt(fmt.Sprintf("%q must be %s", file.Root(), shape), file.rootPath()...))
-		return config
-	}
-	if found.exists {
-		config.Rejected = parsed.rejection(file.Dialect())
-	}
-	config.readRoot(root)
-	for key, value := range parsed.Get(file.sectionPath()...).Members() {
-		under := file
-		switch {
-		case key == file.Root() && value != root:
-			config.Overwritten = append(config.Overwritten, readEntries(file, value)...)
-		case key != file.Root() && isRoot(key):
-			under.root = key
-			config.addMisplaced(under, value)
-		}
 	}
 	return config
 }
 
-// readRoot tells the servers under the root from the settings, and from a container of further servers.
+func (c *Config) read() error {
+	file, dialect := c.File, c.File.Dialect()
+	found, err := readContent(file.Path)
+	if err != nil {
+		return err
+	}
+	parsed, err := parse(found.data, dialect.TOML)
+	if err != nil {
+		return err
+	}
+	root := parsed.Get(file.rootPath()...)
+	if root.Exists() && !root.IsObject() {
+		shape := "an object, in braces"
+		if dialect.TOML {
+			shape = "a table"
+		}
+		return parsed.errorAt(fmt.Sprintf("%q must be %s", file.Root(), shape), file.rootPath()...)
+	}
+	if found.exists {
+		c.Rejected = parsed.rejection(dialect)
+	}
+	c.readRoot(root)
+	c.readOtherRoots(parsed.Get(file.sectionPath()...), root)
+	return nil
+}
+
+// readOtherRoots finds the servers that the editor misses: in an earlier block of its root key, or under another editor's.
+func (c *Config) readOtherRoots(section, root jsonc.Value) {
+	for key, value := range section.Members() {
+		isOwnKey := key == c.File.Root()
+		switch {
+		case isOwnKey && value != root:
+			c.Overwritten = append(c.Overwritten, readEntries(c.File, value)...)
+		case !isOwnKey && isRootKey(key):
+			under := c.File
+			under.root = key
+			c.addMisplaced(under, value)
+		}
+	}
+}
+
+// readRoot reads the servers under the root key. That may also hold settings, and containers of further servers.
 func (c *Config) readRoot(root jsonc.Value) {
 	dialect := c.File.Dialect()
 	var containers []string
-	c.Entries = slices.DeleteFunc(readEntries(c.File, root), func(entry Entry) bool {
+	for _, entry := range readEntries(c.File, root) {
 		value := root.Get(entry.Name)
+		isSetting := slices.Contains(dialect.Settings, entry.Name) && !isEntry(value)
 		if isContainer(entry.Name, value, dialect) {
 			containers = append(containers, entry.Name)
-			return true
+		} else if !isSetting {
+			c.Entries = append(c.Entries, entry)
 		}
-		return slices.Contains(dialect.Settings, entry.Name) && !isEntry(value)
-	})
+	}
 	for _, name := range containers {
-		inside := c.File
-		inside.container = name
-		if name != dialect.Container {
-			c.addMisplaced(inside, root.Get(name))
-			continue
-		}
-		for _, entry := range readEntries(inside, root.Get(name)) {
-			if _, isOutside := c.Entry(entry.Name); !isOutside {
-				c.Entries = append(c.Entries, entry)
-			}
+		c.readContainer(name, root.Get(name))
+	}
+}
+
+// readContainer adds the servers in a container. An entry of the same name outside it wins.
+func (c *Config) readContainer(name string, container jsonc.Value) {
+	inside := c.File
+	inside.container = name
+	if name != c.File.Dialect().Container {
+		c.addMisplaced(inside, container)
+		return
+	}
+	for _, entry := range readEntries(inside, container) {
+		if !hasEntryNamed(c.Entries, entry.Name) {
+			c.Entries = append(c.Entries, entry)
 		}
 	}
 }
@@ -114,27 +124,36 @@ func isContainer(name string, value jsonc.Value, dialect editors.Dialect) bool {
 
 func (c *Config) addMisplaced(under File, object jsonc.Value) {
 	for _, entry := range readEntries(under, object) {
-		isKnown := func(other Entry) bool { return other.Name == entry.Name }
-		switch {
-		case under.container == "" && isContainer(entry.Name, object.Get(entry.Name), editors.Dialect{}):
+		value := object.Get(entry.Name)
+		if under.container == "" && isContainer(entry.Name, value, editors.Dialect{}) {
 			inside := under
 			inside.container = entry.Name
-			c.addMisplaced(inside, object.Get(entry.Name))
-		case entry.HasTarget() && !slices.ContainsFunc(c.Entries, isKnown) && !slices.ContainsFunc(c.Misplaced, isKnown):
+			c.addMisplaced(inside, value)
+			continue
+		}
+		if entry.HasTarget() && !hasEntryNamed(c.Entries, entry.Name) && !hasEntryNamed(c.Misplaced, entry.Name) {
 			c.Misplaced = append(c.Misplaced, entry)
 		}
 	}
 }
 
-func readEntries(file File, root jsonc.Value) (entries []Entry) {
-	position := map[string]int{}
+func hasEntryNamed(entries []Entry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name == name })
+}
+
+// readEntries reads each member of root. A repeated name keeps its first position and its last value.
+func readEntries(file File, root jsonc.Value) []Entry {
+	var entries []Entry
+	positions := map[string]int{}
 	for name, value := range root.Members() {
 		entry := readEntry(file, name, value)
-		_, entry.Repeated = position[name]
-		if !entry.Repeated {
-			position[name], entries = len(entries), append(entries, Entry{})
+		if position, isRepeated := positions[name]; isRepeated {
+			entry.Repeated = true
+			entries[position] = entry
+			continue
 		}
-		entries[position[name]] = entry
+		positions[name] = len(entries)
+		entries = append(entries, entry)
 	}
 	return entries
 }

@@ -9,22 +9,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"mcpdesk/runtime/redact"
+	"unicode"
 )
 
 var notInVariableName = regexp.MustCompile(`[^A-Z0-9]+`)
 
+// variableName makes a valid name for an environment variable out of any words.
 func variableName(words ...string) string {
-	name := strings.Trim(notInVariableName.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
-	if name == "" || name[0] <= '9' {
+	name := strings.ToUpper(strings.Join(words, "_"))
+	name = notInVariableName.ReplaceAllString(name, "_")
+	name = strings.Trim(name, "_")
+	if name == "" || unicode.IsDigit(rune(name[0])) {
 		return "MCP_" + name
 	}
 	return name
 }
 
-// ThroughConnect is a server with a URL as a command: `connect`, of the program that via names.
-// Any arguments of via come last. A header's value goes in a variable, as arguments are public.
+// ThroughConnect turns a server with a URL into a command that runs `connect`. via is this program, and any
+// arguments of via come last. A header's value goes in a variable, because other users can see arguments.
 func (s Server) ThroughConnect(via Server) Server {
 	through := Server{Name: s.Name, Command: via.Command, Args: []string{"connect", s.URL}, Env: map[string]string{}, Approved: s.Approved}
 	if s.SSE {
@@ -33,20 +35,24 @@ func (s Server) ThroughConnect(via Server) Server {
 	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
 		value := s.Headers[name]
 		if mentionsEnv(value) {
-			value = Entry{Server: Server{URL: value}}.mapVariables(func(v variable) string {
-				if v.isEnv() {
-					return "${" + v.name + "}"
-				}
-				return v.text
-			}).URL
+			value = mapVariablesIn(value, spellForConnect)
 		} else {
 			holder := variableName("HEADER", name)
-			through.Env[holder], value = value, "${"+holder+"}"
+			through.Env[holder] = value
+			value = "${" + holder + "}"
 		}
 		through.Args = append(through.Args, "--header", name+":"+value)
 	}
 	through.Args = append(through.Args, via.Args...)
 	return through
+}
+
+// spellForConnect writes a variable of the environment as ${NAME}, the one form that `connect` fills in.
+func spellForConnect(v variable) string {
+	if v.isEnv() {
+		return "${" + v.name + "}"
+	}
+	return v.text
 }
 
 // MovedTo is what to write over an entry so that it calls another URL or transport, by itself or through connect.
@@ -61,6 +67,7 @@ func (e Entry) MovedTo(url string, sse bool, via Server) Server {
 	}
 	moved.Headers = e.withNamedAsVariables().Headers
 	through := moved.ThroughConnect(via)
+	// An empty value removes the header from the entry. It has moved into the arguments.
 	through.Headers = map[string]string{}
 	for name := range e.Headers {
 		through.Headers[name] = ""
@@ -137,15 +144,16 @@ func (s Server) upstreamWith(variables map[string]string) (upstream Server, isCo
 	if !isConnect || !s.RunsMCPDesk() {
 		return Server{}, false
 	}
+	fillIn := func(v variable) string {
+		if value, isSet := variables[v.name]; isSet && strings.HasPrefix(v.text, "${") {
+			return value
+		}
+		return v.text
+	}
 	upstream = Server{Name: s.Name, URL: line.url, SSE: line.sse, Headers: map[string]string{}}
 	for _, header := range line.headers {
 		name, value, _ := strings.Cut(header, ":")
-		upstream.Headers[strings.TrimSpace(name)] = redact.VariablePattern.ReplaceAllStringFunc(strings.TrimSpace(value), func(text string) string {
-			if value, isSet := variables[parseVariable(text).name]; isSet && strings.HasPrefix(text, "${") {
-				return value
-			}
-			return text
-		})
+		upstream.Headers[strings.TrimSpace(name)] = replaceVariables(strings.TrimSpace(value), fillIn)
 	}
 	return upstream, true
 }

@@ -18,65 +18,79 @@ func (c *Change) Diff() string {
 		return ""
 	}
 	if c.Name == "" && c.Action() != "none" {
-		return udiff.Unified(c.File.Path, c.File.Path, c.summary[0]+"\n", c.summary[1]+"\n")
+		return udiff.Unified(c.File.Path, c.File.Path, c.summary.before+"\n", c.summary.after+"\n")
 	}
-	show := func(entry jsonc.Verbatim) string {
-		if entry == "" {
-			return ""
-		}
-		if c.File.Dialect().TOML {
-			return tomledit.Table(maskValue("", parseFragment(entry)), c.path()...)
-		}
-		return jsonc.Format(c.Name) + ": " + jsonc.Format(maskValue("", parseFragment(entry))) + "\n"
+	return udiff.Unified(c.File.Path, c.File.Path, c.maskedText(c.beforeEntry), c.maskedText(c.afterEntry))
+}
+
+// maskedText is one side of the diff: the entry under its name, in the file's format.
+func (c *Change) maskedText(entry jsonc.Verbatim) string {
+	if entry == "" {
+		return ""
 	}
-	return udiff.Unified(c.File.Path, c.File.Path, show(c.beforeEntry), show(c.afterEntry))
+	masked := maskValue("", parseFragment(entry))
+	if c.File.Dialect().TOML {
+		return tomledit.Table(masked, c.path()...)
+	}
+	return jsonc.Format(c.Name) + ": " + jsonc.Format(masked) + "\n"
 }
 
 // plainKeys are the members of an entry whose text may be shown. Any other might be a secret.
-var plainKeys = append([]string{"type", "command", "args", "cwd", "envFile", "alwaysAllow", "autoApprove", envVarsKey, bearerKey}, urlKeys...)
+var plainKeys = slices.Concat(urlKeys, approveKeys, []string{"type", "command", "args", "cwd", "envFile", envVarsKey, bearerKey})
 
+// maskValue is the value under key, with all that might be a secret masked.
 func maskValue(key string, value jsonc.Value) any {
 	if value.IsObject() {
 		object := jsonc.Object{}
 		for name, member := range value.Members() {
-			shown := any(redact.Mask)
-			text := textOf(member)
-			v, isVariable := asWholeVariable(strings.TrimPrefix(text, "Bearer "))
-			if isVariable && v.fallback == "" || key == envHeadersKey {
-				shown = text
-			} else if !slices.Contains(envKeys, key) && !slices.Contains(headersKeys, key) {
-				shown = maskValue(name, member)
-			}
-			object = append(object, jsonc.Member{Name: name, Value: shown})
+			object = append(object, jsonc.Member{Name: name, Value: maskMember(key, name, member)})
 		}
 		return object
 	}
 	var decoded any
 	_ = value.Decode(&decoded) // it has been parsed; at worst it shows as null
-	var list []string
+	isPlain := slices.Contains(plainKeys, key)
 	switch decoded := decoded.(type) {
 	case string:
-		if slices.Contains(plainKeys, key) {
+		if isPlain {
 			return redact.Text(decoded)
 		}
+		return redact.Mask
 	case []any:
-		if slices.Contains(plainKeys, key) && value.Decode(&list) == nil {
+		var list []string
+		if isPlain && value.Decode(&list) == nil {
 			return maskList(key, list)
 		}
+		return redact.Mask
 	default:
 		return decoded
 	}
-	return redact.Mask
+}
+
+// maskMember masks one member of the object under parentKey. A value that only names a variable is no secret.
+func maskMember(parentKey, name string, member jsonc.Value) any {
+	text := textOf(member)
+	v, isVariable := asWholeVariable(strings.TrimPrefix(text, "Bearer "))
+	switch {
+	case isVariable && v.fallback == "", parentKey == envHeadersKey:
+		return text
+	case slices.Contains(envKeys, parentKey), slices.Contains(headersKeys, parentKey):
+		return redact.Mask
+	}
+	return maskValue(name, member)
 }
 
 func maskList(key string, list []string) []string {
 	if key == "command" {
 		return redact.Args(list)
 	}
-	return redact.Args(append([]string{"command"}, list...))[1:]
+	// redact.Args expects a command as the first word.
+	masked := redact.Args(append([]string{"command"}, list...))
+	return masked[1:]
 }
 
 // Outline is the entry's text on one line, with its secrets masked. It serves for one that has no command or URL to show.
 func (e Entry) Outline() string {
-	return strings.Join(strings.Fields(jsonc.Format(maskValue("", parseFragment(e.text)))), " ")
+	text := jsonc.Format(maskValue("", parseFragment(e.text)))
+	return strings.Join(strings.Fields(text), " ")
 }

@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,6 +59,13 @@ func (c content) equal(other content) bool {
 	return c.exists == other.exists && bytes.Equal(c.data, other.data)
 }
 
+func (c content) hash() string {
+	if !c.exists {
+		return "absent"
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(c.data))
+}
+
 func readContent(path string) (content, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -91,10 +99,11 @@ func ReadDocument(path string) (*jsonc.Document, error) {
 // WriteDocument replaces a file atomically. Its permissions stay, and so does a symbolic link to it.
 func WriteDocument(path string, document *jsonc.Document) error {
 	found, err := readContent(path)
-	if err == nil {
-		err = swap{path: path, from: found, to: content{data: document.Bytes(), exists: true}, mode: privateFile}.run()
-	}
 	if err != nil {
+		return fileError(path, err)
+	}
+	replacement := swap{path: path, from: found, to: content{data: document.Bytes(), exists: true}, mode: privateFile}
+	if err := replacement.run(); err != nil {
 		return fileError(path, err)
 	}
 	return nil
@@ -102,8 +111,8 @@ func WriteDocument(path string, document *jsonc.Document) error {
 
 // realPath follows symbolic links, even to a file or through a folder that does not exist yet.
 func realPath(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
+	const maxLinks = 40
+	for range maxLinks {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			return resolved
 		}
@@ -116,11 +125,17 @@ func realPath(path string) string {
 		if err != nil || isLinkLoop(path) {
 			return filepath.Join(folder, filepath.Base(path))
 		}
-		if path = target; !filepath.IsAbs(target) {
-			path = filepath.Join(folder, target)
-		}
+		path = absoluteFrom(folder, target)
 	}
 	return path
+}
+
+// absoluteFrom joins a relative path to folder, and leaves an absolute one as it is.
+func absoluteFrom(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
 }
 
 func isLinkLoop(path string) bool {
@@ -169,15 +184,21 @@ func removeEmpty(folders []string) {
 // takeLockFolder waits for its turn among the writers of an editor's file. Like them, it takes over
 // a lock that has been held for ten seconds.
 func takeLockFolder(path string) (release func(), err error) {
-	const stale = 10 * time.Second
+	const staleAfter = 10 * time.Second
 	lock := path + ".lock"
-	for deadline := time.Now().Add(stale + time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if err = os.Mkdir(lock, 0o700); !errors.Is(err, fs.ErrExist) {
-			return func() { _ = os.Remove(lock) }, err
+	deadline := time.Now().Add(staleAfter + time.Second)
+	for time.Now().Before(deadline) {
+		err := os.Mkdir(lock, 0o700)
+		if err == nil {
+			return func() { _ = os.Remove(lock) }, nil
 		}
-		if info, err := os.Stat(lock); err == nil && info.IsDir() && time.Since(info.ModTime()) > stale {
+		if !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
+		if info, err := os.Stat(lock); err == nil && info.IsDir() && time.Since(info.ModTime()) > staleAfter {
 			_ = os.RemoveAll(lock) // if this fails, the wait runs out
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	return nil, fmt.Errorf("the editor is holding %s", lock)
 }

@@ -16,8 +16,8 @@ type document interface {
 	Get(path ...string) jsonc.Value
 	set(value any, path ...string) (document, error)
 	remove(path ...string) (document, error)
-	// take is set with the value that another document of the same format has, comments and all.
-	take(from document, fromPath, path []string) (document, error)
+	// copyFrom sets path to the value at fromPath in another document of the same format, with its comments.
+	copyFrom(from document, fromPath, path []string) (document, error)
 	errorAt(reason string, path ...string) error
 	// rejection says why an editor of the dialect will refuse the file although we can read it.
 	rejection(editors.Dialect) error
@@ -40,7 +40,7 @@ func (d jsonDocument) set(value any, path ...string) (document, error) {
 
 func (d jsonDocument) remove(path ...string) (document, error) { return asJSON(d.Delete(path...)) }
 
-func (d jsonDocument) take(from document, fromPath, path []string) (document, error) {
+func (d jsonDocument) copyFrom(from document, fromPath, path []string) (document, error) {
 	return d.set(from.Get(fromPath...).Text(), path...)
 }
 
@@ -82,12 +82,15 @@ func (d tomlDocument) set(value any, path ...string) (document, error) {
 
 func (d tomlDocument) remove(path ...string) (document, error) { return asTOML(d.Delete(path...)) }
 
-func (d tomlDocument) take(from document, fromPath, path []string) (document, error) {
+func (d tomlDocument) copyFrom(from document, fromPath, path []string) (document, error) {
 	wanted := from.Get(fromPath...).Text()
-	if whole, err := d.SetTables(from.(tomlDocument).Tables(fromPath, path), path...); err == nil && sameJSON(whole.Get(path...).Text(), wanted) {
-		return tomlDocument{whole}, nil
+	tables := from.(tomlDocument).Tables(fromPath, path)
+	copied, err := d.SetTables(tables, path...)
+	if err == nil && sameJSON(copied.Get(path...).Text(), wanted) {
+		return tomlDocument{copied}, nil
 	}
-	return d.set(wanted, path...) // it was not written as tables, or cannot be here
+	// The value was not written as tables, or tables cannot stand here. Its comments are lost.
+	return d.set(wanted, path...)
 }
 
 func (d tomlDocument) errorAt(reason string, path ...string) error { return d.ErrorAt(reason, path...) }

@@ -1,7 +1,6 @@
 package ideconfig
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -31,12 +30,12 @@ type Entry struct {
 	Fault error
 
 	urlKey    string
-	misspelt  string   // how it has another editor's shape, which this one refuses
+	misspelt  string   // says in what way it has another editor's shape, which this editor refuses
 	ignored   []string // keys that we read, and its editor does not
 	extras    []string // the keys that mean nothing to us
 	named     namedVariables
 	inherited []string // variables to leave out of the file, as the editor passes them on by itself
-	dropsCwd  bool     // has an update take that key out
+	dropsCwd  bool     // makes an update remove "cwd"
 	text      jsonc.Verbatim
 }
 
@@ -47,44 +46,7 @@ type namedVariables struct {
 	headers map[string]string
 }
 
-// The keys under which some editor keeps a part of an entry.
-var (
-	urlKeys     = []string{"url", "serverUrl", "httpUrl", "httpURL"}
-	envKeys     = []string{"env", "environment"}
-	headersKeys = []string{"headers", "http_headers"}
-	knownKeys   = slices.Concat(urlKeys, envKeys, headersKeys, []string{
-		"type", "transport", "command", "args", "cwd", "envFile", "disabled", "enabled", "name", "source", envVarsKey, bearerKey, envHeadersKey,
-	})
-)
-
-const (
-	nestKey       = "transport"
-	envVarsKey    = "env_vars"
-	bearerKey     = "bearer_token_env_var"
-	envHeadersKey = "env_http_headers"
-)
-
-func envKey(dialect editors.Dialect) string { return cmp.Or(dialect.EnvKey, envKeys[0]) }
-
-func headersKey(dialect editors.Dialect) string { return cmp.Or(dialect.HeadersKey, headersKeys[0]) }
-
-// connectionPath leads from an entry to the object that holds its command or URL.
-func connectionPath(entry jsonc.Value) []string {
-	if entry.Get(nestKey).IsObject() {
-		return []string{nestKey}
-	}
-	return nil
-}
-
-// keyAmong is own, unless the object has only one of the others.
-func keyAmong(object jsonc.Value, own string, others []string) string {
-	if i := slices.IndexFunc(others, func(key string) bool { return object.Get(key).Exists() }); i >= 0 && !object.Get(own).Exists() {
-		return others[i]
-	}
-	return own
-}
-
-// readEntry takes any editor's shape, and notes where that is not this one's.
+// readEntry reads an entry in any editor's shape, and notes where that differs from the shape of the file's editor.
 func readEntry(file File, name string, value jsonc.Value) Entry {
 	e := Entry{Server: Server{Name: name}, File: file, text: value.Text()}
 	connection := value.Get(connectionPath(value)...)
@@ -113,7 +75,8 @@ func (e *Entry) explainMissingTarget(value jsonc.Value) {
 	e.FromExtension = dialect.ExtensionKey != "" && value.Get(dialect.ExtensionKey).Exists()
 	// Some editors let a project switch off a server that it does not define.
 	isSwitch := dialect.EnabledKey != "" && value.Get(dialect.EnabledKey).Text() == "false"
-	if e.FromExtension || isSwitch && (dialect.BadEntry == editors.ThatAlone || dialect.Schema.SwitchAlone) {
+	allowsSwitch := dialect.BadEntry == editors.ThatAlone || dialect.Schema.SwitchAlone
+	if e.FromExtension || (isSwitch && allowsSwitch) {
 		return
 	}
 	e.Fault = errors.New("it has neither a command nor a URL")
@@ -134,16 +97,25 @@ func (e *Entry) readConnection(connection, whole jsonc.Value) {
 	e.Env = e.readMap(connection, envKey(dialect), envKeys)
 	e.Headers = e.readMap(connection, headersKey(dialect), headersKeys)
 	e.readCommand(connection)
-	if key := keyAmong(connection, dialect.URLKey, urlKeys); connection.Get(key).Exists() {
+	if key := spellingIn(connection, dialect.URLKey, urlKeys); connection.Get(key).Exists() {
 		e.urlKey = key
 		e.read(connection, key, "a string", &e.URL)
 	}
 	if e.Command != "" && e.URL != "" {
 		e.chooseTransport()
 	}
-	ignoresSSE := dialect.IgnoresOtherTypes && dialect.SSEType == ""
+	e.SSE = e.Command == "" && e.isTakenForSSE(whole)
+}
+
+// isTakenForSSE reports whether the editor would call the entry's URL over the legacy transport.
+func (e *Entry) isTakenForSSE(whole jsonc.Value) bool {
+	dialect := e.File.Dialect()
+	if e.Type == "" && dialect.Untyped == editors.IsSSE {
+		return true
+	}
 	saysSSE := e.Type == "sse" || whole.Get(nestKey).Text() == `"sse"`
-	e.SSE = e.Command == "" && (saysSSE && !ignoresSSE || e.Type == "" && dialect.Untyped == editors.IsSSE)
+	ignoresSSE := dialect.IgnoresOtherTypes && dialect.SSEType == ""
+	return saysSSE && !ignoresSSE
 }
 
 // chooseTransport keeps the one of a command and a URL that the editor would use.
@@ -192,53 +164,77 @@ func (e *Entry) readNamedVariables(value jsonc.Value) {
 	e.named.headers = readStrings(value.Get(envHeadersKey))
 }
 
+// read decodes one key into target. If its value is of another kind, the fault says that it must be shape.
 func (e *Entry) read(from jsonc.Value, key, shape string, target any) {
 	if from.Get(key).Decode(target) != nil {
-		e.Fault = cmp.Or(e.Fault, fmt.Errorf("%q must be %s", key, shape))
+		e.noteFault(fmt.Errorf("%q must be %s", key, shape))
 	}
 }
 
-func (e *Entry) readMap(connection jsonc.Value, own string, spellings []string) map[string]string {
-	key := keyAmong(connection, own, spellings)
+// noteFault keeps the first fault.
+func (e *Entry) noteFault(fault error) {
+	if e.Fault == nil {
+		e.Fault = fault
+	}
+}
+
+func (e *Entry) readMap(connection jsonc.Value, own string, others []string) map[string]string {
+	key := spellingIn(connection, own, others)
 	if key != own {
 		e.ignored = append(e.ignored, key)
 	}
-	switch object := connection.Get(key); {
+	object := connection.Get(key)
+	switch {
 	case e.File.Dialect().Schema.TakesLists && hasShape(object, editors.Strings):
 		e.IgnoredList = key
 	case object.Exists() && !object.IsObject() && object.Text() != "null":
-		e.Fault = cmp.Or(e.Fault, fmt.Errorf("%q must be an object of names and values", key))
+		e.noteFault(fmt.Errorf("%q must be an object of names and values", key))
 	}
-	return readStrings(connection.Get(key))
+	return readStrings(object)
 }
 
+// readCommand reads "command" in each of its three shapes.
 func (e *Entry) readCommand(connection jsonc.Value) {
-	command, dialect := connection.Get("command"), e.File.Dialect()
 	e.Args = e.readWords(connection, "args")
+	command := connection.Get("command")
 	switch {
-	case !command.Exists():
-	case command.Get("path").Exists(): // as Zed had it, and still migrates
-		e.read(command, "path", "a string", &e.Command)
-		e.read(command, "args", "an array of strings", &e.Args)
-		maps.Copy(e.Env, readStrings(command.Get("env")))
-		if dialect.ExtensionKey == "" {
-			e.misspelt = `its "command" is an object, which only Zed reads`
-		}
+	case command.Get("path").Exists():
+		e.readCommandObject(command)
 	case len(command.Items()) > 0:
-		words := e.readWords(connection, "command")
-		if !dialect.CommandArray {
-			e.misspelt = `its "command" is an array, and this editor needs a string and "args"`
-		} else if len(e.Args) > 0 {
-			e.ignored = append(e.ignored, "args")
-		}
-		e.Command, e.Args = words[0], slices.Concat(words[1:], e.Args)
-	default:
-		e.read(connection, "command", "a string", &e.Command)
-		if dialect.CommandArray {
-			e.misspelt = `its "command" is a string, and this editor needs one array with the arguments`
-		} else if dialect.NeedsArgs && !connection.Get("args").Exists() {
-			e.misspelt = `it has no "args", which this editor needs even when empty`
-		}
+		e.readCommandArray(connection)
+	case command.Exists():
+		e.readCommandString(connection)
+	}
+}
+
+// readCommandObject reads Zed's former shape, which Zed still migrates.
+func (e *Entry) readCommandObject(command jsonc.Value) {
+	e.read(command, "path", "a string", &e.Command)
+	e.read(command, "args", "an array of strings", &e.Args)
+	maps.Copy(e.Env, readStrings(command.Get("env")))
+	if e.File.Dialect().ExtensionKey == "" {
+		e.misspelt = `its "command" is an object, which only Zed reads`
+	}
+}
+
+func (e *Entry) readCommandArray(connection jsonc.Value) {
+	words := e.readWords(connection, "command")
+	if !e.File.Dialect().CommandArray {
+		e.misspelt = `its "command" is an array, and this editor needs a string and "args"`
+	} else if len(e.Args) > 0 {
+		e.ignored = append(e.ignored, "args")
+	}
+	e.Command = words[0]
+	e.Args = slices.Concat(words[1:], e.Args)
+}
+
+func (e *Entry) readCommandString(connection jsonc.Value) {
+	e.read(connection, "command", "a string", &e.Command)
+	dialect := e.File.Dialect()
+	if dialect.CommandArray {
+		e.misspelt = `its "command" is a string, and this editor needs one array with the arguments`
+	} else if dialect.NeedsArgs && !connection.Get("args").Exists() {
+		e.misspelt = `it has no "args", which this editor needs even when empty`
 	}
 }
 
@@ -249,7 +245,7 @@ func (e *Entry) readWords(from jsonc.Value, key string) (words []string) {
 		demanded.Shape = editors.Strings
 	}
 	if from.Get(key).Text() != "null" {
-		e.demand(from, demanded)
+		e.checkShape(from, demanded)
 	}
 	for _, item := range from.Get(key).Items() {
 		words = append(words, textOf(item))
@@ -265,6 +261,7 @@ func readStrings(object jsonc.Value) map[string]string {
 	return values
 }
 
+// textOf is a string's content, and any other value as the file spells it.
 func textOf(value jsonc.Value) string {
 	var text string
 	if value.Decode(&text) != nil {

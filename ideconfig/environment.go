@@ -44,53 +44,63 @@ var desktopFolders = map[string]string{
 // DesktopPath is the PATH that a program has when no shell has started it. It is empty where the two do not differ.
 func (h Host) DesktopPath() string { return desktopFolders[h.OS] }
 
-// nameOf gives a variable the one spelling that it has on Windows, which ignores letter case.
-func (h Host) nameOf(variable string) string {
+// envName is a variable's name as an Environment's key. On Windows, which ignores letter case, that is upper case.
+func (h Host) envName(variable string) string {
 	if h.OS == "windows" {
 		return strings.ToUpper(variable)
 	}
 	return variable
 }
 
-func (h Host) copyOf(source func() Environment) Environment {
+func (h Host) copyEnvironment(source func() Environment) Environment {
 	environment := Environment{}
 	if source != nil {
 		for name, value := range source() {
-			environment[h.nameOf(name)] = value
+			environment[h.envName(name)] = value
 		}
 	}
 	return environment
 }
 
 // TerminalEnvironment is a copy of the terminal's variables.
-func (h Host) TerminalEnvironment() Environment { return h.copyOf(h.Terminal) }
+func (h Host) TerminalEnvironment() Environment { return h.copyEnvironment(h.Terminal) }
 
 // LoginEnvironment is a copy of the login shell's variables. It is empty if there is no shell to ask.
-func (h Host) LoginEnvironment() Environment { return h.copyOf(h.LoginShell) }
+func (h Host) LoginEnvironment() Environment { return h.copyEnvironment(h.LoginShell) }
 
 // EditorEnvironment is the variables of the editor that reads file, with project open.
 func (h Host) EditorEnvironment(file File, project string) Environment {
 	launcher := file.Launcher()
-	environment := h.TerminalEnvironment()
-	switch {
-	case launcher.Source == editors.Terminal || h.DesktopPath() == "":
-	case launcher.Source == editors.Desktop:
-		environment["PATH"] = h.DesktopPath()
-	case len(h.LoginEnvironment()) > 0:
-		environment = h.LoginEnvironment()
-	default: // the terminal is the nearest thing to the shell
-		environment["PATH"] = strings.TrimPrefix(environment["PATH"]+":"+h.DesktopPath(), ":")
-	}
+	environment := h.startingEnvironment(launcher.Source)
 	if h.SkipsProjectVariables {
 		project = ""
 	}
 	for _, source := range launcher.VariableFiles {
 		for name, value := range h.readVariableFile(source, project) {
-			if _, isSet := environment[h.nameOf(name)]; source.Overrides || !isSet {
-				environment[h.nameOf(name)] = value
+			key := h.envName(name)
+			if _, isSet := environment[key]; source.Overrides || !isSet {
+				environment[key] = value
 			}
 		}
 	}
+	return environment
+}
+
+// startingEnvironment is an editor's variables before it reads any file of variables.
+func (h Host) startingEnvironment(source editors.Source) Environment {
+	environment := h.TerminalEnvironment()
+	if source == editors.Terminal || h.DesktopPath() == "" {
+		return environment
+	}
+	if source == editors.Desktop {
+		environment["PATH"] = h.DesktopPath()
+		return environment
+	}
+	if login := h.LoginEnvironment(); len(login) > 0 {
+		return login
+	}
+	// There is no login shell to ask, and the terminal is the nearest thing to it.
+	environment["PATH"] = strings.TrimPrefix(environment["PATH"]+":"+h.DesktopPath(), ":")
 	return environment
 }
 
@@ -111,7 +121,7 @@ func (h Host) findVariableFile(source editors.VariableFile, project string) stri
 	var inProject, elsewhere []string
 	for folder := project; folder != ""; folder = filepath.Dir(folder) {
 		for _, pattern := range source.Paths {
-			if !strings.HasPrefix(string(pattern), "$") {
+			if isInProject(pattern) {
 				inProject = append(inProject, h.expand(pattern, folder)...)
 			}
 		}
@@ -142,5 +152,8 @@ func passesOn(launcher editors.Launcher, name, value string) bool {
 		return slices.Contains(launcher.Passes, name)
 	}
 	filter := launcher.Withheld
-	return filter == nil || filter.Except.MatchString(name) || !filter.Names.MatchString(name) && !filter.Values.MatchString(value)
+	if filter == nil || filter.Except.MatchString(name) {
+		return true
+	}
+	return !filter.Names.MatchString(name) && !filter.Values.MatchString(value)
 }

@@ -31,16 +31,20 @@ type ExtensionTool struct {
 	InputSchema      json.RawMessage
 }
 
-// editorsOwnTool has the names that VS Code reserves, and those of its own tools that run commands. Whoever declares one, it is left out.
-var editorsOwnTool = regexp.MustCompile(`^(?:copilot_|vscode_|terminal_|(?:run_in|send_to|kill|await)_terminal$|get_(?:terminal|task)_output$|(?:create_and_)?run_task$|runTests$|runSubagent$)`)
+// editorsOwnTool matches the names that VS Code reserves, and those of its own tools that run commands.
+// Such a tool is left out, whichever extension declares it.
+var editorsOwnTool = regexp.MustCompile(`^(?:copilot_|vscode_|terminal_|` +
+	`(?:run_in|send_to|kill|await)_terminal$|get_(?:terminal|task)_output$|` +
+	`(?:create_and_)?run_task$|runTests$|runSubagent$)`)
 
-// ExtensionFolders lists those that exist, each with its editor's name.
+// ExtensionFolders lists the folders of extensions that exist. Each pair is a host's name and a folder.
 func (h Host) ExtensionFolders() (folders [][2]string) {
 	for _, host := range editors.ExtensionHosts {
 		for _, pattern := range host.Folders {
 			for _, folder := range h.expand(pattern, "") {
-				if exists(folder) && !slices.Contains(folders, [2]string{host.Name, folder}) {
-					folders = append(folders, [2]string{host.Name, folder})
+				pair := [2]string{host.Name, folder}
+				if exists(folder) && !slices.Contains(folders, pair) {
+					folders = append(folders, pair)
 				}
 			}
 		}
@@ -48,72 +52,127 @@ func (h Host) ExtensionFolders() (folders [][2]string) {
 	return folders
 }
 
-// Extensions reads the newest version of each, with no editor running. The notes say which were skipped, and why.
+// Extensions reads the newest version of each extension, with no editor running. The notes say which were skipped, and why.
 func (h Host) Extensions() (all []Extension, notes []string) {
-	for _, found := range h.ExtensionFolders() {
-		host, folder := found[0], found[1]
-		removed, _ := ReadDocument(filepath.Join(folder, ".obsolete")) // the editor deletes those at its next start
-		inside, _ := os.ReadDir(folder)                                // no access, no extensions
-		for _, each := range inside {
-			manifest := filepath.Join(folder, each.Name(), "package.json")
-			if strings.HasPrefix(each.Name(), ".") || !exists(manifest) || removed != nil && removed.Get(each.Name()).Text() == "true" {
-				continue
-			}
+	for _, pair := range h.ExtensionFolders() {
+		host, folder := pair[0], pair[1]
+		for _, manifest := range manifestsIn(folder) {
 			extension, err := readExtension(manifest)
 			if fault, ok := errors.AsType[*FileError](err); ok {
-				err = fault.Err
+				err = fault.Err // the note names the file itself
 			}
-			i := slices.IndexFunc(all, func(known Extension) bool { return strings.EqualFold(known.ID, extension.ID) })
-			switch {
-			case err != nil:
+			if err != nil {
 				notes = append(notes, fmt.Sprintf("Skipped %s: %v. Install that extension again.", manifest, err))
 				continue
-			case i < 0:
-				i, all = len(all), append(all, extension)
-			case semver.Compare("v"+extension.Version, "v"+all[i].Version) > 0:
-				extension.Hosts = all[i].Hosts
-				all[i] = extension
 			}
-			if !slices.Contains(all[i].Hosts, host) {
-				all[i].Hosts = append(all[i].Hosts, host)
-			}
+			all = addExtension(all, extension, host)
 		}
 	}
 	return all, notes
 }
 
-func readExtension(manifest string) (extension Extension, _ error) {
+// manifestsIn lists the package.json of each extension in folder, except those that the editor deletes at its next start.
+func manifestsIn(folder string) []string {
+	obsolete := readIfPossible(filepath.Join(folder, ".obsolete"))
+	installed, _ := os.ReadDir(folder) // a folder that cannot be read has no extensions
+	var manifests []string
+	for _, each := range installed {
+		manifest := filepath.Join(folder, each.Name(), "package.json")
+		isHidden := strings.HasPrefix(each.Name(), ".")
+		isObsolete := obsolete.Get(each.Name()).Text() == "true"
+		if !isHidden && !isObsolete && exists(manifest) {
+			manifests = append(manifests, manifest)
+		}
+	}
+	return manifests
+}
+
+// addExtension notes that host has the extension. Of several versions, the newest stays.
+func addExtension(all []Extension, extension Extension, host string) []Extension {
+	i := slices.IndexFunc(all, func(known Extension) bool { return strings.EqualFold(known.ID, extension.ID) })
+	if i < 0 {
+		extension.Hosts = []string{host}
+		return append(all, extension)
+	}
+	if semver.Compare("v"+extension.Version, "v"+all[i].Version) > 0 {
+		extension.Hosts = all[i].Hosts
+		all[i] = extension
+	}
+	if !slices.Contains(all[i].Hosts, host) {
+		all[i].Hosts = append(all[i].Hosts, host)
+	}
+	return all
+}
+
+func readExtension(manifest string) (Extension, error) {
 	parsed, err := ReadDocument(manifest)
 	if err != nil {
-		return extension, err
+		return Extension{}, err
 	}
-	text := func(from jsonc.Value) (value string) {
-		_ = from.Decode(&value) // another type is as good as absent
-		return value
-	}
-	publisher, name := text(parsed.Get("publisher")), text(parsed.Get("name"))
+	publisher, name := stringOf(parsed.Get("publisher")), stringOf(parsed.Get("name"))
 	if publisher == "" || name == "" {
-		return extension, errors.New("it has no publisher or no name")
+		return Extension{}, errors.New("it has no publisher or no name")
 	}
-	extension = Extension{ID: publisher + "." + name, Name: text(parsed.Get("displayName")), Version: text(parsed.Get("version"))}
-	if parsed.Get("contributes", "languageModelTools").Decode(&extension.Tools) != nil || slices.ContainsFunc(extension.Tools, func(tool ExtensionTool) bool { return tool.Name == "" }) {
-		return extension, errors.New("its languageModelTools is not a list of named tools")
+	tools, err := readExtensionTools(parsed.Get("contributes", "languageModelTools"))
+	if err != nil {
+		return Extension{}, err
 	}
-	if extension.Tools = slices.DeleteFunc(extension.Tools, func(tool ExtensionTool) bool { return editorsOwnTool.MatchString(tool.Name) }); len(extension.Tools) == 0 {
-		return extension, nil
+	extension := Extension{
+		ID:      publisher + "." + name,
+		Name:    stringOf(parsed.Get("displayName")),
+		Version: stringOf(parsed.Get("version")),
+		Tools:   tools,
 	}
-	words, _ := ReadDocument(filepath.Join(filepath.Dir(manifest), "package.nls.json")) // without it a %key% stays
-	translated := func(spelt string) string {
-		if key := strings.Trim(spelt, "%"); words != nil && spelt == "%"+key+"%" {
-			return cmp.Or(text(words.Get(key)), text(words.Get(key, "message")), spelt)
-		}
-		return spelt
-	}
-	extension.Name = translated(extension.Name)
-	for i, tool := range extension.Tools {
-		if extension.Tools[i].ModelDescription = translated(tool.ModelDescription); !strings.HasPrefix(string(tool.InputSchema), "{") || string(tool.InputSchema) == "{}" {
-			extension.Tools[i].InputSchema = json.RawMessage(`{"type":"object"}`)
-		}
+	if len(tools) > 0 {
+		extension.localize(readIfPossible(filepath.Join(filepath.Dir(manifest), "package.nls.json")))
 	}
 	return extension, nil
+}
+
+func readExtensionTools(declared jsonc.Value) ([]ExtensionTool, error) {
+	var tools []ExtensionTool
+	err := declared.Decode(&tools)
+	if err != nil || slices.ContainsFunc(tools, func(tool ExtensionTool) bool { return tool.Name == "" }) {
+		return nil, errors.New("its languageModelTools is not a list of named tools")
+	}
+	tools = slices.DeleteFunc(tools, func(tool ExtensionTool) bool { return editorsOwnTool.MatchString(tool.Name) })
+	for i, tool := range tools {
+		schema := string(tool.InputSchema)
+		if !strings.HasPrefix(schema, "{") || schema == "{}" {
+			tools[i].InputSchema = json.RawMessage(`{"type":"object"}`)
+		}
+	}
+	return tools, nil
+}
+
+// localize replaces each %key% by its text in messages, the extension's package.nls.json.
+func (e *Extension) localize(messages jsonc.Value) {
+	e.Name = localized(e.Name, messages)
+	for i, tool := range e.Tools {
+		e.Tools[i].ModelDescription = localized(tool.ModelDescription, messages)
+	}
+}
+
+func localized(text string, messages jsonc.Value) string {
+	key := strings.Trim(text, "%")
+	if text != "%"+key+"%" {
+		return text
+	}
+	return cmp.Or(stringOf(messages.Get(key)), stringOf(messages.Get(key, "message")), text)
+}
+
+// readIfPossible is the top object of a JSON file. It is the missing Value if the file cannot be read.
+func readIfPossible(path string) jsonc.Value {
+	parsed, err := ReadDocument(path)
+	if err != nil {
+		return jsonc.Value{}
+	}
+	return parsed.Get()
+}
+
+// stringOf is a string's content. It is empty for any other value.
+func stringOf(value jsonc.Value) string {
+	var text string
+	_ = value.Decode(&text) // a failure leaves it empty
+	return text
 }

@@ -25,7 +25,7 @@ type File struct {
 // Dialect is how the file spells its entries.
 func (f File) Dialect() editors.Dialect {
 	if f.spec == nil {
-		return editors.Dialect{URLKey: urlKeys[0]}
+		return editors.Dialect{URLKey: usualURLKey}
 	}
 	return f.spec.Dialect
 }
@@ -42,9 +42,9 @@ func (f File) Launcher() editors.Launcher {
 }
 
 // Root is the key that holds the entries, or the keys with a dot between them.
-func (f File) Root() string { return strings.Join(f.rootKeys(), ".") }
+func (f File) Root() string { return strings.Join(f.keysInSection(), ".") }
 
-func (f File) rootKeys() []string {
+func (f File) keysInSection() []string {
 	keys := []string{cmp.Or(f.root, f.Dialect().Root)}
 	if f.container != "" {
 		keys = append(keys, f.container)
@@ -59,7 +59,7 @@ func (f File) sectionPath() []string {
 	return []string{f.Editor.ProjectsKey, f.section}
 }
 
-func (f File) rootPath() []string { return at(f.sectionPath(), f.rootKeys()...) }
+func (f File) rootPath() []string { return subPath(f.sectionPath(), f.keysInSection()...) }
 
 // The levels of a file. Each overrides those before it.
 const (
@@ -79,6 +79,7 @@ func (f File) Level() string {
 	return UserLevel
 }
 
+// rank orders an editor's files. A higher one overrides a lower.
 func (f File) rank() int {
 	if f.spec != nil && f.spec.Layer > 0 {
 		return f.spec.Layer
@@ -108,19 +109,22 @@ func (h Host) locate(editor *editors.Editor, specs []editors.File, project strin
 	return files
 }
 
+// locateOne finds a file of the table on this machine, by the first of its alternative paths that leads anywhere.
+// A * in that path, or VS Code's profiles, can make it several files.
 func (h Host) locateOne(editor *editors.Editor, spec *editors.File, project string) (files []File) {
-	if spec == nil || spec.ByProject && project == "" {
+	if spec == nil || (spec.ByProject && project == "") {
 		return nil
 	}
 	for _, alternative := range spec.Paths {
 		for _, path := range h.expand(alternative, project) {
 			file := File{Editor: editor, Path: path, spec: spec}
-			if !strings.HasPrefix(string(alternative), "$") {
+			if isInProject(alternative) {
 				file.Project = project
 			} else if spec.ByProject {
 				file.section = filepath.ToSlash(project)
 			}
-			if files = append(files, file); spec.Profiles {
+			files = append(files, file)
+			if spec.Profiles {
 				files = append(files, profilesOf(file)...)
 			}
 		}
@@ -134,33 +138,46 @@ func (h Host) locateOne(editor *editors.Editor, spec *editors.File, project stri
 // profilesOf lists the files of VS Code's other profiles, except those that use the default one's servers.
 func profilesOf(standard File) (files []File) {
 	user := filepath.Dir(standard.Path)
-	folders, _ := os.ReadDir(filepath.Join(user, "profiles")) // no folder, no profiles
+	folders, _ := os.ReadDir(filepath.Join(user, "profiles")) // without the folder there are no profiles
 	if len(folders) == 0 {
 		return nil
 	}
-	type profile struct {
-		Location        string
-		UseDefaultFlags struct{ MCP bool }
-	}
-	var storage struct{ UserDataProfiles []profile }
-	found, _ := readContent(filepath.Join(user, "globalStorage", "storage.json")) // without it, a profile shows by its own file
-	_ = json.Unmarshal(found.data, &storage)
+	profiles := readProfiles(user)
 	for _, folder := range folders {
 		file := standard
 		file.Path = filepath.Join(user, "profiles", folder.Name(), filepath.Base(standard.Path))
-		i := slices.IndexFunc(storage.UserDataProfiles, func(p profile) bool { return p.Location == folder.Name() })
-		if i >= 0 && !storage.UserDataProfiles[i].UseDefaultFlags.MCP || storage.UserDataProfiles == nil && exists(file.Path) {
+		i := slices.IndexFunc(profiles, func(p profile) bool { return p.Location == folder.Name() })
+		hasOwnServers := i >= 0 && !profiles[i].UseDefaultFlags.MCP
+		if profiles == nil { // without VS Code's list, only the file itself can tell
+			hasOwnServers = exists(file.Path)
+		}
+		if hasOwnServers {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
+// profile is one of VS Code's profiles, as its storage.json has it.
+type profile struct {
+	Location        string
+	UseDefaultFlags struct{ MCP bool }
+}
+
+// readProfiles is nil if the list is missing or cannot be read.
+func readProfiles(userFolder string) []profile {
+	var storage struct{ UserDataProfiles []profile }
+	found, _ := readContent(filepath.Join(userFolder, "globalStorage", "storage.json"))
+	_ = json.Unmarshal(found.data, &storage)
+	return storage.UserDataProfiles
+}
+
 // UserFiles lists the editor's own user-level files on this machine.
 func (h Host) UserFiles(editor *editors.Editor) []File {
 	all := h.locate(editor, editor.UserFiles, "")
-	if live := slices.DeleteFunc(slices.Clone(all), func(f File) bool { return f.spec.Optional && !hasFolder(f) }); len(live) > 0 {
-		return live
+	inUse := slices.DeleteFunc(slices.Clone(all), func(f File) bool { return f.spec.Optional && !hasFolder(f) })
+	if len(inUse) > 0 {
+		return inUse
 	}
 	return slices.DeleteFunc(all, func(f File) bool { return f.spec.Rare })
 }
@@ -178,7 +195,8 @@ func isMissing(file File) bool { return !exists(file.Path) }
 // FormerFiles lists the files that exist under a name which the editor does not read.
 func (h Host) FormerFiles(editor *editors.Editor, project string) []File {
 	former := slices.DeleteFunc(h.locate(editor, editor.FormerFiles, project), isMissing)
-	return slices.DeleteFunc(distinct(former), func(file File) bool { return slices.ContainsFunc(h.Files(editor, project), file.isSameAs) })
+	isStillRead := func(file File) bool { return slices.ContainsFunc(h.Files(editor, project), file.isSameAs) }
+	return slices.DeleteFunc(distinct(former), isStillRead)
 }
 
 // HomeOf is the file that the editor reads in place of a former one.

@@ -31,37 +31,37 @@ type Filled struct {
 
 // Fill reads the variables, and the files, that the entry names. project is the one that is open, if any.
 func (h Host) Fill(entry Entry, project string) Filled {
-	f := filler{Host: h, file: entry.File, project: cmp.Or(entry.File.Project, project)}
-	f.own, f.terminal = h.EditorEnvironment(entry.File, f.project), h.TerminalEnvironment()
-	launcher := entry.File.Launcher()
-	passed := inheritedFrom(f.own, launcher)
+	project = cmp.Or(entry.File.Project, project)
+	f := filler{
+		Host:        h,
+		file:        entry.File,
+		project:     project,
+		editorEnv:   h.EditorEnvironment(entry.File, project),
+		terminalEnv: h.TerminalEnvironment(),
+	}
+	launcher, dialect := entry.File.Launcher(), entry.File.Dialect()
+	inherited := inheritedFrom(f.editorEnv, launcher)
 
-	filled := entry.withoutIgnored().mapVariables(f.value)
-	if bearer := filled.named.bearer; bearer != "" && filled.Command == "" && !f.hasValue(bearer) {
-		f.lacks(f.unset(bearer, Fatal))
-	}
-	filled = filled.withNamed(f.named)
-	if entry.File.Dialect().Variables.SecondPass {
-		f.passAgain(filled, passed)
-	}
+	filled := f.fillVariables(entry, inherited)
 	if launcher.ExpandsHome {
 		filled = filled.WithHome(h.Home)
 	}
-	filled.Cwd = within(h.StartFolder(entry.File, f.project), filled.Cwd)
-	if filled.EnvFile != "" && entry.Command != "" && entry.File.Dialect().EnvFile {
-		f.addEnvFile(within(cmp.Or(f.project, h.Home), filled.EnvFile), filled.Env)
+	filled.Cwd = absoluteFrom(h.StartFolder(entry.File, project), filled.Cwd)
+	if filled.EnvFile != "" && entry.Command != "" && dialect.EnvFile {
+		f.addEnvFile(absoluteFrom(cmp.Or(project, h.Home), filled.EnvFile), filled.Env)
 	}
 	if filled.StartLimit == 0 {
 		filled.StartLimit, filled.StartLimitKey = f.startLimit(launcher)
 	}
-	environment := f.environmentOf(filled, passed)
+	environment := f.environmentOf(filled, inherited)
 	f.checkConnectHeaders(filled, environment)
 	return Filled{Entry: filled, Environment: environment, Secrets: append(f.secrets, filled.hiddenValues()...), Gap: f.gap}
 }
 
 // StartFolder is where an entry without a working folder of its own is started.
 func (h Host) StartFolder(file File, project string) string {
-	switch folder := file.Launcher().UserFolder; {
+	folder := file.Launcher().UserFolder
+	switch {
 	case file.Level() == UserLevel && folder == editors.HomeFolder:
 		return h.Home
 	case file.Level() == UserLevel && folder == editors.AnyFolder:
@@ -78,33 +78,44 @@ func (e Entry) WithHome(home string) Entry {
 		}
 		return text
 	}
-	e.Command, e.Cwd, e.Args = expand(e.Command), expand(e.Cwd), slices.Clone(e.Args)
+	e.Command = expand(e.Command)
+	e.Cwd = expand(e.Cwd)
+	e.Args = slices.Clone(e.Args)
 	for i, arg := range e.Args {
 		e.Args[i] = expand(arg)
 	}
 	return e
 }
 
-func within(folder, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(folder, path)
-}
-
+// filler fills in one entry. On the way it collects the secrets that it has seen, and the gravest gap.
 type filler struct {
 	Host
-	file          File
-	project       string
-	own, terminal Environment
-	secrets       []string
-	gap           *Gap
+	file        File
+	project     string
+	editorEnv   Environment
+	terminalEnv Environment
+
+	secrets []string
+	gap     *Gap
 }
 
-// lookUp also takes the terminal's word, as the desktop may give the editor variables that no shell's profile has.
+func (f *filler) fillVariables(entry Entry, inherited Environment) Entry {
+	filled := entry.withoutIgnored().mapVariables(f.valueOf)
+	if bearer := filled.named.bearer; bearer != "" && filled.Command == "" && !f.hasValue(bearer) {
+		f.noteGap(f.unsetGap(bearer, Fatal))
+	}
+	filled = filled.withNamed(f.lookUpNamed)
+	if f.file.Dialect().Variables.SecondPass {
+		f.secondPass(filled, inherited)
+	}
+	return filled
+}
+
+// lookUp falls back on the terminal's variables, because the desktop may give the editor some that no shell profile sets.
 func (f *filler) lookUp(name string) (value string, isSet bool) {
-	if value, isSet = f.own[f.nameOf(name)]; !isSet {
-		value, isSet = f.terminal[f.nameOf(name)]
+	value, isSet = f.editorEnv[f.envName(name)]
+	if !isSet {
+		value, isSet = f.terminalEnv[f.envName(name)]
 	}
 	if value != f.Home {
 		f.secrets = append(f.secrets, value)
@@ -117,56 +128,63 @@ func (f *filler) hasValue(name string) bool {
 	return value != ""
 }
 
-func (f *filler) named(name string) (string, bool) {
+// lookUpNamed is lookUp for a variable that a Codex entry names. One that is not set is a gap.
+func (f *filler) lookUpNamed(name string) (string, bool) {
 	value, isSet := f.lookUp(name)
 	if !isSet {
-		f.lacks(f.unset(name, Tolerated))
+		f.noteGap(f.unsetGap(name, Tolerated))
 	}
 	return value, isSet
 }
 
-func (f *filler) value(v variable) string {
-	dialect := f.file.Dialect()
-	switch {
-	case f.file.spec == nil: // a shell has been over it
-	case !fills(dialect, v.form):
-		f.lacks(f.wrongSyntax(v))
-		if fills(dialect, v.form[1:]) { // {env:X} is filled in even after a $
-			return "$" + f.value(parseVariable(v.text[1:]))
-		}
-	case v.isEnv():
-		return f.env(v)
-	case v.isFile():
-		return strings.TrimSpace(string(f.read(f.fileNamed(v, f.file))))
-	case v.folder(f.Host, f.project) != "":
-		return v.folder(f.Host, f.project)
-	case strings.HasPrefix(v.form, "${workspace"):
-		f.lacks(Gap{EditorsOwn, "it uses " + v.text + ", and no project is chosen", "Choose the project's folder, or pass --project."})
-	default:
-		f.lacks(Gap{EditorsOwn, "it uses " + v.text + ", which only the editor can fill in", "Start it from the editor, and read its output there."})
+// valueOf is what the editor puts in a variable's place. That is the variable's own text if it cannot be filled in.
+func (f *filler) valueOf(v variable) string {
+	if f.file.spec == nil {
+		return v.text // it was typed, so a shell has already filled in what was meant
 	}
+	dialect := f.file.Dialect()
+	if !fillsIn(dialect, v.form) {
+		f.noteGap(f.wrongSyntaxGap(v))
+		if fillsIn(dialect, v.form[1:]) { // {env:X} is filled in even after a $
+			return "$" + f.valueOf(parseVariable(v.text[1:]))
+		}
+		return v.text
+	}
+	if v.isEnv() {
+		return f.envValue(v)
+	}
+	if v.isFile() {
+		return strings.TrimSpace(string(f.readFile(f.fileNamed(v, f.file))))
+	}
+	if folder := v.folder(f.Host, f.project); folder != "" {
+		return folder
+	}
+	f.noteGap(editorsOwnGap(v))
 	return v.text
 }
 
+// fileNamed is the full path of a {file:…} variable. A relative one starts from the config file that holds it.
 func (h Host) fileNamed(v variable, in File) string {
 	if rest, inHome := strings.CutPrefix(v.name, "~/"); inHome {
 		return filepath.Join(h.Home, rest)
 	}
-	return within(filepath.Dir(in.Path), v.name)
+	return absoluteFrom(filepath.Dir(in.Path), v.name)
 }
 
-func (f *filler) env(v variable) string {
+// envValue fills in a variable of the environment.
+func (f *filler) envValue(v variable) string {
 	rules := f.file.Dialect().Variables
 	value, isSet := f.lookUp(v.name)
-	switch {
-	case v.form == "${X:-}" && (!isSet || value == "" && rules.DefaultIfEmpty):
+	needsDefault := !isSet || (value == "" && rules.DefaultIfEmpty)
+	if v.form == "${X:-}" && needsDefault {
 		value = v.fallback
-	case isSet:
-	case v.escaped, v.forProgram && rules.Unset == editors.UnsetStaysText, v.isPlainDollar():
-		return v.text
-	default:
-		f.lacks(f.unset(v.name, Tolerated))
-		if rules.Unset == editors.UnsetStaysText {
+	} else if !isSet {
+		staysText := rules.Unset == editors.UnsetStaysText
+		isMeantAsText := v.escaped || v.isPlainDollar() || (v.forProgram && staysText)
+		if !isMeantAsText {
+			f.noteGap(f.unsetGap(v.name, Tolerated))
+		}
+		if isMeantAsText || staysText {
 			return v.text
 		}
 	}
@@ -176,44 +194,58 @@ func (f *filler) env(v variable) string {
 	return value
 }
 
-// isPlainDollar reports whether the variable is more likely a $ in a word, such as a password, which must not be named.
-func (v variable) isPlainDollar() bool { return v.form == "$X" && v.name != strings.ToUpper(v.name) }
-
 var secondPassVariable = regexp.MustCompile(`\\\$|\$\{([^{}]+)\}|\$([A-Za-z_]\w*)`)
 
-// passAgain goes over the values that have been filled in, with only the variables that the editor passes on.
-func (f *filler) passAgain(entry Entry, passed Environment) {
+// secondPass fills in the entry's variables and headers once more, from only the variables that a server inherits.
+func (f *filler) secondPass(entry Entry, inherited Environment) {
 	for _, values := range []map[string]string{entry.Env, entry.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			values[name] = secondPassVariable.ReplaceAllStringFunc(values[name], func(found string) string {
-				if found == `\$` {
-					return "$"
-				}
-				v := parseVariable(found)
-				if v.isEnv() && v.form != "${env:X}" && cmp.Or(passed[v.name], v.fallback) != "" {
-					return cmp.Or(passed[v.name], v.fallback)
-				}
-				reason := fmt.Sprintf("the value of %s has a $ before a word, and %s drops both", name, f.file.Editor.Name)
-				f.lacks(Gap{Tolerated, reason, `Put a backslash before that $, which in JSON is written \\$.`})
-				return ""
+				return f.secondPassValue(found, name, inherited)
 			})
 		}
 	}
 }
 
-func (f *filler) read(path string) []byte {
+// secondPassValue is what the second pass makes of the text found in the variable or header called owner.
+func (f *filler) secondPassValue(found, owner string, inherited Environment) string {
+	if found == `\$` {
+		return "$"
+	}
+	v := parseVariable(found)
+	value := cmp.Or(inherited[v.name], v.fallback)
+	if v.isEnv() && v.form != "${env:X}" && value != "" {
+		return value
+	}
+	f.noteGap(Gap{
+		Kind:   Tolerated,
+		Reason: fmt.Sprintf("the value of %s has a $ before a word, and %s drops both", owner, f.file.Editor.Name),
+		Next:   `Put a backslash before that $, which in JSON is written \\$.`,
+	})
+	return ""
+}
+
+func (f *filler) readFile(path string) []byte {
 	found, err := readContent(path)
 	if err != nil || !found.exists {
-		f.lacks(Gap{Fatal, "it takes a value from " + path + ", which is missing or cannot be read", "Create that file, or correct its path."})
+		f.noteGap(Gap{
+			Kind:   Fatal,
+			Reason: "it takes a value from " + path + ", which is missing or cannot be read",
+			Next:   "Create that file, or correct its path.",
+		})
 	}
 	f.secrets = append(f.secrets, string(bytes.TrimSpace(found.data)))
 	return found.data
 }
 
 func (f *filler) addEnvFile(path string, env map[string]string) {
-	values, err := gotenv.StrictParse(bytes.NewReader(f.read(path)))
-	if err != nil { // it would quote the line
-		f.lacks(Gap{Tolerated, path + " has a line that is not NAME=VALUE", "Correct that file."})
+	values, err := gotenv.StrictParse(bytes.NewReader(f.readFile(path)))
+	if err != nil { // the error itself is not shown, because it quotes the line
+		f.noteGap(Gap{
+			Kind:   Tolerated,
+			Reason: path + " has a line that is not NAME=VALUE",
+			Next:   "Correct that file.",
+		})
 	}
 	for name, value := range values {
 		if _, given := env[name]; !given {
@@ -222,19 +254,23 @@ func (f *filler) addEnvFile(path string, env map[string]string) {
 	}
 }
 
-func (f *filler) environmentOf(entry Entry, passed Environment) Environment {
+// environmentOf lays the entry's own variables over those that the server inherits.
+func (f *filler) environmentOf(entry Entry, inherited Environment) Environment {
 	launcher := f.file.Launcher()
-	environment := maps.Clone(passed)
+	environment := maps.Clone(inherited)
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
 		value := entry.Env[name]
 		switch {
 		case slices.Contains(launcher.Forbids, strings.ToUpper(name)):
-			reason := fmt.Sprintf("it sets %s, which %s lets no entry set", name, f.file.Editor.Name)
-			f.lacks(Gap{Tolerated, reason, "Set it where the editor is started, or in a script that starts the server."})
-		case launcher.AppendsPath && strings.EqualFold(name, "PATH") && passed["PATH"] != "":
-			environment["PATH"] = passed["PATH"] + string(filepath.ListSeparator) + value
+			f.noteGap(Gap{
+				Kind:   Tolerated,
+				Reason: fmt.Sprintf("it sets %s, which %s lets no entry set", name, f.file.Editor.Name),
+				Next:   "Set it where the editor is started, or in a script that starts the server.",
+			})
+		case launcher.AppendsPath && strings.EqualFold(name, "PATH") && inherited["PATH"] != "":
+			environment["PATH"] = inherited["PATH"] + string(filepath.ListSeparator) + value
 		default:
-			environment[f.nameOf(name)] = value
+			environment[f.envName(name)] = value
 		}
 	}
 	return environment
@@ -244,18 +280,20 @@ func (f *filler) environmentOf(entry Entry, passed Environment) Environment {
 func (f *filler) checkConnectHeaders(entry Entry, environment Environment) {
 	upstream, _ := entry.Upstream()
 	for _, header := range slices.Sorted(maps.Keys(upstream.Headers)) {
-		replaceVariables(upstream.Headers[header], false, func(v variable) string {
-			if _, isSet := environment[f.nameOf(v.name)]; v.form == "${X}" && !isSet {
-				reason := fmt.Sprintf("its header %s needs the variable %s, which does not reach `mcpdesk connect`", header, v.name)
-				f.lacks(Gap{Fatal, reason, "Add " + v.name + " to the entry's variables, or set it where the editor is started."})
+		for _, v := range variablesIn(upstream.Headers[header]) {
+			if _, isSet := environment[f.envName(v.name)]; v.form == "${X}" && !isSet {
+				f.noteGap(Gap{
+					Kind:   Fatal,
+					Reason: fmt.Sprintf("its header %s needs the variable %s, which does not reach `mcpdesk connect`", header, v.name),
+					Next:   "Add " + v.name + " to the entry's variables, or set it where the editor is started.",
+				})
 			}
-			return v.text
-		})
+		}
 	}
 }
 
 func (f *filler) startLimit(launcher editors.Launcher) (_ time.Duration, setBy string) {
-	if milliseconds, err := strconv.Atoi(f.own[launcher.StartLimitVariable]); err == nil && milliseconds > 0 {
+	if milliseconds, err := strconv.Atoi(f.editorEnv[launcher.StartLimitVariable]); err == nil && milliseconds > 0 {
 		return time.Duration(milliseconds) * time.Millisecond, launcher.StartLimitVariable
 	}
 	return launcher.StartLimit, ""

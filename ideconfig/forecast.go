@@ -20,17 +20,17 @@ type Forecast struct {
 
 // Harm is why the change must not be made along with the others, or nil.
 func (f *Forecast) Harm(change *Change, others []*Change) error {
-	if writesEntry := change.Err == nil && change.Name != "" && change.Action() != "none"; !writesEntry {
+	if change.Err != nil || change.Name == "" || change.Action() == "none" {
 		return nil
 	}
-	for _, project := range f.projectsMeeting(change.File) {
-		before := f.entries(change, project, nil)
-		wasBroken := slices.ContainsFunc(before, func(entry Entry) bool { return entry.Cost() != editors.ThatAlone })
-		for _, entry := range f.entries(change, project, append(slices.Clip(others), change)) {
+	all := slices.Concat(others, []*Change{change})
+	for _, project := range f.affectedProjects(change.File) {
+		wasBroken := slices.ContainsFunc(f.entriesAfter(change, project, nil), Entry.breaksOthers)
+		for _, entry := range f.entriesAfter(change, project, all) {
 			if leak := entry.Leak(); leak != nil && change.Action() != "remove" {
 				return leakError(change, entry, *leak)
 			}
-			if entry.Cost() != editors.ThatAlone && !wasBroken {
+			if entry.breaksOthers() && !wasBroken {
 				return breakageError(change, entry)
 			}
 		}
@@ -40,7 +40,7 @@ func (f *Forecast) Harm(change *Change, others []*Change) error {
 
 // Result is the entry that the editor will go by once the change is made. It is not found if there will be none.
 func (f *Forecast) Result(change *Change) (_ Entry, found bool) {
-	for _, entry := range f.entries(change, change.File.Project, []*Change{change}) {
+	for _, entry := range f.entriesAfter(change, change.File.Project, []*Change{change}) {
 		isItsOwn := entry.File.isSameAs(change.File) && !entry.IsPart
 		if isItsOwn || slices.ContainsFunc(entry.Parts, func(part Entry) bool { return part.File.isSameAs(change.File) }) {
 			return entry, true
@@ -67,17 +67,18 @@ func (f *Forecast) Obstacle(change *Change) string {
 	}
 	for _, config := range f.reader.Configs(f.Host, change.File.Editor, change.File.Project) {
 		for _, other := range config.Entries {
-			stopsIt := other.Cost() == editors.EveryFile || other.Cost() == editors.WholeFile && other.File.isSameAs(change.File)
+			stopsIt := other.Cost() == editors.EveryFile || (other.Cost() == editors.WholeFile && other.File.isSameAs(change.File))
 			if stopsIt && other.Name != change.Name {
-				return fmt.Sprintf("%s will not load it while %q in %s is invalid: see `mcpdesk diagnose --all`.", editor, other.Name, other.File.Path)
+				return fmt.Sprintf("%s will not load it while %q in %s is invalid: see `mcpdesk diagnose --all`.",
+					editor, other.Name, other.File.Path)
 			}
 		}
 	}
 	return ""
 }
 
-// entries are the editor's entries of the change's name, as they are resolved once the changes are made.
-func (f *Forecast) entries(change *Change, project string, made []*Change) (entries []Entry) {
+// entriesAfter lists the editor's entries of the change's name, as they are resolved once the changes are made.
+func (f *Forecast) entriesAfter(change *Change, project string, made []*Change) (entries []Entry) {
 	editor := change.File.Editor
 	configs := f.reader.readAll(f.Host, editor, project)
 	for i, config := range configs {
@@ -103,7 +104,8 @@ func (f File) isRead() bool {
 	return f.root == "" && (f.container == "" || f.container == f.Dialect().Container)
 }
 
-func (f *Forecast) projectsMeeting(file File) []string {
+// affectedProjects lists the projects in which the editor may merge the file's entries with others. "" is no project.
+func (f *Forecast) affectedProjects(file File) []string {
 	if file.Project != "" || !file.Editor.Merges {
 		return []string{file.Project}
 	}
@@ -135,8 +137,10 @@ func breakageError(change *Change, entry Entry) error {
 	}
 	for _, other := range append(slices.Clone(entry.Parts), entry) {
 		if !other.File.isSameAs(change.File) {
-			reason := fmt.Errorf("%s merges this with the entry named %q in %s, and would then %s: %w", editor, entry.Name, other.File.Path, effect, fault)
-			return &FileError{Path: change.File.Path, Err: reason, Next: "Remove that entry first, or give both the same kind of connection."}
+			reason := fmt.Errorf("%s merges this with the entry named %q in %s, and would then %s: %w",
+				editor, entry.Name, other.File.Path, effect, fault)
+			next := "Remove that entry first, or give both the same kind of connection."
+			return &FileError{Path: change.File.Path, Err: reason, Next: next}
 		}
 	}
 	reason := fmt.Errorf("%s would refuse the entry, and then %s: %w", editor, effect, fault)

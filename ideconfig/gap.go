@@ -27,14 +27,14 @@ const (
 	Fatal
 )
 
-// lacks keeps the first of the gravest gaps.
-func (f *filler) lacks(gap Gap) {
+// noteGap keeps the first of the gravest gaps.
+func (f *filler) noteGap(gap Gap) {
 	if f.gap == nil || gap.Kind > f.gap.Kind {
 		f.gap = &gap
 	}
 }
 
-func (f *filler) unset(name string, kind GapKind) Gap {
+func (f *filler) unsetGap(name string, kind GapKind) Gap {
 	gap := Gap{Kind: kind, Reason: "it needs the variable " + name + ", which has no value", Next: "Set it where the editor is started."}
 	if f.file.Editor == nil {
 		return gap
@@ -51,7 +51,7 @@ func (f *filler) unset(name string, kind GapKind) Gap {
 	return gap
 }
 
-func (f *filler) wrongSyntax(v variable) Gap {
+func (f *filler) wrongSyntaxGap(v variable) Gap {
 	reason := fmt.Sprintf("it uses %s, which %s does not fill in", v, f.file.Editor.Name)
 	if f.file.Dialect().Variables.Undocumented {
 		reason = fmt.Sprintf("it uses %s, and %s is not known to fill in any variable", v, f.file.Editor.Name)
@@ -63,24 +63,44 @@ func (f *filler) wrongSyntax(v variable) Gap {
 	return Gap{Kind: Tolerated, Reason: reason, Next: f.adviceOn(v)}
 }
 
-// adviceOn never asks for a value in a project's file, as the value may be a key.
+// editorsOwnGap is for a variable that the editor fills in, and we cannot.
+func editorsOwnGap(v variable) Gap {
+	if v.isWorkspace() {
+		return Gap{
+			Kind:   EditorsOwn,
+			Reason: "it uses " + v.text + ", and no project is chosen",
+			Next:   "Choose the project's folder, or pass --project.",
+		}
+	}
+	return Gap{
+		Kind:   EditorsOwn,
+		Reason: "it uses " + v.text + ", which only the editor can fill in",
+		Next:   "Start it from the editor, and read its output there.",
+	}
+}
+
+// adviceOn says what to write in place of a variable that the editor does not fill in.
+// It never asks for a value in a project's file, as the value may be a key.
 func (f *filler) adviceOn(v variable) string {
 	dialect := f.file.Dialect()
 	name := v.name
 	if !v.isEnv() {
-		name = variableName(strings.TrimSuffix(v.text[strings.LastIndexAny(v.text, "{:/.")+1:], "}"))
+		lastWord := v.text[strings.LastIndexAny(v.text, "{:/.")+1:]
+		name = variableName(strings.TrimSuffix(lastWord, "}"))
 	}
+	isFolder := v.folder(f.Host, f.Home) != ""
+	respelt := spellEnv(dialect, name)
 	switch {
-	case v.folder(f.Host, f.Home) != "" && f.file.Project != "":
+	case isFolder && f.file.Project != "":
 		return "Use a path that is relative to the project."
-	case v.folder(f.Host, f.Home) != "":
+	case isFolder:
 		return "Put the folder itself in its place."
 	case dialect.Variables.Named:
 		return fmt.Sprintf("Name a variable in %s, %s or %s instead.", envVarsKey, bearerKey, envHeadersKey)
-	case spelt(dialect, envForms, name) != "" && v.isEnv():
-		return "Write it as " + spelt(dialect, envForms, name) + "."
-	case spelt(dialect, envForms, name) != "":
-		return "Write it as " + spelt(dialect, envForms, name) + ", and set that variable where the editor is started."
+	case respelt != "" && v.isEnv():
+		return "Write it as " + respelt + "."
+	case respelt != "":
+		return "Write it as " + respelt + ", and set that variable where the editor is started."
 	case f.file.Project != "":
 		return "Register the server for every project instead, where its entry can hold the value and is not committed."
 	}

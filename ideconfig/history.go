@@ -32,7 +32,7 @@ type record struct {
 	Label  string    `json:"label"`
 	At     time.Time `json:"at"`
 	Files  []step    `json:"files"`
-	// Continues has Undo go on to the edit before.
+	// Continues makes Undo take back the edit before this one too.
 	Continues bool `json:"continues,omitempty"`
 
 	dir string
@@ -55,14 +55,14 @@ type step struct {
 	Added       bool           `json:"added,omitempty"`
 	AfterEntry  jsonc.Verbatim `json:"after_entry,omitempty"`
 	AfterHash   string         `json:"after_sha256"`
-	Made        made           `json:"made,omitzero"`
+	Created     created        `json:"made,omitzero"`
 }
 
-func (s step) entryPath() []string { return at(s.Under, s.Root, s.Name) }
+func (s step) entryPath() []string { return subPath(s.Under, s.Root, s.Name) }
 
 // numbers lists the edits, newest first.
 func (h History) numbers() []int {
-	folders, _ := os.ReadDir(h.Dir) // no folder, no edits
+	folders, _ := os.ReadDir(h.Dir) // without the folder there are no edits
 	var numbers []int
 	for _, folder := range folders {
 		if number, err := strconv.Atoi(folder.Name()); err == nil {
@@ -73,25 +73,26 @@ func (h History) numbers() []int {
 	return numbers
 }
 
+func (h History) nextNumber() int {
+	numbers := h.numbers()
+	if len(numbers) == 0 {
+		return 1
+	}
+	return numbers[0] + 1
+}
+
 func (h History) folder(number int) string { return filepath.Join(h.Dir, fmt.Sprintf("%06d", number)) }
 
 // records yields the edits, newest first, each with the reason why it cannot be read, if there is one.
 func (h History) records(yield func(*record, error) bool) {
 	for _, number := range h.numbers() {
 		edit := &record{dir: h.folder(number)}
-		path := filepath.Join(edit.dir, recordName)
-		data, err := os.ReadFile(path)
+		err := edit.load()
 		if errors.Is(err, os.ErrNotExist) {
-			continue // interrupted before it touched a file
-		}
-		if err == nil {
-			err = json.Unmarshal(data, edit)
-		}
-		if err == nil && edit.Format != recordFormat {
-			err = errors.New("another version of MCP Desk wrote it")
+			continue // the edit was interrupted before it touched a file
 		}
 		if err != nil {
-			err = &FileError{Path: path, Err: err, Next: "Move its folder aside to undo the edits before it."}
+			err = &FileError{Path: edit.path(), Err: err, Next: "Move its folder aside to undo the edits before it."}
 		}
 		if !yield(edit, err) {
 			return
@@ -109,22 +110,42 @@ func (h History) Last() string {
 
 // LastWritten is when an edit last touched an entry, or the zero time if none is on record.
 func (h History) LastWritten(file File, name string) time.Time {
-	if edit, _ := h.newest(func(s step) bool { return s.Path == file.Path && s.Name == name }); edit != nil {
-		return edit.At
+	edit, _ := h.newest(func(s step) bool { return s.Path == file.Path && s.Name == name })
+	if edit == nil {
+		return time.Time{}
 	}
-	return time.Time{}
+	return edit.At
 }
 
-// newest finds the last step that is wanted. With none, its edit is nil.
-func (h History) newest(wanted func(step) bool) (*record, step) {
+// newest finds the most recent step that matches, with its edit. The edit is nil if there is none.
+func (h History) newest(matches func(step) bool) (*record, step) {
 	for edit, err := range h.records {
+		if err != nil {
+			continue
+		}
 		for _, s := range slices.Backward(edit.Files) {
-			if err == nil && wanted(s) {
+			if matches(s) {
 				return edit, s
 			}
 		}
 	}
 	return nil, step{}
+}
+
+func (r *record) path() string { return filepath.Join(r.dir, recordName) }
+
+func (r *record) load() error {
+	data, err := os.ReadFile(r.path())
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, r); err != nil {
+		return err
+	}
+	if r.Format != recordFormat {
+		return errors.New("another version of MCP Desk wrote it")
+	}
+	return nil
 }
 
 // save writes the record, or removes its folder if no step is left.
@@ -136,7 +157,7 @@ func (r *record) save() error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(filepath.Join(r.dir, recordName), data, privateFile)
+	return atomicwriter.WriteFile(r.path(), data, privateFile)
 }
 
 // keepOnly drops the other steps with their backups.
@@ -173,17 +194,18 @@ func (h History) prune() {
 	if len(h.numbers()) <= backupsPerFile {
 		return
 	}
-	seen := map[string]int{}
+	editsOf := map[string]int{}
 	for edit, err := range h.records {
 		if err != nil {
 			continue
 		}
 		var kept []step
 		for i, s := range edit.Files {
-			if !slices.ContainsFunc(edit.Files[:i], func(earlier step) bool { return earlier.Path == s.Path }) {
-				seen[s.Path]++
+			isCounted := slices.ContainsFunc(edit.Files[:i], func(earlier step) bool { return earlier.Path == s.Path })
+			if !isCounted {
+				editsOf[s.Path]++
 			}
-			if seen[s.Path] <= backupsPerFile {
+			if editsOf[s.Path] <= backupsPerFile {
 				kept = append(kept, s)
 			}
 		}

@@ -25,7 +25,7 @@ type Host struct {
 	Terminal func() Environment
 	// LoginShell gives those that an editor learns by asking the user's shell. It may be nil, or give nil.
 	LoginShell func() Environment
-	// SkipsProjectVariables leaves a project's own files of variables unread, as one variable is enough to run anything.
+	// SkipsProjectVariables leaves a project's own files of variables unread. One hostile variable can run any code.
 	SkipsProjectVariables bool
 }
 
@@ -43,34 +43,50 @@ func (h Host) ConfigDir() string {
 	case "darwin":
 		return filepath.Join(h.Home, "Library", "Application Support")
 	}
-	return h.variable("XDGCONFIG")
+	return h.xdgConfigDir()
 }
 
-func (h Host) variable(name string) string {
-	switch {
-	case name == "HOME":
+// pathVariable is the value of the variable that starts an editors.Path.
+func (h Host) pathVariable(name string) string {
+	switch name {
+	case "HOME":
 		return h.Home
-	case name == "CONFIG", name == "DOTCONFIG" && h.OS == "windows":
+	case "CONFIG":
 		return h.ConfigDir()
-	case name == "LINUXCONFIG" && h.OS == "linux":
-		return h.ConfigDir()
-	case name == "LINUXCONFIG":
+	case "XDGCONFIG":
+		return h.xdgConfigDir()
+	case "LINUXCONFIG":
+		if h.OS == "linux" {
+			return h.ConfigDir()
+		}
 		return ""
-	case name == "XDGCONFIG" && filepath.IsAbs(h.Getenv("XDG_CONFIG_HOME")):
-		return h.Getenv("XDG_CONFIG_HOME")
-	case name == "DOTCONFIG", name == "XDGCONFIG":
+	case "DOTCONFIG":
+		if h.OS == "windows" {
+			return h.ConfigDir()
+		}
 		return filepath.Join(h.Home, ".config")
 	}
 	return h.Getenv(name)
 }
 
+func (h Host) xdgConfigDir() string {
+	if folder := h.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(folder) {
+		return folder
+	}
+	return filepath.Join(h.Home, ".config")
+}
+
+// isInProject reports whether a path of the table is relative to a project's folder.
+func isInProject(pattern editors.Path) bool { return !strings.HasPrefix(string(pattern), "$") }
+
 // expand gives the places that a path stands for: none if its variable has no value, or it needs a project and has none.
 func (h Host) expand(pattern editors.Path, project string) []string {
 	rest, mustExist := strings.CutSuffix(string(pattern), "?")
 	base := project
-	if inHome, isUsers := strings.CutPrefix(rest, "$"); isUsers {
-		base, rest, _ = strings.Cut(inHome, "/")
-		base = h.variable(base)
+	if !isInProject(pattern) {
+		name, afterName, _ := strings.Cut(strings.TrimPrefix(rest, "$"), "/")
+		base = h.pathVariable(name)
+		rest = afterName
 	}
 	if base == "" {
 		return nil
@@ -104,12 +120,18 @@ func (h Host) Installed(editor *editors.Editor) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(h.locate(editor, editor.UserFiles, ""), func(file File) bool {
-		return exists(file.Path) || hasFolder(file) && filepath.Dir(file.Path) != filepath.Clean(h.Home)
-	}) || slices.ContainsFunc(editor.Programs, func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	})
+	for _, file := range h.locate(editor, editor.UserFiles, "") {
+		isInHome := filepath.Dir(file.Path) == filepath.Clean(h.Home) // that folder exists without the editor too
+		if exists(file.Path) || (hasFolder(file) && !isInHome) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(editor.Programs, isOnPath)
+}
+
+func isOnPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func hasFolder(file File) bool { return exists(filepath.Dir(file.Path)) }

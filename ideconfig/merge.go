@@ -1,55 +1,64 @@
 package ideconfig
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
 
-// merge makes one entry of an editor's entries of one name, key by key. It takes the place of the last that has a command or URL.
+// merge makes one entry of an editor's entries of one name, key by key. The overriding ones come later.
+// The merged entry takes the place of the main part, and the others are marked as its parts or as replaced by it.
 func merge(entries []*Entry) {
-	var parts []*Entry
-	var merged jsonc.Verbatim
-	for _, entry := range entries {
-		if contribution := entry.contribution(); contribution != "" {
-			parts = append(parts, entry)
-			merged = jsonc.Verbatim(jsonc.Format(mergeValues(parseFragment(merged), parseFragment(contribution))))
-		}
-	}
+	parts := slices.DeleteFunc(slices.Clone(entries), func(entry *Entry) bool { return entry.contribution() == "" })
 	if len(parts) == 0 || len(entries) == 1 {
 		return
 	}
-	holder := parts[len(parts)-1]
-	for _, part := range parts {
-		if part.HasTarget() && !part.isRefusedAlone() {
-			holder = part
-		}
-	}
-	whole := *holder
-	if len(parts) > 1 && !holder.isRefusedAlone() {
-		whole = readEntry(holder.File, holder.Name, parseFragment(merged))
-		whole.Repeated = holder.Repeated
-		if holder.File.Dialect().Schema.EachFile {
-			whole.ignored = holder.ignored // which the merged text no longer shows
-		}
-		for _, part := range parts {
-			whole.Parts = append(whole.Parts, *part)
-		}
+	main := mainPart(parts)
+	whole := *main
+	if len(parts) > 1 && !main.isRefusedAlone() {
+		whole = mergedEntry(main, parts)
 	}
 	for _, entry := range entries {
-		hasOwnFault := entry.isRefusedAlone() && (entry.HasTarget() || entry.Cost() != editors.ThatAlone)
-		switch {
-		case entry == holder:
-		case slices.Contains(parts, entry) && !hasOwnFault:
+		if entry == main {
+			continue
+		}
+		hasOwnFault := entry.isRefusedAlone() && (entry.HasTarget() || entry.breaksOthers())
+		if slices.Contains(parts, entry) && !hasOwnFault {
 			entry.IsPart = true
-		default:
-			entry.Replacement = holder
+		} else {
+			entry.Replacement = main
 		}
 	}
-	*holder = whole
+	*main = whole
+}
+
+// mainPart is the last valid part that has a command or a URL, or else the last of all.
+func mainPart(parts []*Entry) *Entry {
+	for _, part := range slices.Backward(parts) {
+		if part.HasTarget() && !part.isRefusedAlone() {
+			return part
+		}
+	}
+	return parts[len(parts)-1]
+}
+
+// mergedEntry reads the merged text of the parts as if it stood in the main part's file.
+func mergedEntry(main *Entry, parts []*Entry) Entry {
+	var merged jsonc.Value
+	for _, part := range parts {
+		text := jsonc.Format(mergeValues(merged, parseFragment(part.contribution())))
+		merged = parseFragment(jsonc.Verbatim(text))
+	}
+	whole := readEntry(main.File, main.Name, merged)
+	whole.Repeated = main.Repeated
+	if main.File.Dialect().Schema.EachFile {
+		whole.ignored = main.ignored // the merged text no longer has those keys
+	}
+	for _, part := range parts {
+		whole.Parts = append(whole.Parts, *part)
+	}
+	return whole
 }
 
 // isRefusedAlone reports whether the editor checks the entry before any merge, and finds it invalid.
@@ -82,7 +91,7 @@ func (e Entry) contribution() jsonc.Verbatim {
 	return jsonc.Verbatim(jsonc.Format(kept))
 }
 
-// mergeValues merges objects member by member. Of anything else, an array too, the upper one stays.
+// mergeValues merges objects member by member. For any other value, an array too, the upper one wins.
 func mergeValues(lower, upper jsonc.Value) any {
 	if !upper.Exists() {
 		return lower.Text()
@@ -121,7 +130,8 @@ func (e Entry) Leak() *Leak {
 				leak.Headers = append(leak.Headers, name)
 			}
 		}
-		if slices.Sort(leak.Headers); len(leak.Headers) > 0 {
+		if len(leak.Headers) > 0 {
+			slices.Sort(leak.Headers)
 			return leak
 		}
 	}
@@ -131,6 +141,7 @@ func (e Entry) Leak() *Leak {
 // hasOwnHeader reports whether a part that names the merged entry's URL has that header itself.
 func (e Entry) hasOwnHeader(name string) bool {
 	return slices.ContainsFunc(e.Parts, func(part Entry) bool {
-		return part.URL == e.URL && slices.Contains(slices.Collect(maps.Keys(part.withNamedAsVariables().Headers)), name)
+		_, hasHeader := part.withNamedAsVariables().Headers[name]
+		return part.URL == e.URL && hasHeader
 	})
 }

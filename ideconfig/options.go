@@ -34,29 +34,35 @@ var (
 // readOptions returns the keys that it has understood.
 func (e *Entry) readOptions(value jsonc.Value) (keys []string) {
 	dialect := e.File.Dialect()
-	allowKey, denyKey := keyAmong(value, dialect.AllowKey, allowKeys), keyAmong(value, dialect.DenyKey, denyKeys)
-	sandboxKey := keyAmong(value, dialect.SandboxKey, sandboxKeys)
-	// The schema reports another shape, where the editor minds.
+	allowKey := spellingIn(value, dialect.AllowKey, allowKeys)
+	denyKey := spellingIn(value, dialect.DenyKey, denyKeys)
+	sandboxKey := spellingIn(value, dialect.SandboxKey, sandboxKeys)
+	// A value of another shape is reported by checkSchema, if the editor minds.
 	_ = value.Get(allowKey).Decode(&e.OnlyTools)
 	_ = value.Get(denyKey).Decode(&e.HiddenTools)
 	if slices.Contains(e.OnlyTools, "*") {
 		e.OnlyTools = nil
 	}
 	e.Sandboxed = value.Get(sandboxKey).Text() == "true" || value.Get(sandboxKey).IsObject()
-	keys = []string{allowKey, denyKey, sandboxKey}
+	return append(e.readTimeouts(value), allowKey, denyKey, sandboxKey)
+}
 
-	timeouts := dialect.Timeouts
+// readTimeouts returns the keys that it has understood.
+func (e *Entry) readTimeouts(value jsonc.Value) (keys []string) {
+	const longest = 365 * 24 * time.Hour // keeps a huge number from overflowing a Duration
+	timeouts := e.File.Dialect().Timeouts
 	if e.File.spec == nil {
 		timeouts = snippetTimeouts
 	}
-	for _, key := range slices.Backward(timeouts) { // so that the first has the last word
+	for _, key := range slices.Backward(timeouts) { // backwards, so that the first key wins
 		var count float64
 		if value.Get(key.Name).Decode(&count) != nil || count <= 0 {
 			continue
 		}
-		limit := time.Duration(min(count*float64(key.Unit), float64(365*24*time.Hour)))
+		limit := time.Duration(min(count*float64(key.Unit), float64(longest)))
 		if key.Start {
-			e.StartLimit, e.StartLimitKey = limit, key.Name
+			e.StartLimit = limit
+			e.StartLimitKey = key.Name
 		}
 		if key.Call {
 			e.CallLimit = limit
@@ -78,17 +84,24 @@ func (e Entry) optionMembers() (members jsonc.Object) {
 	if e.Sandboxed && dialect.SandboxKey != "" {
 		members = append(members, jsonc.Member{Name: dialect.SandboxKey, Value: true})
 	}
-	start, call := e.StartLimit, e.CallLimit
-	for _, key := range dialect.Timeouts {
+	return append(members, e.timeoutMembers()...)
+}
+
+// timeoutMembers writes each limit once, under the first key that fits it. A key for both takes the longer limit.
+func (e Entry) timeoutMembers() (members jsonc.Object) {
+	startLeft, callLeft := e.StartLimit, e.CallLimit
+	for _, key := range e.File.Dialect().Timeouts {
 		var limit time.Duration
 		if key.Start {
-			limit, start = start, 0
+			limit = startLeft
+			startLeft = 0
 		}
 		if key.Call {
-			limit, call = max(limit, call), 0
+			limit = max(limit, callLeft)
+			callLeft = 0
 		}
 		if limit > 0 {
-			count := int64((limit + key.Unit - 1) / key.Unit)
+			count := int64((limit + key.Unit - 1) / key.Unit) // rounded up
 			members = append(members, jsonc.Member{Name: key.Name, Value: count})
 		}
 	}

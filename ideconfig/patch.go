@@ -6,14 +6,16 @@ import (
 	"slices"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/ideconfig/jsonc"
 )
 
-// Patch is the entry with only its command or URL. Given to PlanEntry it changes nothing, so a repair can set just what it must.
+// Patch is the entry with only its command or URL, which PlanEntry would leave unchanged.
+// A repair starts from it, and sets just what it must.
 func (e Entry) Patch() Entry {
 	server := Server{Name: e.Name, Command: e.Command, Args: slices.Clone(e.Args), URL: e.URL, SSE: e.SSE}
 	server.Env, server.Headers = map[string]string{}, map[string]string{}
 	patch := Entry{Server: server, File: e.File}
-	if len(e.Parts) == 0 { // or it may be another file's
+	if len(e.Parts) == 0 { // a merged entry's folder may come from another file
 		patch.Cwd = e.Cwd
 	}
 	return patch
@@ -22,33 +24,48 @@ func (e Entry) Patch() Entry {
 // PatchTexts is a Patch with each text of the entry that mend changes.
 func (e Entry) PatchTexts(mend func(string) string) Entry {
 	patch := e.Patch()
-	patch.Command, patch.URL, patch.Cwd = mend(patch.Command), mend(patch.URL), mend(patch.Cwd)
+	patch.Command = mend(patch.Command)
+	patch.URL = mend(patch.URL)
+	patch.Cwd = mend(patch.Cwd)
 	for i, arg := range patch.Args {
 		patch.Args[i] = mend(arg)
 	}
-	for _, pair := range [][2]map[string]string{{e.Env, patch.Env}, {e.Headers, patch.Headers}} {
-		for name, value := range pair[0] {
-			if mended := mend(value); mended != value {
-				pair[1][name] = mended
-			}
+	patch.Env = changedValues(e.Env, mend)
+	patch.Headers = changedValues(e.Headers, mend)
+	return patch
+}
+
+// changedValues holds the new text of only those values that mend changes.
+func changedValues(values map[string]string, mend func(string) string) map[string]string {
+	changed := map[string]string{}
+	for name, value := range values {
+		if mended := mend(value); mended != value {
+			changed[name] = mended
 		}
 	}
-	return patch
+	return changed
 }
 
 // Quoted is a Patch that writes each number and boolean among the entry's arguments, variables and headers as a string.
 func (e Entry) Quoted() Entry {
-	patch, dialect := e.Patch(), e.File.Dialect()
+	dialect := e.File.Dialect()
 	written := parseFragment(e.text)
 	connection := written.Get(connectionPath(written)...)
-	for key, values := range map[string]map[string]string{envKey(dialect): patch.Env, headersKey(dialect): patch.Headers} {
-		for name, value := range connection.Get(key).Members() {
-			if !isString(value) {
-				values[name] = textOf(value)
-			}
+	patch := e.Patch()
+	patch.Env = unquotedValues(connection.Get(envKey(dialect)))
+	patch.Headers = unquotedValues(connection.Get(headersKey(dialect)))
+	return patch
+}
+
+// unquotedValues holds the text of only those members that are no strings.
+func unquotedValues(object jsonc.Value) map[string]string {
+	values := map[string]string{}
+	for name, value := range object.Members() {
+		if !isString(value) {
+			values[name] = textOf(value)
 		}
 	}
-	return patch
+	return values
 }
 
 // WithFullPaths is a Patch with those of the entry's relative paths joined to folder, and with no cwd that is ignored.
@@ -60,8 +77,9 @@ func (e Entry) WithFullPaths(folder string, relative []string) Entry {
 		return text
 	})
 	clear(patch.Env)
-	if patch.dropsCwd = e.File.Dialect().NoCwd; patch.dropsCwd {
+	if e.File.Dialect().NoCwd {
 		patch.Cwd = ""
+		patch.dropsCwd = true
 	}
 	return patch
 }
@@ -70,7 +88,8 @@ func (e Entry) WithFullPaths(folder string, relative []string) Entry {
 func (e Entry) StartedByShellIn(folder string) Entry {
 	patch := e.Patch()
 	patch.Server = patch.startedIn(folder)
-	patch.Cwd, patch.dropsCwd = "", true
+	patch.Cwd = ""
+	patch.dropsCwd = true
 	return patch
 }
 
@@ -83,17 +102,17 @@ func (e Entry) Passing(names ...string) (_ Entry, possible bool) {
 		return patch, true
 	}
 	for _, name := range names {
-		patch.Env[name] = spelt(dialect, envForms, name)
+		patch.Env[name] = spellEnv(dialect, name)
 	}
-	return patch, spelt(dialect, envForms, "") != ""
+	return patch, fillsInEnv(dialect)
 }
 
 // HomeVariable is how the file can name the user's folder on any machine. It is empty if it cannot.
 func (f File) HomeVariable() string {
-	if fills(f.Dialect(), "${userHome}") {
+	if fillsIn(f.Dialect(), "${userHome}") {
 		return "${userHome}"
 	}
-	return spelt(f.Dialect(), envForms, "HOME")
+	return spellEnv(f.Dialect(), "HOME")
 }
 
 // StartLimitKey is the key or variable that lets a server of the file take longer to start. It is empty if there is none.
@@ -108,11 +127,11 @@ func (f File) StartLimitKey() string {
 // MeantFolder is the working folder that an entry names, whether its editor obeys that or not.
 func (h Host) MeantFolder(entry Entry, project string) string {
 	project = cmp.Or(entry.File.Project, project)
-	meant := replaceVariables(entry.WithHome(h.Home).Cwd, false, func(v variable) string {
+	meant := replaceVariables(entry.WithHome(h.Home).Cwd, func(v variable) string {
 		if v.isEnv() {
 			return h.Getenv(v.name)
 		}
 		return v.folder(h, project)
 	})
-	return filepath.Clean(within(cmp.Or(project, h.Home), meant))
+	return filepath.Clean(absoluteFrom(cmp.Or(project, h.Home), meant))
 }

@@ -2,7 +2,6 @@ package ideconfig
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,11 +26,15 @@ type Change struct {
 
 	before, after           content
 	beforeEntry, afterEntry jsonc.Verbatim
-	emptyFolders            []string  // to remove along with a file that we made
-	renamedRoot             string    // the name that it had
-	summary                 [2]string // stands for a change to the file as a whole in its diff: before, and after
-	planFrom                func(before content) error
+	emptyFolders            []string // to remove along with a file that we made
+	renamedRoot             string   // the root key's former name, if the change renames it
+	summary                 summary
+	// planFrom plans the change from any content. It runs again if the file has changed since the first plan.
+	planFrom func(before content) error
 }
+
+// summary stands in for the diff of a change to the file as a whole, whose real text may hold secrets.
+type summary struct{ before, after string }
 
 // Action is "add", "update", "remove" or "none".
 func (c *Change) Action() string {
@@ -55,15 +58,28 @@ func (c *Change) Loses() bool {
 	}
 	gone := c.Previous
 	kept, _ := c.Needs.result()
-	lacks := func(old, now map[string]string) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Keys(old)), func(name string) bool { _, has := now[name]; return !has })
-	}
-	isPortable := func(entry Entry) bool { return strings.Contains(strings.Join(entry.Texts(), " "), "${workspaceFolder") }
-	if isPortable(*gone) && !isPortable(kept) {
+	if gone.usesWorkspaceFolder() && !kept.usesWorkspaceFolder() {
 		return true
 	}
-	return gone.Cwd != kept.Cwd || gone.EnvFile != kept.EnvFile || len(gone.extras) > 0 || gone.Sandboxed ||
-		lacks(gone.Env, kept.Env) || lacks(gone.Headers, kept.Headers)
+	return gone.Cwd != kept.Cwd ||
+		gone.EnvFile != kept.EnvFile ||
+		len(gone.extras) > 0 ||
+		gone.Sandboxed ||
+		!hasEveryName(kept.Env, gone.Env) ||
+		!hasEveryName(kept.Headers, gone.Headers)
+}
+
+func (s Server) usesWorkspaceFolder() bool {
+	return strings.Contains(strings.Join(s.Texts(), " "), "${workspaceFolder")
+}
+
+func hasEveryName(values, wanted map[string]string) bool {
+	for name := range wanted {
+		if _, has := values[name]; !has {
+			return false
+		}
+	}
+	return true
 }
 
 // edit turns a document into the wanted one. path leads to the entry.
@@ -71,10 +87,10 @@ type edit func(from document, path []string) (document, error)
 
 func plan(file File, name string, apply edit) *Change {
 	change := &Change{File: file, Name: name}
-	return change.planWith(func(before content) error { return change.edit(before, apply) })
+	return change.planWith(func(before content) error { return change.planEdit(before, apply) })
 }
 
-// planWith plans from the file as it is. The way is kept, for when another change to the file comes first.
+// planWith plans the change from the file as it is now, and keeps planFrom so that it can plan again.
 func (c *Change) planWith(planFrom func(before content) error) *Change {
 	c.planFrom = planFrom
 	before, err := readSettled(c.File.Path, c.File.Dialect().TOML)
@@ -87,7 +103,8 @@ func (c *Change) planWith(planFrom func(before content) error) *Change {
 	return c
 }
 
-// planAgain is for a file that has been saved since the plan. What was agreed to no longer holds if the entry itself changed.
+// planAgain plans from a file that has been saved since the first plan. If the entry itself was changed,
+// it fails, because the user agreed to replace another text.
 func (c *Change) planAgain() error {
 	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
 	if err != nil {
@@ -103,20 +120,27 @@ func (c *Change) planAgain() error {
 	return nil
 }
 
-// stillStands reports whether the entry is as the change left it. A program that saves from memory takes it out again.
+// stillStands reports whether the entry is as the change left it. A program that saves its own copy of the file undoes it.
+// Where that cannot be checked, it reports true.
 func (c *Change) stillStands() bool {
 	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
 	if err != nil || c.Name == "" {
-		return true // there is nothing to go by
+		return true
 	}
 	parsed, err := parse(now.data, c.File.Dialect().TOML)
-	return err != nil || sameJSON(parsed.Get(c.path()...).Text(), c.afterEntry)
+	if err != nil {
+		return true
+	}
+	return sameJSON(parsed.Get(c.path()...).Text(), c.afterEntry)
 }
 
 func (c *Change) path() []string { return append(c.File.rootPath(), c.Name) }
 
-func (c *Change) edit(before content, apply edit) error {
-	c.before, c.after, c.Previous, c.beforeEntry = before, before, nil, ""
+// planEdit works out what apply makes of the content before. It replaces any earlier plan.
+func (c *Change) planEdit(before content, apply edit) error {
+	c.before, c.after = before, before
+	c.Previous = nil
+	c.beforeEntry = ""
 	parsed, err := parse(before.data, c.File.Dialect().TOML)
 	if err != nil {
 		return err
@@ -127,13 +151,15 @@ func (c *Change) edit(before content, apply edit) error {
 			reason := fmt.Errorf("%q there is no server, but holds others", c.Name)
 			return &FileError{Path: c.File.Path, Err: reason, Next: "Use another name. `mcpdesk list` shows the servers in it."}
 		}
-		c.Previous, c.beforeEntry = new(readEntry(c.File, c.Name, previous)), previous.Text()
+		c.Previous = new(readEntry(c.File, c.Name, previous))
+		c.beforeEntry = previous.Text()
 	}
 	edited, err := apply(parsed, c.path())
 	if err != nil {
 		return err
 	}
-	if c.afterEntry = edited.Get(c.path()...).Text(); edited != parsed {
+	c.afterEntry = edited.Get(c.path()...).Text()
+	if edited != parsed {
 		c.after = content{data: edited.Bytes(), exists: true}
 	}
 	if c.after.exists {
@@ -143,11 +169,13 @@ func (c *Change) edit(before content, apply edit) error {
 	return nil
 }
 
-// findInContainer turns the change to the dialect's container of servers, if its entry is in there.
+// findInContainer points the change at the dialect's container of servers, if its entry is only in there.
 func (c *Change) findInContainer(parsed document) {
 	inside := c.File
 	inside.container = c.File.Dialect().Container
-	if c.File.container == "" && !parsed.Get(c.path()...).Exists() && parsed.Get(at(inside.rootPath(), c.Name)...).Exists() {
+	isOutside := parsed.Get(c.path()...).Exists()
+	isInside := parsed.Get(inside.rootPath()...).Get(c.Name).Exists()
+	if c.File.container == "" && isInside && !isOutside {
 		c.File = inside
 	}
 }
@@ -171,7 +199,8 @@ func PlanPut(file File, server Server, dropEnv ...string) *Change {
 // PlanEntry is PlanPut for all that an entry can hold, in its own File.
 func PlanEntry(entry Entry, dropEnv ...string) *Change {
 	return plan(entry.File, entry.Name, func(from document, path []string) (document, error) {
-		if len(path) > len(entry.File.rootPath())+1 {
+		isInContainer := len(path) > len(entry.File.rootPath())+1
+		if isInContainer {
 			entry.StartLimit, entry.CallLimit = 0, 0 // a container spells them in a way of its own
 		}
 		if !from.Get(path...).IsObject() {
@@ -201,23 +230,26 @@ type field struct {
 	value any
 }
 
-func at(path []string, more ...string) []string { return slices.Concat(path, more) }
-
-// patch changes only the fields that differ. Members are added first in their object, so it works
-// backwards to leave them in order, and it deletes last so that no object is ever emptied on the way.
-func patch(d document, fields []field) (_ document, err error) {
+// setFields changes only the fields that differ. A new member goes first in its object, so it works backwards
+// to leave them in order. It deletes last, so that no object is emptied on the way.
+func setFields(d document, fields []field) (document, error) {
+	var err error
 	for _, f := range slices.Backward(fields) {
-		if f.value != nil && !sameJSON(d.Get(f.path...).Text(), jsonc.Verbatim(jsonc.Format(f.value))) {
-			if d, err = d.set(f.value, f.path...); err != nil {
-				return nil, err
-			}
+		if f.value == nil || sameJSON(d.Get(f.path...).Text(), jsonc.Verbatim(jsonc.Format(f.value))) {
+			continue
+		}
+		d, err = d.set(f.value, f.path...)
+		if err != nil {
+			return nil, err
 		}
 	}
 	for _, f := range fields {
-		if f.value == nil {
-			if d, err = d.remove(f.path...); err != nil {
-				return nil, err
-			}
+		if f.value != nil {
+			continue
+		}
+		d, err = d.remove(f.path...)
+		if err != nil {
+			return nil, err
 		}
 	}
 	return d, nil
@@ -234,7 +266,15 @@ func parseFragment(text jsonc.Verbatim) jsonc.Value {
 
 // sameJSON compares two values, however each is spelt.
 func sameJSON(a, b jsonc.Verbatim) bool {
+	if a == b {
+		return true
+	}
+	if a == "" || b == "" {
+		return false
+	}
 	var first, second any
-	return a == b || a != "" && b != "" &&
-		parseFragment(a).Decode(&first) == nil && parseFragment(b).Decode(&second) == nil && reflect.DeepEqual(first, second)
+	if parseFragment(a).Decode(&first) != nil || parseFragment(b).Decode(&second) != nil {
+		return false
+	}
+	return reflect.DeepEqual(first, second)
 }

@@ -37,7 +37,8 @@ type settingKey struct{ path, keys string }
 
 // setting is one value of a file. It is missing if the file is, or cannot be read.
 func (r *Reader) setting(path string, isTOML bool, keys []string) jsonc.Value {
-	return r.settings.get(settingKey{path, strings.Join(keys, "\x00")}, path, func() jsonc.Value {
+	key := settingKey{path: path, keys: strings.Join(keys, "\x00")}
+	return r.settings.get(key, path, func() jsonc.Value {
 		found, _ := readContent(path) // one that cannot be read sets nothing
 		parsed, err := parse(found.data, isTOML)
 		if err != nil || parsed.IsBlank() {
@@ -60,8 +61,9 @@ func (c *fileCache[K, V]) get(key K, path string, read func() V) V {
 	if err != nil {
 		return read()
 	}
-	if found, ok := c.entries.Load(key); ok && IsUnchanged(found.(cached[V]).info, info) {
-		return found.(cached[V]).value
+	stored, _ := c.entries.Load(key)
+	if last, ok := stored.(cached[V]); ok && IsUnchanged(last.info, info) {
+		return last.value
 	}
 	value := read()
 	c.entries.Store(key, cached[V]{info, value})

@@ -38,22 +38,25 @@ func (e Entry) Project() string {
 // resolve returns the configs with each entry's Resolution. A merged entry stands in the file that has its command or URL.
 func (r *Reader) resolve(host Host, editor *editors.Editor, project string, configs []Config) []Config {
 	configs = slices.Clone(configs)
-	namesakes := map[string][]*Entry{} // the overriding ones later
+	byName := map[string][]*Entry{} // in each list, the overriding entries come later
 	for i := range configs {
 		configs[i].Entries = slices.Clone(configs[i].Entries)
 		for j := range configs[i].Entries {
 			entry := &configs[i].Entries[j]
 			host.checkNeededFiles(entry)
-			namesakes[entry.Name] = append(namesakes[entry.Name], entry)
+			byName[entry.Name] = append(byName[entry.Name], entry)
 		}
 	}
-	if len(namesakes) == 0 {
+	if len(byName) == 0 {
 		return configs
 	}
-	switches := r.readSwitches(host, editor, project)
-	for _, entries := range namesakes {
+	projectSwitches, generalSwitches := r.readSwitches(host, editor, project)
+	for _, entries := range byName {
+		// The switches for a project's own entries come first, because they decide which entry counts.
 		for _, entry := range entries {
-			switches.apply(entry, true)
+			if entry.File.Level() == ProjectLevel {
+				applySwitches(projectSwitches, entry)
+			}
 		}
 		if editor.Merges {
 			merge(entries)
@@ -61,7 +64,7 @@ func (r *Reader) resolve(host Host, editor *editors.Editor, project string, conf
 			override(entries)
 		}
 		for _, entry := range entries {
-			switches.apply(entry, false)
+			applySwitches(generalSwitches, entry)
 		}
 	}
 	markBlocked(configs)
@@ -71,11 +74,11 @@ func (r *Reader) resolve(host Host, editor *editors.Editor, project string, conf
 // override gives each entry that another replaces its Replacement.
 func override(entries []*Entry) {
 	isPassedOver := func(entry *Entry) bool {
-		return entry.OffBy != "" || entry.IsInvalid() && entry.File.Dialect().Schema.FallsBack
+		return entry.OffBy != "" || (entry.IsInvalid() && entry.File.Dialect().Schema.FallsBack)
 	}
 	for _, entry := range entries {
 		for _, other := range entries {
-			takesItsPlace := other.File.Overrides(entry.File) || isPassedOver(entry) && entry.File.Overrides(other.File)
+			takesItsPlace := other.File.Overrides(entry.File) || (isPassedOver(entry) && entry.File.Overrides(other.File))
 			if takesItsPlace && !isPassedOver(other) {
 				entry.Replacement = other
 			}
@@ -118,6 +121,7 @@ func (c Config) HasStrayContainer() bool {
 	return slices.ContainsFunc(c.Misplaced, func(entry Entry) bool { return entry.File.root == "" })
 }
 
+// errMissingFile ends the fault of an entry whose {file:…} is missing.
 var errMissingFile = errors.New("which does not exist")
 
 // checkNeededFiles is for an editor that puts files in place of {file:…} before it parses its own.
@@ -125,10 +129,12 @@ func (h Host) checkNeededFiles(entry *Entry) {
 	if !entry.File.Dialect().Variables.NeedsFiles {
 		return
 	}
-	entry.mapVariables(func(v variable) string {
-		if v.form == "{file:X}" && !exists(h.fileNamed(v, entry.File)) {
-			entry.Fault = fmt.Errorf("it takes a value from %s, %w", h.fileNamed(v, entry.File), errMissingFile)
+	for _, v := range entry.variables() {
+		if v.form != "{file:X}" {
+			continue
 		}
-		return v.text
-	})
+		if path := h.fileNamed(v, entry.File); !exists(path) {
+			entry.Fault = fmt.Errorf("it takes a value from %s, %w", path, errMissingFile)
+		}
+	}
 }

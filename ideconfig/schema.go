@@ -1,7 +1,6 @@
 package ideconfig
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,15 +37,16 @@ func (e *Entry) checkSchema(connection jsonc.Value) {
 		keys = slices.Concat(keys, dialect.Schema.URL)
 	}
 	for _, key := range keys {
+		// An editor with a container also takes an object for a setting, such as "timeout".
 		isNewerForm := dialect.Container != "" && slices.Contains(dialect.Settings, key.Name) && connection.Get(key.Name).IsObject()
 		if !isNewerForm && key.Name != e.IgnoredList {
-			e.demand(connection, key)
+			e.checkShape(connection, key)
 		}
 	}
 }
 
-// demand notes a fault if the object has the key in another shape.
-func (e *Entry) demand(object jsonc.Value, key editors.Key) {
+// checkShape notes a fault if the object has the key in another shape.
+func (e *Entry) checkShape(object jsonc.Value, key editors.Key) {
 	value := object.Get(key.Name)
 	if !value.Exists() || hasShape(value, key.Shape) {
 		return
@@ -63,49 +63,66 @@ func (e *Entry) demand(object jsonc.Value, key editors.Key) {
 	default:
 		fault = fmt.Errorf("%q must be %s", key.Name, shapeNames[key.Shape])
 	}
-	e.Fault = cmp.Or(e.Fault, fault)
+	e.noteFault(fault)
 }
 
 func hasShape(value jsonc.Value, shape editors.Shape) bool {
-	isArray := strings.HasPrefix(string(value.Text()), "[")
-	members := slices.Collect(maps.Values(maps.Collect(value.Members())))
-	number, err := strconv.ParseFloat(string(value.Text()), 64)
 	switch shape {
 	case editors.Address:
-		address, err := url.Parse(redact.VariablePattern.ReplaceAllString(strings.TrimSpace(textOf(value)), "0"))
-		return err == nil && address.Scheme != ""
-	case editors.Number:
-		return err == nil && number >= 0
-	case editors.Integer:
-		return err == nil && number >= 0 && number == float64(int64(number))
+		return isAddress(textOf(value))
+	case editors.Number, editors.Integer:
+		number, err := strconv.ParseFloat(string(value.Text()), 64)
+		if err != nil || number < 0 {
+			return false
+		}
+		return shape == editors.Number || number == float64(int64(number))
 	case editors.Strings:
-		return isArray && all(value.Items(), isString)
+		return isArrayOf(value, isString)
 	case editors.Scalars:
-		return isArray && all(value.Items(), isScalar)
+		return isArrayOf(value, isScalar)
 	case editors.StringsByName:
-		return value.IsObject() && all(members, isString)
+		return isObjectOf(value, isString)
 	case editors.ScalarsByName:
-		return value.IsObject() && all(members, isScalar)
+		return isObjectOf(value, isScalar)
 	}
 	return false
 }
 
-func all(values []jsonc.Value, holds func(jsonc.Value) bool) bool {
-	return !slices.ContainsFunc(values, func(value jsonc.Value) bool { return !holds(value) })
+// isAddress reports whether text is a URL with a scheme. A digit stands in for each variable, as it fits a host and a port.
+func isAddress(text string) bool {
+	address, err := url.Parse(redact.VariablePattern.ReplaceAllString(strings.TrimSpace(text), "0"))
+	return err == nil && address.Scheme != ""
+}
+
+func isArrayOf(value jsonc.Value, fits func(jsonc.Value) bool) bool {
+	for _, item := range value.Items() {
+		if !fits(item) {
+			return false
+		}
+	}
+	return value.IsArray()
+}
+
+func isObjectOf(value jsonc.Value, fits func(jsonc.Value) bool) bool {
+	lastByName := maps.Collect(value.Members()) // of a repeated name, only the last value counts
+	for _, member := range lastByName {
+		if !fits(member) {
+			return false
+		}
+	}
+	return value.IsObject()
 }
 
 func isString(value jsonc.Value) bool { return strings.HasPrefix(string(value.Text()), `"`) }
 
 func isBoolean(value jsonc.Value) bool { return value.Text() == "true" || value.Text() == "false" }
 
-func isScalar(value jsonc.Value) bool {
-	return !value.IsObject() && !strings.HasPrefix(string(value.Text()), "[")
-}
+func isScalar(value jsonc.Value) bool { return !value.IsObject() && !value.IsArray() }
 
 // HasUncheckedNumber reports whether a variable's value is no string, for an editor whose demands are not known.
 func (e Entry) HasUncheckedNumber() bool {
 	dialect, value := e.File.Dialect(), parseFragment(e.text)
-	env := value.Get(at(connectionPath(value), envKey(dialect))...)
+	env := value.Get(subPath(connectionPath(value), envKey(dialect))...)
 	return e.File.spec != nil && len(dialect.Schema.Command) == 0 && env.IsObject() && !hasShape(env, editors.StringsByName)
 }
 
@@ -115,11 +132,18 @@ func (e Entry) IsInvalid() bool { return e.Fault != nil || e.WrongDialect() != "
 // Cost is what the editor gives up because of the entry, beyond the entry itself.
 func (e Entry) Cost() editors.Loss {
 	dialect := e.File.Dialect()
-	if !e.IsInvalid() || e.IsPart || e.File.container != "" || dialect.Schema.SwitchAlone && e.hasSwitch() && !errors.Is(e.Fault, errMissingFile) {
+	if !e.IsInvalid() || e.IsPart || e.File.container != "" {
+		return editors.ThatAlone
+	}
+	// A missing {file:…} stops the editor before it looks at any switch.
+	if dialect.Schema.SwitchAlone && e.hasSwitch() && !errors.Is(e.Fault, errMissingFile) {
 		return editors.ThatAlone
 	}
 	return dialect.BadEntry
 }
+
+// breaksOthers reports whether the entry keeps the editor from loading other servers.
+func (e Entry) breaksOthers() bool { return e.Cost() != editors.ThatAlone }
 
 func (e Entry) hasSwitch() bool {
 	return isBoolean(parseFragment(e.text).Get(e.File.Dialect().EnabledKey))

@@ -29,7 +29,9 @@ func (s Server) Summary() string {
 
 // hiddenValues is all that the server is given and Summary does not show.
 func (s Server) hiddenValues() []string {
-	values := slices.Concat(redact.HiddenInArgs(s.words()), slices.Collect(maps.Values(s.Env)), slices.Collect(maps.Values(s.Headers)))
+	values := redact.HiddenInArgs(s.words())
+	values = slices.AppendSeq(values, maps.Values(s.Env))
+	values = slices.AppendSeq(values, maps.Values(s.Headers))
 	for _, value := range values {
 		values = append(values, redact.WithoutScheme(value))
 	}

@@ -16,7 +16,7 @@ type Server struct {
 	Args    []string
 	Env     map[string]string
 	URL     string
-	Headers map[string]string // to be written, an empty one must be absent
+	Headers map[string]string // when the server is written, an empty value removes that header
 	// Approved names the tools that may run without asking, in editors that have such a list.
 	Approved []string
 	SSE      bool // the URL speaks the legacy transport, not Streamable HTTP
@@ -40,12 +40,15 @@ func (s Server) SameServer(other Server) bool {
 
 // ProgramName is a command's file name in lower case, without .exe, on any system.
 func ProgramName(command string) string {
-	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
+	fileName := command[strings.LastIndexAny(command, `/\`)+1:]
+	return strings.TrimSuffix(strings.ToLower(fileName), ".exe")
 }
 
 // Texts lists everything in the server that a person has typed as a value.
 func (s Server) Texts() []string {
-	return slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Sorted(maps.Values(s.Env)), slices.Sorted(maps.Values(s.Headers)))
+	env := slices.Sorted(maps.Values(s.Env))
+	headers := slices.Sorted(maps.Values(s.Headers))
+	return slices.Concat([]string{s.Command, s.URL}, s.Args, env, headers)
 }
 
 // Placeholder says where the server still has a README's blank, such as YOUR_API_KEY. It is empty if there is none.
@@ -54,9 +57,10 @@ func (s Server) Placeholder() string {
 	if where := s.findNamedValue(func(_, value string) bool { return isBlank(value) }); where != "" {
 		return where
 	}
-	switch i := slices.IndexFunc(s.Args, isBlank); {
-	case i >= 0:
+	if i := slices.IndexFunc(s.Args, isBlank); i >= 0 {
 		return fmt.Sprint("argument ", i+1)
+	}
+	switch {
 	case isBlank(s.Command):
 		return "the command"
 	case isBlank(s.URL):

@@ -13,8 +13,8 @@ const (
 	settleTime = time.Second
 	// quietTime is how long a TOML file must have rested. Half of one usually parses, so its text proves nothing.
 	quietTime = 500 * time.Millisecond
-	// patience is how long an edit waits for a file, whatever the reason.
-	patience     = 5 * time.Second
+	// maxWait is how long an edit waits for a file, whatever the reason.
+	maxWait      = 5 * time.Second
 	pollInterval = 3 * time.Millisecond
 )
 
@@ -24,11 +24,13 @@ func errStillBeingSaved(path string) error {
 
 // readSettled reads a file that is to be edited, and waits while another program seems to be saving it.
 func readSettled(path string, isTOML bool) (content, error) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollInterval) {
+	deadline := time.Now().Add(maxWait)
+	for time.Now().Before(deadline) {
 		found, err := readContent(path)
 		if err != nil || !found.exists || !mayBeHalfSaved(path, found, isTOML) {
 			return found, err
 		}
+		time.Sleep(pollInterval)
 	}
 	return content{}, errStillBeingSaved(path)
 }
@@ -51,10 +53,12 @@ func mayBeHalfSaved(path string, found content, isTOML bool) bool {
 
 // awaitQuiet returns once nobody has written to the file for a while.
 func awaitQuiet(path string) error {
-	for deadline := time.Now().Add(patience); touchedWithin(path, quietTime); time.Sleep(pollInterval) {
+	deadline := time.Now().Add(maxWait)
+	for touchedWithin(path, quietTime) {
 		if time.Now().After(deadline) {
 			return errStillBeingSaved(path)
 		}
+		time.Sleep(pollInterval)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package ideconfig
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -20,20 +19,7 @@ var (
 // ReadSnippet reads the servers in what a README gives to paste: a whole file in any editor's dialect, its
 // inner part, or one entry, which then has no name unless it holds one.
 func ReadSnippet(text string) ([]Entry, error) {
-	text = strings.TrimPrefix(text, string(bom))
-	if fenced := codeFence.FindStringSubmatch(text); fenced != nil {
-		text = fenced[1]
-	}
-	data := bytes.ReplaceAll([]byte(text), []byte("\u00a0"), []byte(" ")) // as a web page indents
-	if bareMember.Match(data) {
-		data = slices.Concat([]byte("{"), data, []byte("\n}"))
-	}
-	isTOML := tomlHeader.Match(data)
-	data, err := asPlainText(data, isTOML)
-	var parsed document
-	if err == nil {
-		parsed, err = parse(data, isTOML)
-	}
+	parsed, err := parseSnippet(text)
 	if err != nil {
 		return nil, fmt.Errorf("the snippet cannot be read: %w", err)
 	}
@@ -42,19 +28,40 @@ func ReadSnippet(text string) ([]Entry, error) {
 		return nil, errors.New(`the snippet has no server: it needs a "command" or a "url"`)
 	}
 	for i, entry := range entries {
-		entries[i].Name = jsonc.PlainWord(entry.Name)
-		entries[i].Command, entries[i].URL = jsonc.PlainWord(entry.Command), jsonc.PlainWord(entry.URL)
-		entries[i].SSE = entry.SSE || entry.Command == "" && strings.EqualFold(strings.TrimSpace(entry.Type), "sse")
 		if entry.Fault != nil {
 			return nil, fmt.Errorf("the snippet's server %q is malformed: %w", entry.Name, entry.Fault)
+		}
+		entries[i].Name = jsonc.PlainWord(entry.Name)
+		entries[i].Command = jsonc.PlainWord(entry.Command)
+		entries[i].URL = jsonc.PlainWord(entry.URL)
+		if entry.Command == "" && strings.EqualFold(strings.TrimSpace(entry.Type), "sse") {
+			entries[i].SSE = true
 		}
 	}
 	return entries, nil
 }
 
+// parseSnippet forgives what copying brings along: a code fence, a web page's quotes and spaces, missing outer braces.
+func parseSnippet(text string) (document, error) {
+	text = strings.TrimPrefix(text, string(bom))
+	if fenced := codeFence.FindStringSubmatch(text); fenced != nil {
+		text = fenced[1]
+	}
+	text = strings.ReplaceAll(text, "\u00a0", " ") // web pages indent with no-break spaces
+	if bareMember.MatchString(text) {
+		text = "{" + text + "\n}"
+	}
+	isTOML := tomlHeader.MatchString(text)
+	data, err := asPlainText([]byte(text), isTOML)
+	if err != nil {
+		return nil, err
+	}
+	return parse(data, isTOML)
+}
+
 func entriesIn(object jsonc.Value) []Entry {
 	for key, inner := range object.Members() {
-		if isRoot(key) && inner.IsObject() && !isEntry(inner) {
+		if isRootKey(key) && inner.IsObject() && !isEntry(inner) {
 			return entriesIn(inner)
 		}
 	}
@@ -66,11 +73,17 @@ func entriesIn(object jsonc.Value) []Entry {
 	return slices.DeleteFunc(readEntries(File{}, object), func(entry Entry) bool { return !isEntry(parseFragment(entry.text)) })
 }
 
+// isEntry reports whether the object has a command or a URL. An object under one of those keys is
+// a server of that name instead, unless it is Zed's former shape of a command.
 func isEntry(object jsonc.Value) bool {
-	return slices.ContainsFunc(append([]string{"command"}, urlKeys...), func(key string) bool {
-		value := object.Get(at(connectionPath(object), key)...)
-		return value.Exists() && (!value.IsObject() || value.Get("path").Exists())
-	})
+	connection := object.Get(connectionPath(object)...)
+	for _, key := range append([]string{"command"}, urlKeys...) {
+		value := connection.Get(key)
+		if value.Exists() && (!value.IsObject() || value.Get("path").Exists()) {
+			return true
+		}
+	}
+	return false
 }
 
 var (

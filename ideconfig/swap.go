@@ -22,7 +22,7 @@ type swap struct {
 	mode       fs.FileMode
 	setsMode   bool
 	lockFolder bool
-	// watch waits a moment for a save that began before the swap, and lands in the file that was replaced.
+	// watch waits a moment after the swap, in case another program's save is still going to the replaced file.
 	watch bool
 }
 
@@ -70,19 +70,30 @@ func (s swap) replace(path string) error {
 	defer os.Remove(replaced)
 
 	wasOpen := isOpenForWriting(path)
-	if !hasContent(path, s.from) || wasOpen && touchedWithin(path, settleTime) {
+	if !hasContent(path, s.from) || (wasOpen && touchedWithin(path, settleTime)) {
 		return errChanged
 	}
-	if err := os.Rename(temporary, path); err != nil || !canGoBack {
-		return errors.Unwrap(err)
+	if err := os.Rename(temporary, path); err != nil {
+		return errors.Unwrap(err) // the whole error would name the temporary file
 	}
-	for deadline := time.Now().Add(watchTime); ; time.Sleep(pollInterval) {
-		if !wasOpen && isOpenForWriting(replaced) || !hasContent(replaced, s.from) {
-			return s.goBack(path, replaced)
+	if canGoBack && s.seesLateSave(replaced, wasOpen) {
+		return s.goBack(path, replaced)
+	}
+	return nil
+}
+
+// seesLateSave reports whether another program has opened or written the old file, which now has the name replaced.
+func (s swap) seesLateSave(replaced string, wasOpen bool) bool {
+	deadline := time.Now().Add(watchTime)
+	for {
+		isNewlyOpen := !wasOpen && isOpenForWriting(replaced)
+		if isNewlyOpen || !hasContent(replaced, s.from) {
+			return true
 		}
 		if !s.watch || time.Now().After(deadline) {
-			return nil
+			return false
 		}
+		time.Sleep(pollInterval)
 	}
 }
 
@@ -134,7 +145,8 @@ func removeLeftovers(path string) {
 	folder := filepath.Dir(path)
 	neighbours, _ := os.ReadDir(folder) // the edit itself reports a folder that cannot be used
 	for _, neighbour := range neighbours {
-		number, hasPrefix := strings.CutPrefix(strings.TrimSuffix(neighbour.Name(), replacedSuffix), temporaryPrefix(path))
+		name := strings.TrimSuffix(neighbour.Name(), replacedSuffix)
+		number, hasPrefix := strings.CutPrefix(name, temporaryPrefix(path))
 		if hasPrefix && number != "" && strings.Trim(number, "0123456789") == "" {
 			_ = os.Remove(filepath.Join(folder, neighbour.Name())) // the next edit tries again
 		}

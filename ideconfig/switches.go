@@ -10,47 +10,51 @@ import (
 	"mcpdesk/ideconfig/jsonc"
 )
 
-// setSwitch is a switch of the table that some file has a value for.
-type setSwitch struct {
+// foundSwitch is a switch of the table that some file has a value for.
+type foundSwitch struct {
 	editors.Switch
 	value jsonc.Value
 	path  string
 }
 
-type setSwitches []setSwitch
-
-func (r *Reader) readSwitches(host Host, editor *editors.Editor, project string) (switches setSwitches) {
+// readSwitches reads the editor's switches: those for a project's own entries, and those for every entry.
+func (r *Reader) readSwitches(host Host, editor *editors.Editor, project string) (forProject, general []foundSwitch) {
 	for _, each := range editor.Switches {
 		keys := slices.Clone(each.Key)
 		if i := slices.Index(keys, editors.ThisProject); i >= 0 {
 			keys[i] = filepath.ToSlash(project)
 		}
 		for _, file := range host.locateOne(editor, &editors.File{Paths: each.Paths}, project) {
-			if value := r.setting(file.Path, each.TOML, keys); value.Exists() {
-				switches = append(switches, setSwitch{Switch: each, value: value, path: file.Path})
+			value := r.setting(file.Path, each.TOML, keys)
+			if !value.Exists() {
+				continue
+			}
+			found := foundSwitch{Switch: each, value: value, path: file.Path}
+			if each.ProjectEntries {
+				forProject = append(forProject, found)
+			} else {
+				general = append(general, found)
 			}
 		}
 	}
-	return switches
+	return forProject, general
 }
 
-// apply notes in the entry what the switches say of it. Those for a project's own entries come first, as they decide which entry counts.
-func (switches setSwitches) apply(entry *Entry, forProjectEntries bool) {
+// applySwitches notes in the entry what the switches say of it.
+func applySwitches(switches []foundSwitch, entry *Entry) {
 	for _, s := range switches {
-		if s.ProjectEntries != forProjectEntries || s.ProjectEntries && entry.File.Level() != ProjectLevel {
-			continue
-		}
 		switch {
-		case s.Rule == editors.DeniesTools && s.deniesToolsOf(entry.Name):
+		case s.deniesToolsOf(entry.Name):
 			entry.LimitedBy = s.String()
-		case s.Rule != editors.DeniesTools && s.switchesOff(entry.Name):
-			entry.Disabled, entry.OffBy = true, s.String()
+		case s.switchesOff(entry.Name):
+			entry.Disabled = true
+			entry.OffBy = s.String()
 		}
 	}
 }
 
 // String names the setting and its file.
-func (s setSwitch) String() string {
+func (s foundSwitch) String() string {
 	keys := slices.DeleteFunc(slices.Clone(s.Key), func(key string) bool { return key == editors.ThisProject })
 	if len(keys) == 0 {
 		return s.path
@@ -58,28 +62,38 @@ func (s setSwitch) String() string {
 	return fmt.Sprintf("%q in %s", strings.Join(keys, "."), s.path)
 }
 
-func (s setSwitch) switchesOff(name string) bool {
-	isNamed := func(other string) bool {
-		return other == name || s.IgnoresCase && strings.EqualFold(strings.TrimSpace(other), strings.TrimSpace(name))
+func (s foundSwitch) switchesOff(name string) bool {
+	switch s.Rule {
+	case editors.OffIfListed:
+		return s.lists(name)
+	case editors.OffUnlessListed:
+		return !s.lists(name) && hasShape(s.value, editors.Strings)
+	case editors.OffByName:
+		key := strings.ToLower(strings.TrimSpace(name))
+		return s.value.Get(key, s.Field).Text() == "false"
+	case editors.OffByValue:
+		return textOf(s.value) == s.Field
 	}
-	isListed := slices.ContainsFunc(s.value.Items(), func(item jsonc.Value) bool {
+	return false
+}
+
+// lists reports whether the setting is a list that has the server's name.
+func (s foundSwitch) lists(name string) bool {
+	return slices.ContainsFunc(s.value.Items(), func(item jsonc.Value) bool {
 		if s.Field != "" {
 			item = item.Get(s.Field)
 		}
-		return isNamed(textOf(item))
+		if s.IgnoresCase {
+			return strings.EqualFold(strings.TrimSpace(textOf(item)), strings.TrimSpace(name))
+		}
+		return textOf(item) == name
 	})
-	switch s.Rule {
-	case editors.OffIfListed:
-		return isListed
-	case editors.OffUnlessListed:
-		return !isListed && hasShape(s.value, editors.Strings)
-	case editors.OffByName:
-		return s.value.Get(strings.ToLower(strings.TrimSpace(name)), s.Field).Text() == "false"
-	}
-	return textOf(s.value) == s.Field
 }
 
-func (s setSwitch) deniesToolsOf(name string) bool {
+func (s foundSwitch) deniesToolsOf(name string) bool {
+	if s.Rule != editors.DeniesTools {
+		return false
+	}
 	var denied []string
 	for _, item := range s.value.Items() {
 		denied = append(denied, textOf(item))
@@ -91,7 +105,8 @@ func (s setSwitch) deniesToolsOf(name string) bool {
 	}
 	prefix := fmt.Sprintf(s.ToolPrefix, name)
 	return slices.ContainsFunc(denied, func(tool string) bool {
-		start, _, _ := strings.Cut(tool, "*")
-		return strings.HasPrefix(tool, prefix) || start == strings.TrimRight(prefix, "_")
+		beforeStar, _, _ := strings.Cut(tool, "*")
+		namesWholeServer := beforeStar == strings.TrimRight(prefix, "_")
+		return namesWholeServer || strings.HasPrefix(tool, prefix)
 	})
 }

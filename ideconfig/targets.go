@@ -11,34 +11,46 @@ import (
 func (h Host) Targets(named []*editors.Editor, project string) []File {
 	var files []File
 	for _, editor := range editors.All {
-		switch wanted := slices.Contains(named, editor) || len(named) == 0 && (project != "" && editor.InEveryProject || h.Installed(editor)); {
-		case !wanted:
-		case project != "" && editor.ProjectFile != nil:
+		if !h.isTarget(editor, named, project) {
+			continue
+		}
+		if project != "" && editor.ProjectFile != nil {
 			files = append(files, h.locateOne(editor, editor.ProjectFile, project)...)
-		default:
+		} else {
 			files = append(files, h.UserFiles(editor)...)
 		}
 	}
 	return distinct(files)
 }
 
+func (h Host) isTarget(editor *editors.Editor, named []*editors.Editor, project string) bool {
+	if len(named) > 0 {
+		return slices.Contains(named, editor)
+	}
+	return (project != "" && editor.InEveryProject) || h.Installed(editor)
+}
+
 // Double is an editor's own file that must give an entry up, because the editor will read it in Kept.
 type Double struct{ Own, Kept File }
 
-// Place fits the targets to one name, so that no editor gets the server twice. Where an editor also
-// reads a file that has the name or is about to, that file stands for its own.
+// Place adjusts the targets for one server, so that no editor gets it twice. If an editor also reads a shared
+// file that has the name or is about to get it, that file is written in place of the editor's own.
 func (h Host) Place(targets []File, name, project string) (write []File, doubles []Double) {
 	write = slices.Clone(targets)
 	for _, editor := range editors.All {
 		files := distinct(slices.Concat(h.Files(editor, project), h.locate(editor, editor.AlsoReads, project)))
 		for _, beside := range files {
 			for _, own := range files {
+				if !beside.Doubles(own) {
+					continue
+				}
 				i := slices.Index(write, own)
-				if !beside.Doubles(own) || !slices.ContainsFunc(targets, beside.isSameAs) && (i < 0 || !holds(beside, name)) {
+				wouldDouble := slices.ContainsFunc(targets, beside.isSameAs) || (i >= 0 && holds(beside, name))
+				if !wouldDouble {
 					continue
 				}
 				if holds(own, name) {
-					doubles = append(doubles, Double{own, beside})
+					doubles = append(doubles, Double{Own: own, Kept: beside})
 				}
 				if i >= 0 {
 					write[i] = beside
@@ -49,12 +61,15 @@ func (h Host) Place(targets []File, name, project string) (write []File, doubles
 	return distinct(write), doubles
 }
 
-// Holders lists the targets, and those other files of their editors, for the same project or for none, that have one of the names.
+// Holders lists the targets, and each other file of their editors that has one of the names.
+// With a project it looks only in that project's files, and without one only in the user's.
 func (h Host) Holders(targets []File, project string, names ...string) []File {
 	files := slices.Clone(targets)
 	for _, target := range targets {
 		for _, other := range slices.Concat(h.Files(target.Editor, project), h.FormerFiles(target.Editor, project)) {
-			if (other.Level() != UserLevel) == (project != "") && slices.ContainsFunc(names, func(name string) bool { return holds(other, name) }) {
+			isProjectsFile := other.Level() != UserLevel
+			wantsProjectsFile := project != ""
+			if isProjectsFile == wantsProjectsFile && holdsAny(other, names) {
 				files = append(files, other)
 			}
 		}
@@ -82,4 +97,8 @@ func (h Host) IsAnothersOwn(file File) bool {
 func holds(file File, name string) bool {
 	_, found := Read(file).Entry(name)
 	return found
+}
+
+func holdsAny(file File, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return holds(file, name) })
 }

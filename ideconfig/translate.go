@@ -54,12 +54,12 @@ func (t *translator) translate(entry Entry, connect Server) (Translation, error)
 	entry = t.inCommonForm(entry)
 	t.checkTarget(entry)
 	t.dropUnusedKeys(&entry)
-	t.carryLimits(&entry)
+	t.checkRestrictions(&entry)
 	t.carryTimeouts(&entry)
 	if t.to.Level() == ProjectLevel {
 		t.keepKeysOut(&entry)
 	}
-	folder := t.takeFolder(&entry)
+	folder := t.placeFolder(&entry)
 	t.spellVariables(&entry, connect)
 	t.startIn(&entry, folder)
 	entry.File = t.to
@@ -70,6 +70,7 @@ func (t *translator) translate(entry Entry, connect Server) (Translation, error)
 	return Translation{Entry: entry, Notes: t.notes, Loosened: t.loosened}, nil
 }
 
+// translator carries one entry from one file to another. On the way it collects notes, and the first refusal.
 type translator struct {
 	Host
 	from, to     File
@@ -79,6 +80,11 @@ type translator struct {
 
 	notes, loosened []string
 	refusal         *FileError
+}
+
+// leavesProject reports whether the entry comes from a project, and goes to a file outside that project.
+func (t *translator) leavesProject() bool {
+	return t.from.Project != "" && t.to.Project != t.from.Project
 }
 
 func (t *translator) note(format string, args ...any) {
@@ -103,8 +109,7 @@ func (t *translator) inCommonForm(entry Entry) Entry {
 	if entry.File.Launcher().ExpandsHome && !t.to.Launcher().ExpandsHome {
 		entry = entry.WithHome("${userHome}")
 	}
-	address, _, _ := strings.Cut(entry.URL, "?")
-	if strings.HasSuffix(address, "/sse") && entry.Type == "" && !entry.SSE && (entry.File.spec == nil || entry.TriesSSE()) {
+	if !entry.SSE && entry.looksLikeSSE() {
 		t.note("Its URL ends in /sse and it names no transport, so it is taken for the legacy SSE one.")
 		entry.SSE = true
 	}
@@ -117,9 +122,18 @@ func (t *translator) inCommonForm(entry Entry) Entry {
 	return Entry{Server: entry.Server, Options: entry.Options, Cwd: entry.Cwd, EnvFile: entry.EnvFile, Disabled: entry.Disabled}
 }
 
+// looksLikeSSE reports whether only the URL's path tells that the server speaks the legacy transport.
+func (e Entry) looksLikeSSE() bool {
+	address, _, _ := strings.Cut(e.URL, "?")
+	mayBeSSE := e.File.spec == nil || e.TriesSSE()
+	return mayBeSSE && e.Type == "" && strings.HasSuffix(address, "/sse")
+}
+
+// checkTarget refuses what the other editor cannot take at all, and notes a blank that is still to fill in.
 func (t *translator) checkTarget(entry Entry) {
 	if RefusesName(t.to.Editor, entry.Name) {
-		t.refuse(t.editor+" does not start a server whose name has a space or another special character", "Give it a name of letters, digits, _ and -.")
+		t.refuse(t.editor+" does not start a server whose name has a space or another special character",
+			"Give it a name of letters, digits, _ and -.")
 	}
 	if entry.IsWebSocket() && t.dialect.WebSocketType == "" {
 		t.refuse(t.editor+" cannot reach a server over WebSocket", "Use the server's HTTP address, if it has one.")
@@ -146,13 +160,16 @@ func (t *translator) dropUnusedKeys(entry *Entry) {
 		entry.Env, entry.Cwd, entry.EnvFile = nil, "", ""
 	}
 	if entry.EnvFile != "" && !t.dialect.EnvFile {
-		t.refuse(t.editor+" cannot read variables from "+entry.EnvFile, "Register the server there with --env NAME=VALUE for each of them.")
+		t.refuse(t.editor+" cannot read variables from "+entry.EnvFile,
+			"Register the server there with --env NAME=VALUE for each of them.")
 	}
 }
 
-// carryLimits notes what keeps the original from doing more, and has no key in the other editor.
-func (t *translator) carryLimits(entry *Entry) {
-	if entry.OnlyTools != nil && t.dialect.AllowKey == "" || len(entry.HiddenTools) > 0 && t.dialect.DenyKey == "" {
+// checkRestrictions notes each restriction on the original for which the other editor has no key.
+func (t *translator) checkRestrictions(entry *Entry) {
+	losesAllowList := entry.OnlyTools != nil && t.dialect.AllowKey == ""
+	losesDenyList := len(entry.HiddenTools) > 0 && t.dialect.DenyKey == ""
+	if losesAllowList || losesDenyList {
 		t.loosened = append(t.loosened, "it would have the tools that the original leaves out")
 	}
 	if entry.Sandboxed && t.dialect.SandboxKey == "" {
@@ -165,27 +182,35 @@ func (t *translator) carryLimits(entry *Entry) {
 }
 
 func (t *translator) carryTimeouts(entry *Entry) {
-	var limitsStart, limitsCall bool
+	var hasStartKey, hasCallKey bool
 	for _, key := range t.dialect.Timeouts {
-		limitsStart, limitsCall = limitsStart || key.Start, limitsCall || key.Call
+		hasStartKey = hasStartKey || key.Start
+		hasCallKey = hasCallKey || key.Call
 		if key.Start && key.Call && entry.CallLimit > 0 && entry.StartLimit == 0 {
-			entry.StartLimit = min(t.to.Launcher().StartLimit, usualStartLimit) // so that a short limit for calls does not cut the start short
+			// One key limits both, and a short limit for calls must not cut the start short.
+			entry.StartLimit = min(t.to.Launcher().StartLimit, usualStartLimit)
 		}
 	}
-	// A limit that is the same for calls was most likely set for those.
-	needsLongStart := entry.StartLimit != entry.CallLimit && entry.StartLimit > t.to.Launcher().StartLimit
-	switch {
-	case limitsStart || entry.StartLimit == 0:
-	case needsLongStart && t.to.Launcher().StartLimit > 0:
-		reason := fmt.Sprintf("the server may take %s to start, and %s waits %s, which no entry can change",
-			entry.StartLimit, t.editor, t.to.Launcher().StartLimit)
-		t.refuse(reason, "If it starts sooner than that, register it there by its command or URL.")
-	default:
-		t.note("Not carried over: the time limit for its start, which %s has no key for.", t.editor)
+	if !hasStartKey && entry.StartLimit != 0 {
+		t.dropStartLimit(entry.Options)
 	}
-	if !limitsCall && entry.CallLimit > 0 {
+	if !hasCallKey && entry.CallLimit > 0 {
 		t.note("Not carried over: the time limit for its calls, which %s has no key for.", t.editor)
 	}
+}
+
+// dropStartLimit refuses a server that needs longer to start than the editor waits. For any other, a note is enough.
+func (t *translator) dropStartLimit(options Options) {
+	editorWaits := t.to.Launcher().StartLimit
+	// A limit that is the same for calls was most likely set for those.
+	isMeantForStart := options.StartLimit != options.CallLimit
+	if isMeantForStart && editorWaits > 0 && options.StartLimit > editorWaits {
+		reason := fmt.Sprintf("the server may take %s to start, and %s waits %s, which no entry can change",
+			options.StartLimit, t.editor, editorWaits)
+		t.refuse(reason, "If it starts sooner than that, register it there by its command or URL.")
+		return
+	}
+	t.note("Not carried over: the time limit for its start, which %s has no key for.", t.editor)
 }
 
 // keepKeysOut puts a variable in place of each literal key.
@@ -203,9 +228,16 @@ func (t *translator) keepKeysOut(entry *Entry) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Headers)) {
 		if value := entry.Headers[name]; redact.HoldsKey(name, value) {
-			holder := variableName(entry.Name, strings.TrimPrefix(strings.Replace(strings.ToLower(name), "authorization", "token", 1), "x-"))
+			holder := variableForHeader(entry.Name, name)
 			t.note(note, holder)
-			entry.Headers[name] = strings.TrimSuffix(value, redact.WithoutScheme(value)) + "${" + holder + "}"
+			scheme := strings.TrimSuffix(value, redact.WithoutScheme(value)) // such as "Bearer "
+			entry.Headers[name] = scheme + "${" + holder + "}"
 		}
 	}
+}
+
+// variableForHeader names the variable for a header's key: NOTES_TOKEN for Authorization, NOTES_API_KEY for X-API-Key.
+func variableForHeader(server, header string) string {
+	word := strings.Replace(strings.ToLower(header), "authorization", "token", 1)
+	return variableName(server, strings.TrimPrefix(word, "x-"))
 }

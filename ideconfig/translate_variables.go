@@ -29,7 +29,9 @@ func (t *translator) withBracedVariables(entry Entry) Entry {
 	if entry.File.spec == nil {
 		for _, values := range []map[string]string{entry.Env, entry.Headers} {
 			for name, value := range values {
-				values[name] = bareVariable.ReplaceAllString(value, "${1}$${${2}}")
+				if match := bareVariable.FindStringSubmatch(value); match != nil {
+					values[name] = match[1] + "${" + match[2] + "}"
+				}
 			}
 		}
 	}
@@ -38,7 +40,7 @@ func (t *translator) withBracedVariables(entry Entry) Entry {
 
 // spellVariables gives each variable the form that the editor fills in, or finds another way for its value to arrive.
 func (t *translator) spellVariables(entry *Entry, connect Server) {
-	fillsNone := spelt(t.dialect, envForms, "") == ""
+	fillsNone := !fillsInEnv(t.dialect)
 	if fillsNone {
 		t.passByName(entry)
 	}
@@ -52,23 +54,36 @@ func (t *translator) spellVariables(entry *Entry, connect Server) {
 		*entry = direct.mapVariables(t.spell)
 		return
 	}
+	t.routeThroughConnect(entry, connect)
+}
+
+// routeThroughConnect makes the entry run `connect`, which fills in the headers from the variables that it inherits.
+func (t *translator) routeThroughConnect(entry *Entry, connect Server) {
 	t.note("%s cannot call it by itself here, so it goes through `mcpdesk connect`.", t.editor)
-	entry.URL = replaceVariables(entry.URL, false, t.spell)
-	Entry{Server: Server{Headers: entry.Headers}}.mapVariables(func(v variable) string {
-		if !v.isEnv() || v.form == "${X:-}" || !t.passOn(entry, v.name) {
+	entry.URL = replaceVariables(entry.URL, t.spell)
+	onlyHeaders := Entry{Server: Server{Headers: entry.Headers}}
+	for _, v := range onlyHeaders.variables() {
+		connectFillsIn := v.isEnv() && v.form != "${X:-}"
+		if !connectFillsIn || !t.passOn(entry, v.name) {
 			t.refuseVariable(v)
 		}
-		return v.text
-	})
+	}
 	entry.Server = entry.ThroughConnect(connect)
 }
 
-// passByName takes out each variable that is only to have the editor's value of the same name.
+// passByName takes out each variable of the form NAME=${NAME}, and has the server inherit it from the editor instead.
 func (t *translator) passByName(entry *Entry) {
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
 		v, isWhole := asWholeVariable(entry.Env[name])
+		if !isWhole {
+			continue
+		}
 		isAsked := v.form == "${input:X}"
-		if !isWhole || !isAsked && (!v.isEnv() || v.name != name || v.fallback != "") || !t.passOn(entry, name) {
+		isSameName := v.isEnv() && v.name == name && v.fallback == ""
+		if !isAsked && !isSameName {
+			continue
+		}
+		if !t.passOn(entry, name) {
 			continue
 		}
 		if isAsked {
@@ -89,7 +104,8 @@ func (t *translator) passOn(entry *Entry, name string) bool {
 	case passesOn(t.to.Launcher(), name, ""):
 		t.note("%s fills in no variable, and passes its own on: set %s where it is started.", t.editor, name)
 	case t.dialect.Variables.Undocumented:
-		t.note("It is not known whether %s passes %s on. If it does not, register the server for every project, with the value itself.", t.editor, name)
+		t.note("It is not known whether %s passes %s on. "+
+			"If it does not, register the server for every project, with the value itself.", t.editor, name)
 	default:
 		return false
 	}
@@ -98,7 +114,8 @@ func (t *translator) passOn(entry *Entry, name string) bool {
 
 // withNamedHeaders is the reverse of withNamed, as far as Codex has keys for it.
 func withNamedHeaders(entry Entry) Entry {
-	entry.Headers, entry.named.headers = cloned(entry.Headers), map[string]string{}
+	entry.Headers = cloned(entry.Headers)
+	entry.named.headers = map[string]string{}
 	for name, value := range entry.Headers {
 		token, isBearer := strings.CutPrefix(value, "Bearer ")
 		v, isWhole := asWholeVariable(token)
@@ -125,11 +142,9 @@ func asWholeVariable(text string) (_ variable, isWhole bool) {
 	return parseVariable(text), true
 }
 
+// mentionsEnv reports whether text has a variable of the environment, in braces.
 func mentionsEnv(text string) bool {
-	return slices.ContainsFunc(redact.VariablePattern.FindAllString(text, -1), func(text string) bool {
-		v := parseVariable(text)
-		return v.isEnv() && v.form != "$X"
-	})
+	return slices.ContainsFunc(variablesIn(text), func(v variable) bool { return v.isEnv() && v.form != "$X" })
 }
 
 // withoutInput puts a variable in place of VS Code's question, which is defined outside the entry.
@@ -141,21 +156,30 @@ func (t *translator) withoutInput(v variable) string {
 	return "${env:" + variableName(v.name) + "}"
 }
 
+// spell writes a variable in a form that the other editor fills in, or else writes its value out.
 func (t *translator) spell(v variable) string {
-	leavesProject := t.from.Project != "" && t.to.Project != t.from.Project
-	changesMeaning := leavesProject && strings.HasPrefix(v.form, "${workspace")
+	changesMeaning := t.leavesProject() && v.isWorkspace()
+	if v.form == "$X" || (fillsIn(t.dialect, v.form) && !changesMeaning) {
+		return v.text
+	}
+	// An empty default may be dropped if the editor takes a variable without a value as empty.
+	defaultIsImplied := v.fallback == "" && t.dialect.Variables.Unset == editors.UnsetIsEmpty
+	losesDefault := v.form == "${X:-}" && !defaultIsImplied
+	if v.isEnv() && !losesDefault && fillsInEnv(t.dialect) {
+		return spellEnv(t.dialect, v.name)
+	}
+	if v.isFile() {
+		if spelt := spellInFirstForm(t.dialect, fileForms, t.movedFilePath(v)); spelt != "" {
+			return spelt
+		}
+	}
+	return t.writeOut(v)
+}
+
+// writeOut puts the folder itself in place of a variable that stands for one, and refuses any other variable.
+func (t *translator) writeOut(v variable) string {
 	folder := v.folder(t.Host, cmp.Or(t.from.Project, t.to.Project))
-	keepsDefault := v.form != "${X:-}" || v.fallback == "" && t.dialect.Variables.Unset == editors.UnsetIsEmpty
-	switch {
-	case v.form == "$X":
-		return v.text
-	case fills(t.dialect, v.form) && !changesMeaning:
-		return v.text
-	case v.isEnv() && keepsDefault && spelt(t.dialect, envForms, v.name) != "":
-		return spelt(t.dialect, envForms, v.name)
-	case v.isFile() && spelt(t.dialect, fileForms, v.name) != "":
-		return spelt(t.dialect, fileForms, t.fileFromThere(v))
-	case v.isEnv() && v.name == "HOME":
+	if v.isEnv() && v.name == "HOME" {
 		folder = t.Home
 	}
 	if folder == "" {
@@ -166,8 +190,8 @@ func (t *translator) spell(v variable) string {
 	return folder
 }
 
-// fileFromThere is the path in a {file:…}, which is relative to the file that has the entry.
-func (t *translator) fileFromThere(v variable) string {
+// movedFilePath is the path of a {file:…} for the other file. A relative one would start from another folder there.
+func (t *translator) movedFilePath(v variable) string {
 	if t.from.Path == "" || strings.HasPrefix(v.name, "~/") {
 		return v.name
 	}
@@ -185,7 +209,8 @@ func (t *translator) refuseVariable(v variable) {
 	t.refuse(fmt.Sprintf("%s does not fill in %s, and the server would get that text", t.editor, v), next)
 }
 
-// escapeDollar keeps a $ in plain text from an editor that would take it for a variable. The text is not quoted, as it may be a password.
+// escapeDollar protects a $ in plain text from an editor that would take it for a variable.
+// Its refusal does not quote the text, which may be a password.
 func (t *translator) escapeDollar(v variable) string {
 	if v.form != "$X" || v.forProgram {
 		return v.text
@@ -195,7 +220,8 @@ func (t *translator) escapeDollar(v variable) string {
 		return v.text // it is meant as the variable that it is
 	}
 	if isSet {
-		t.refuse("it has a $ before the name of a variable that is set, which "+t.editor+" would fill in", "Put the whole value in a variable, and name that.")
+		t.refuse("it has a $ before the name of a variable that is set, which "+t.editor+" would fill in",
+			"Put the whole value in a variable, and name that.")
 	}
 	if v.inValue && t.dialect.Variables.SecondPass {
 		return strings.Replace(v.text, "$", `\$`, 1)

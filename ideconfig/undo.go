@@ -50,24 +50,35 @@ const (
 )
 
 // Undo takes back the last edit. A file that cannot be restored stays in the history for another try.
-func (h History) Undo() (undone UndoneEdit, err error) {
-	err = h.locked(func() error {
-		for edit, err := range h.records {
-			if err != nil {
-				return err
-			}
-			files, failed := h.undoSteps(edit)
-			undone = UndoneEdit{Label: edit.Label, At: edit.At, Files: append(files, undone.Files...)}
-			if err := edit.keepOnly(failed); err != nil || len(failed) > 0 || !edit.Continues {
-				return err
-			}
-		}
-		if undone.Label != "" {
-			return nil
-		}
-		return ErrNothingToUndo
+func (h History) Undo() (UndoneEdit, error) {
+	var undone UndoneEdit
+	err := h.locked(func() (err error) {
+		undone, err = h.undoLast()
+		return err
 	})
 	return undone, err
+}
+
+// undoLast takes back the newest record, and each earlier one that it continues.
+func (h History) undoLast() (UndoneEdit, error) {
+	var undone UndoneEdit
+	for edit, err := range h.records {
+		if err != nil {
+			return undone, err
+		}
+		files, failed := h.undoSteps(edit)
+		undone = UndoneEdit{Label: edit.Label, At: edit.At, Files: append(files, undone.Files...)}
+		if err := edit.keepOnly(failed); err != nil {
+			return undone, err
+		}
+		if len(failed) > 0 || !edit.Continues {
+			return undone, nil
+		}
+	}
+	if undone.Label == "" {
+		return undone, ErrNothingToUndo
+	}
+	return undone, nil
 }
 
 func (h History) undoSteps(edit *record) (files []Undone, failed []step) {
@@ -92,12 +103,14 @@ func (h History) undoSteps(edit *record) (files []Undone, failed []step) {
 // keepCopy saves what somebody has written since an edit, which no backup has.
 func (h History) keepCopy(s step, now content) (string, error) {
 	folder := filepath.Join(h.Dir, "before-undo")
-	path := filepath.Join(folder, time.Now().UTC().Format("20060102T150405.000000")+"-"+s.Editor+"-"+filepath.Base(s.Path))
+	stamp := time.Now().UTC().Format("20060102T150405.000000")
+	path := filepath.Join(folder, stamp+"-"+s.Editor+"-"+filepath.Base(s.Path))
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
 	older, _ := os.ReadDir(folder) // it has just been made
-	for _, old := range older[:max(0, len(older)-copiesBeforeUndo+1)] {
+	excess := max(0, len(older)+1-copiesBeforeUndo)
+	for _, old := range older[:excess] {
 		_ = os.Remove(filepath.Join(folder, old.Name())) // the next undo tries again
 	}
 	return path, atomicwriter.WriteFile(path, now.data, privateFile)
@@ -130,7 +143,8 @@ func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string,
 	if err != nil || bytes.Equal(data, now.data) {
 		return NothingLeft, "", err
 	}
-	if keptCopy, err = h.keepCopy(s, now); err != nil {
+	keptCopy, err = h.keepCopy(s, now)
+	if err != nil {
 		return 0, "", err
 	}
 	return EntryTakenBack, keptCopy, s.swap(now, content{data: data, exists: true}).run()
@@ -144,42 +158,54 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 	if s.Name == "" {
 		return s.takeBackBOM(now, original), nil
 	}
-	old, err := parse(original, s.TOML)
+	backup, err := parse(original, s.TOML)
 	if err != nil {
 		return nil, err
 	}
-	document, err := parse(now, s.TOML)
+	edited, err := parse(now, s.TOML)
 	if err != nil {
 		return nil, err
 	}
+	reverted, err := s.revertEntry(edited, backup)
+	if err != nil {
+		return nil, err
+	}
+	return reverted.Bytes(), nil
+}
+
+// revertEntry brings the entry back to what the backup has, and keeps what somebody has changed in it since the step.
+func (s step) revertEntry(edited, backup document) (document, error) {
 	path := s.entryPath()
-	before, current := old.Get(path...), document.Get(path...)
-	switch {
-	case s.AfterEntry == "" && current.Exists(), s.AfterEntry != "" && !current.Exists():
-		return now, nil // somebody has added or removed it again, and their word is the last
-	case !before.Exists():
-		document, err = document.remove(path...)
-	case !current.IsObject() || !before.IsObject() || sameJSON(current.Text(), s.AfterEntry) && (!s.TOML || hasLostComments(old, document, path)):
-		document, err = document.take(old, path, path)
-	default:
-		document, err = patch(document, reversal(path, before, parseFragment(s.AfterEntry)))
+	before, current := backup.Get(path...), edited.Get(path...)
+	stepLeftEntry := s.AfterEntry != ""
+	if current.Exists() != stepLeftEntry {
+		return edited, nil // somebody has added or removed it since, and that stands
 	}
-	if err != nil {
-		return nil, err
+	if !before.Exists() {
+		return edited.remove(path...)
 	}
-	return document.Bytes(), nil
+	if !current.IsObject() || !before.IsObject() {
+		return edited.copyFrom(backup, path, path)
+	}
+	// Copying a TOML entry moves it to the end of the file, which is worth it only to bring comments back.
+	isUntouched := sameJSON(current.Text(), s.AfterEntry)
+	if isUntouched && (!s.TOML || hasLostComments(backup, edited, path)) {
+		return edited.copyFrom(backup, path, path)
+	}
+	return setFields(edited, reversal(path, before, parseFragment(s.AfterEntry)))
 }
 
 // takeBackBOM puts a byte order mark back. Any other repair of a whole file cannot be told from the edits made since.
 func (s step) takeBackBOM(now, original []byte) []byte {
 	rest, hadBOM := bytes.CutPrefix(original, bom)
-	if !hadBOM || (content{data: rest, exists: true}).hash() != s.AfterHash {
+	withoutBOM := content{data: rest, exists: true}
+	if !hadBOM || withoutBOM.hash() != s.AfterHash {
 		return now
 	}
 	return slices.Concat(bom, bytes.TrimPrefix(now, bom))
 }
 
-// hasLostComments tells a TOML entry that was replaced from one that was patched, and can be patched back where it stands.
+// hasLostComments reports whether the TOML entry at path has fewer comments now than it had.
 func hasLostComments(old, now document, path []string) bool {
 	comments := func(d document) int { return strings.Count(d.(tomlDocument).Tables(path, path), "#") }
 	return comments(now) < comments(old)
@@ -190,14 +216,14 @@ func reversal(path []string, before, after jsonc.Value) []field {
 	var fields []field
 	for name, value := range before.Members() {
 		if value.IsObject() && after.Get(name).IsObject() {
-			fields = append(fields, reversal(at(path, name), value, after.Get(name))...)
+			fields = append(fields, reversal(subPath(path, name), value, after.Get(name))...)
 		} else if !sameJSON(value.Text(), after.Get(name).Text()) {
-			fields = append(fields, field{at(path, name), value.Text()})
+			fields = append(fields, field{subPath(path, name), value.Text()})
 		}
 	}
 	for name := range after.Members() {
 		if !before.Get(name).Exists() {
-			fields = append(fields, field{at(path, name), nil})
+			fields = append(fields, field{subPath(path, name), nil})
 		}
 	}
 	return fields

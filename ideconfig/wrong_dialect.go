@@ -23,28 +23,40 @@ func (e Entry) WrongDialect() string {
 		return fmt.Sprintf("its URL is under %q, and this editor reads %q", e.urlKey, dialect.URLKey)
 	case e.SSE && !takesSSE(dialect):
 		return "it is for the legacy SSE transport, which this editor does not speak"
-	case dialect.IgnoresOtherTypes, dialect.GuessesType && e.Type != dialect.StdioType && e.Type != dialect.HTTPType:
+	case dialect.IgnoresOtherTypes:
 		return ""
+	case dialect.GuessesType && e.Type != dialect.StdioType && e.Type != dialect.HTTPType:
+		return ""
+	case e.Command != "":
+		return e.wrongTypeForCommand()
 	}
-	return e.wrongType()
+	return e.wrongTypeForURL()
 }
 
-func (e Entry) wrongType() string {
-	dialect := e.File.Dialect()
-	stdioType := cmp.Or(dialect.StdioType, "stdio")
-	switch {
-	case e.Command != "" && e.Type != stdioType && (e.Type != "" || stdioType != "stdio"):
-		return fmt.Sprintf(`it has a command, but its "type" is %q and not %q`, e.Type, stdioType)
-	case e.Command != "":
+func (e Entry) wrongTypeForCommand() string {
+	wanted := cmp.Or(e.File.Dialect().StdioType, "stdio")
+	if cmp.Or(e.Type, "stdio") == wanted {
 		return ""
-	case dialect.HTTPType == "" && (e.Type == "stdio" || e.Type == "local" || e.IsWebSocket()):
-		return fmt.Sprintf(`it has a URL, but its "type" is %q`, e.Type)
-	case dialect.HTTPType == "", e.Type == "" && dialect.Untyped != editors.IsError:
-		return ""
-	case e.Type == "" || !slices.Contains([]string{dialect.HTTPType, dialect.HTTPAlias, dialect.SSEType, dialect.WebSocketType}, e.Type):
-		return fmt.Sprintf(`its "type" is %q, and this editor needs %q`, e.Type, typeOf(e.Server, dialect))
 	}
-	return ""
+	return fmt.Sprintf(`it has a command, but its "type" is %q and not %q`, e.Type, wanted)
+}
+
+func (e Entry) wrongTypeForURL() string {
+	dialect := e.File.Dialect()
+	if dialect.HTTPType == "" { // the editor needs no type for a URL
+		if e.Type == "stdio" || e.Type == "local" || e.IsWebSocket() {
+			return fmt.Sprintf(`it has a URL, but its "type" is %q`, e.Type)
+		}
+		return ""
+	}
+	if e.Type == "" && dialect.Untyped != editors.IsError {
+		return ""
+	}
+	accepted := []string{dialect.HTTPType, dialect.HTTPAlias, dialect.SSEType, dialect.WebSocketType}
+	if e.Type != "" && slices.Contains(accepted, e.Type) {
+		return ""
+	}
+	return fmt.Sprintf(`its "type" is %q, and this editor needs %q`, e.Type, typeOf(e.Server, dialect))
 }
 
 // Ignored says what the entry holds that its editor passes over, or is empty. The editor still starts the server.
@@ -72,8 +84,9 @@ func (e Entry) ignoresAny(keys ...string) bool {
 
 // withoutIgnored is the entry as its editor sees it, rather than as its author meant it.
 func (e Entry) withoutIgnored() Entry {
-	isMergedFromWhatCounts := len(e.Parts) > 0 && e.File.Dialect().Schema.EachFile
-	if e.File.spec == nil || isMergedFromWhatCounts {
+	// Where each file is checked by itself, the merge has left the ignored keys out already.
+	isFiltered := len(e.Parts) > 0 && e.File.Dialect().Schema.EachFile
+	if e.File.spec == nil || isFiltered {
 		return e
 	}
 	if e.ignoresAny(envKeys...) {
@@ -83,7 +96,9 @@ func (e Entry) withoutIgnored() Entry {
 		e.Headers = nil
 	}
 	if e.ignoresAny("args") {
-		e.Args = e.Args[:max(0, len(parseFragment(e.text).Get("command").Items())-1)]
+		// Only the arguments in the "command" array count, and they come first.
+		words := parseFragment(e.text).Get("command").Items()
+		e.Args = e.Args[:max(0, len(words)-1)]
 	}
 	if e.File.Dialect().NoCwd {
 		e.Cwd = ""
@@ -109,11 +124,22 @@ func takesSSE(dialect editors.Dialect) bool { return dialect.SSEType != "" || di
 
 // Takes reports whether the file's editor can call the server's URL by itself.
 func (f File) Takes(server Server) bool {
-	return server.Command != "" || !f.Dialect().StdioOnly && (!server.SSE || takesSSE(f.Dialect()))
+	switch {
+	case server.Command != "":
+		return true
+	case f.Dialect().StdioOnly:
+		return false
+	case server.SSE:
+		return takesSSE(f.Dialect())
+	}
+	return true
 }
 
 // TriesSSE reports whether the editor turns to the legacy transport where Streamable HTTP fails.
 func (e Entry) TriesSSE() bool {
 	dialect := e.File.Dialect()
-	return dialect.FallsBack || e.Type == "" && dialect.Untyped == editors.TriesBoth && e.urlKey == dialect.URLKey
+	if dialect.FallsBack {
+		return true
+	}
+	return e.Type == "" && dialect.Untyped == editors.TriesBoth && e.urlKey == dialect.URLKey
 }

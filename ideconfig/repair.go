@@ -12,24 +12,29 @@ import (
 
 var bom = []byte("\ufeff")
 
-// planText plans a repair of the file as a whole. before and after stand for it in its diff.
-func planText(file File, before, after string, mend func([]byte) ([]byte, error)) *Change {
-	change := &Change{File: file, summary: [2]string{before, after}}
-	return change.planWith(func(found content) (err error) {
-		change.before, change.after = found, found
-		change.after.data, err = mend(found.data)
+// planText plans a repair of the file as a whole.
+func planText(file File, shown summary, repair func([]byte) ([]byte, error)) *Change {
+	change := &Change{File: file, summary: shown}
+	return change.planWith(func(found content) error {
+		repaired, err := repair(found.data)
+		change.before = found
+		change.after = content{data: repaired, exists: found.exists}
 		return err
 	})
 }
 
 // PlanRemoveBOM plans to take the byte order mark off a file.
 func PlanRemoveBOM(file File) *Change {
-	return planText(file, "(a byte order mark){", "{", func(data []byte) ([]byte, error) { return bytes.TrimPrefix(data, bom), nil })
+	shown := summary{before: "(a byte order mark){", after: "{"}
+	return planText(file, shown, func(data []byte) ([]byte, error) {
+		return bytes.TrimPrefix(data, bom), nil
+	})
 }
 
 // PlanPlainText plans to save a file as UTF-8, with plain quotes and spaces in place of those that keep it from being read.
 func PlanPlainText(file File) *Change {
-	return planText(file, "(UTF-16, curly quotes or special spaces)", "(UTF-8, with plain quotes and spaces)", func(data []byte) ([]byte, error) {
+	shown := summary{before: "(UTF-16, curly quotes or special spaces)", after: "(UTF-8, with plain quotes and spaces)"}
+	return planText(file, shown, func(data []byte) ([]byte, error) {
 		return asPlainText(data, file.Dialect().TOML)
 	})
 }
@@ -37,9 +42,10 @@ func PlanPlainText(file File) *Change {
 // HasPlainText reports whether PlanPlainText would make the file readable.
 func HasPlainText(file File) bool {
 	found, err := readContent(file.Path)
-	if err == nil {
-		_, err = asPlainText(found.data, file.Dialect().TOML)
+	if err != nil {
+		return false
 	}
+	_, err = asPlainText(found.data, file.Dialect().TOML)
 	return err == nil
 }
 
@@ -67,20 +73,23 @@ func asPlainText(data []byte, isTOML bool) ([]byte, error) {
 // PlanJoinRoots plans to make one block of a root key that the file has more than once.
 func PlanJoinRoots(file File) *Change {
 	block := jsonc.Format(file.Root()) + ": {…}"
-	return planText(file, block+",\n"+block, block+" (with the servers of both)", func(data []byte) ([]byte, error) {
+	shown := summary{before: block + ",\n" + block, after: block + " (with the servers of both)"}
+	return planText(file, shown, func(data []byte) ([]byte, error) {
 		parsed, err := jsonc.Parse(data)
-		if err == nil {
-			parsed, err = parsed.Join(file.rootPath()...)
-		}
 		if err != nil {
 			return nil, err
 		}
-		return parsed.Bytes(), nil
+		joined, err := parsed.Join(file.rootPath()...)
+		if err != nil {
+			return nil, err
+		}
+		return joined.Bytes(), nil
 	})
 }
 
-// PlanMove plans to bring entries to where their editor reads them, spelt as they are if it understands that. Those
-// under another key of the same file leave it. A former file is left whole, for an older editor. program is as for Respelt.
+// PlanMove plans to bring entries to where their editor reads them. They keep their spelling if the editor understands it.
+// An entry under another key of the same file is removed from there. A former file is left whole, for an older editor.
+// program is as for Respelt.
 func PlanMove(entries []Entry, to File, program Server) (changes []*Change) {
 	present := Read(to)
 	if from := entries[0].File; from.Path == to.Path && canRename(from, to) {
@@ -94,25 +103,26 @@ func PlanMove(entries []Entry, to File, program Server) (changes []*Change) {
 		if _, taken := present.Entry(entry.Name); taken {
 			continue
 		}
-		arrival := plan(to, entry.Name, entry.arrivalIn(to, program))
-		changes = append(changes, arrival)
+		addition := plan(to, entry.Name, entry.copyTo(to, program))
+		changes = append(changes, addition)
 		if entry.File.Path == to.Path {
-			departure := plan(entry.File, entry.Name, entry.departure)
-			departure.Needs = arrival
-			changes = append(changes, departure)
+			removal := plan(entry.File, entry.Name, entry.removeMoved)
+			removal.Needs = addition
+			changes = append(changes, removal)
 		}
 	}
 	return changes
 }
 
-func (e Entry) arrivalIn(to File, program Server) edit {
+// copyTo is the first half of a move. It leaves an entry of the same name at the destination alone.
+func (e Entry) copyTo(to File, program Server) edit {
 	return func(from document, path []string) (moved document, err error) {
-		old := at(e.File.rootPath(), e.Name)
+		old := subPath(e.File.rootPath(), e.Name)
 		switch {
 		case from.Get(path...).Exists():
 			return from, nil
 		case e.File.Path == to.Path && from.Get(old...).Exists():
-			moved, err = from.take(from, old, path)
+			moved, err = from.copyFrom(from, old, path)
 		default:
 			moved, err = from.set(e.text, path...)
 		}
@@ -128,13 +138,14 @@ func (e Entry) needsRespelling(to File) bool {
 	return e.WrongDialect() != "" && to.Dialect().BadEntry != editors.ThatAlone && !e.IsWebSocket()
 }
 
-// departure also removes a container that is left empty, which the editor would take for a malformed server.
-func (e Entry) departure(from document, path []string) (document, error) {
+// removeMoved is the second half of a move. It also removes a container that is left empty, which the editor
+// would take for a malformed server.
+func (e Entry) removeMoved(from document, path []string) (document, error) {
 	rest, err := from.remove(path...)
-	if err != nil || e.File.container == "" {
-		return rest, err
+	if err != nil {
+		return nil, err
 	}
-	for range rest.Get(e.File.rootPath()...).Members() {
+	if e.File.container == "" || rest.Get(e.File.rootPath()...).HasMembers() {
 		return rest, nil
 	}
 	return rest.remove(e.File.rootPath()...)
@@ -146,13 +157,18 @@ func canRename(from, to File) bool {
 	if err != nil || to.section != "" || from.container != "" || parsed.Get(to.Root()).Exists() {
 		return false
 	}
-	return !slices.ContainsFunc(readEntries(from, parsed.Get(from.Root())), func(entry Entry) bool {
-		return !parseFragment(entry.text).IsObject() || entry.needsRespelling(to) || entry.Fault != nil && to.Dialect().BadEntry != editors.ThatAlone
-	})
+	for _, entry := range readEntries(from, parsed.Get(from.Root())) {
+		breaksOthers := entry.Fault != nil && to.Dialect().BadEntry != editors.ThatAlone
+		if breaksOthers || entry.needsRespelling(to) || !parseFragment(entry.text).IsObject() {
+			return false
+		}
+	}
+	return true
 }
 
 func planRename(from string, file File) *Change {
-	change := planText(file, jsonc.Format(from)+": {", jsonc.Format(file.Root())+": {", func(data []byte) ([]byte, error) {
+	shown := summary{before: jsonc.Format(from) + ": {", after: jsonc.Format(file.Root()) + ": {"}
+	change := planText(file, shown, func(data []byte) ([]byte, error) {
 		return renameRoot(data, from, file.Root())
 	})
 	change.renamedRoot = from
@@ -162,11 +178,15 @@ func planRename(from string, file File) *Change {
 // renameRoot leaves a file that has both keys as it is.
 func renameRoot(data []byte, from, to string) ([]byte, error) {
 	parsed, err := jsonc.Parse(data)
-	if err == nil && !parsed.Get(to).Exists() {
-		parsed, err = parsed.Rename(from, to)
-	}
 	if err != nil {
 		return data, err
 	}
-	return parsed.Bytes(), nil
+	if parsed.Get(to).Exists() {
+		return data, nil
+	}
+	renamed, err := parsed.Rename(from, to)
+	if err != nil {
+		return data, err
+	}
+	return renamed.Bytes(), nil
 }
