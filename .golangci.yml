@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [e2e] # so that what only the tests build is linted too
+
 linters:
   default: standard
   enable:

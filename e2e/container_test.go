@@ -306,18 +306,19 @@ func containerTray(t *testing.T, e *engine, _ *sandbox) {
 	d.run("start")
 	d.launch()
 	d.awaitMenu("No container yet")
-	d.click("Start container")
+	d.clickMenu("Start container")
 	d.awaitMenu("Port " + d.port + " has room for one server")
-	d.pressUntil("space", "the swap", func() bool { return d.server().State == "stopped" })
+	d.pressDefault("Swap")
+	eventually(t, "the swap", func() bool { return d.server().State == "stopped" })
 	d.awaitMenu("Container running on port " + d.port)
-	d.click("Run CRUD test")
+	d.clickMenu("Run CRUD test")
 	d.awaitMenu("The CRUD test passed")
 
 	e.run("kill", containerName)
 	d.awaitMenu("Container stopped")
 	e.run("start", containerName)
 	d.awaitMenu("Container running")
-	d.click("Remove container")
+	d.clickMenu("Remove container")
 	d.awaitMenu("No container yet")
 }
 

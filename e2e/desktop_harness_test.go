@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -24,12 +25,13 @@ const (
 // desktop is a sandbox with an X server and a window manager, and perhaps a bus and a panel, all its own.
 type desktop struct {
 	*sandbox
-	bus *dbus.Conn
+	bus            *dbus.Conn
+	controlsSocket string // of the app that launch started
 }
 
 func newDesktop(t testing.TB) *desktop {
 	t.Helper()
-	d := &desktop{sandbox: newSandbox(t, desktopBuild(t))}
+	d := &desktop{sandbox: newSandbox(t, inspectableBuild(t))}
 	d.env = append(d.env, "NO_AT_BRIDGE=1")
 	d.lend("xclip", "xkbcomp")
 	d.env = append(d.env, "DISPLAY=:"+d.service("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24")())
@@ -87,7 +89,9 @@ func (d *desktop) startPanel() {
 func (d *desktop) launch() (awaitQuit func()) {
 	d.t.Helper()
 	var output bytes.Buffer
+	d.controlsSocket = filepath.Join(d.t.TempDir(), "controls")
 	app := d.command(d.program)
+	app.Env = slices.Concat(d.env, []string{controlsVariable + "=" + d.controlsSocket})
 	app.Stdout, app.Stderr = &output, &output
 	check(d.t, app.Start())
 	ended := make(chan struct{})
@@ -185,8 +189,8 @@ func (d *desktop) awaitMenu(prefix string) {
 	})
 }
 
-// click waits for the menu to settle first, as a person does: each rebuild renumbers the items.
-func (d *desktop) click(prefix string) {
+// clickMenu waits for the menu to settle first, as a person does: each rebuild renumbers the items.
+func (d *desktop) clickMenu(prefix string) {
 	d.t.Helper()
 	var last int32
 	steady := 0

@@ -7,7 +7,6 @@ import (
 	"net"
 	"strings"
 	"testing"
-	"time"
 )
 
 func newTrayDesktop(t testing.TB) (*desktop, notifications) {
@@ -24,24 +23,24 @@ func TestTrayDoesTheMainJob(t *testing.T) {
 	d, heard := newTrayDesktop(t)
 	awaitQuit := d.launch()
 
-	d.click("Start server")
+	d.clickMenu("Start server")
 	d.awaitMenu("Server running on port " + d.port)
 	if state := d.server().State; state != "running" {
 		t.Fatalf("the command line sees the server as %s", state)
 	}
 	runningIcon := d.trayIcon()
 
-	d.click("Register with all IDEs")
+	d.clickMenu("Register with all IDEs")
 	d.awaitMenu("Updated VS Code, Cursor, Bob, Windsurf / Devin, Cline.")
-	d.click("Diagnose")
+	d.clickMenu("Diagnose")
 	d.awaitMenu("No problems found.")
-	d.click("Run CRUD test")
+	d.clickMenu("Run CRUD test")
 	d.awaitMenu("The CRUD test passed, with TCK-1004.")
 
 	// Closing only hides the window, and a prompt is copied without it.
 	d.closeWindow()
 	d.awaitWindow(false)
-	d.click("3. ")
+	d.clickMenu("3. ")
 	d.awaitNotification(heard, "Copied “Create a ticket with no requester”")
 	if got, want := d.clipboard(), strings.TrimSpace(d.run("prompts", "3")); got != want {
 		t.Errorf("the clipboard holds %q, want %q", got, want)
@@ -53,13 +52,13 @@ func TestTrayDoesTheMainJob(t *testing.T) {
 	d.run()
 	d.awaitWindow(true)
 
-	d.click("Stop server")
+	d.clickMenu("Stop server")
 	d.awaitMenu("Server stopped")
 	eventually(t, "the icon to change", func() bool { return d.trayIcon() != runningIcon })
 	if state := d.server().State; state != "stopped" {
 		t.Fatalf("the command line sees the server as %s", state)
 	}
-	d.click("Quit")
+	d.clickMenu("Quit")
 	awaitQuit()
 }
 
@@ -90,7 +89,7 @@ func TestTrayLooksAfterThings(t *testing.T) {
 	// It notices a split store, and mends it in one click or keeps quiet for good.
 	d.write(".cursor/mcp.json", entry(d.program, "memory"))
 	d.awaitNotification(heard, "another store")
-	d.click("Use one store")
+	d.clickMenu("Use one store")
 	d.awaitMenu("Updated Cursor.")
 	if file := d.read(".cursor/mcp.json"); strings.Contains(file, "memory") {
 		t.Errorf("the entry still names another store: %s", file)
@@ -100,37 +99,26 @@ func TestTrayLooksAfterThings(t *testing.T) {
 		return !warned
 	})
 	d.write(".cursor/mcp.json", entry(d.program, "memory"))
-	d.click("Don't ask again")
+	d.clickMenu("Don't ask again")
 	eventually(t, "the setting", func() bool { return d.run("config", "warn-split-store") == "false\n" })
 
 	// Quit asks, and the main answer leaves the server running.
-	d.click("Quit")
-	d.pressUntil("space", "the window to go", func() bool { return d.window() == "" })
+	d.clickMenu("Quit")
+	d.pressDefault("Leave it running")
+	eventually(t, "the window to go", func() bool { return d.window() == "" })
 	awaitQuit()
 	if state := d.server().State; state != "running" {
 		t.Errorf("after quitting the server is %s", state)
 	}
 }
 
-// pressUntil answers a dialog, which no outsider can see appear, by pressing a key until it has its effect.
-func (d *desktop) pressUntil(key, what string, done func() bool) {
-	d.t.Helper()
-	eventually(d.t, what, func() bool {
-		if done() {
-			return true
-		}
-		d.tool("xdotool", "key", key, "sleep", "0.7")
-		return false
-	})
-}
-
 func TestTrayOffersAFreePort(t *testing.T) {
 	d, _ := newTrayDesktop(t)
 	defer must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:"+d.port)).Close()
 	d.launch()
-	d.click("Start server")
+	d.clickMenu("Start server")
 	d.awaitMenu("Port " + d.port + " is in use")
-	d.press("space")
+	d.pressDefault("Use port *")
 	d.awaitMenu("The server is running")
 	if moved := fmt.Sprintln(d.server().Port); moved == d.port+"\n" || d.run("config", "port") != moved {
 		t.Errorf("the server is on port %s, and the setting is %s", moved, d.run("config", "port"))
@@ -147,15 +135,14 @@ func TestWindowWorksByKeyboardWithNoTray(t *testing.T) {
 			d.installEditors()
 			awaitQuit := d.launch()
 
-			// The last control in the tab order is the header's Start or Stop.
-			d.press("shift+Tab", "space")
+			d.tabTo("Start server")
+			d.press("space")
 			eventually(t, "the server", func() bool { return d.server().State == "running" })
+			d.awaitControl("Stop server")
 			d.run("stop")
-			eventually(t, "closing the window to quit", func() bool {
-				d.closeWindow()
-				d.tool("xdotool", "sleep", "1", "key", "space") // in case it still saw the server, and asks
-				return d.window() == ""
-			})
+			d.awaitControl("Start server") // while it still sees the server, it asks before it quits
+			d.closeWindow()
+			eventually(t, "closing the window to quit", func() bool { return d.window() == "" })
 			awaitQuit()
 		})
 	}
@@ -186,32 +173,30 @@ func TestTheWindowOperatesTheServer(t *testing.T) {
 	d.run("start")
 	d.run("register")
 	d.launch()
-	agree := func(doing string) {
-		d.click(doing)
-		d.tool("xdotool", "sleep", "1.5")
-		d.press("shift+Tab", "space") // No has the focus
-	}
 	if d.run("config", "advanced-pages") != "false\n" {
 		t.Error("the advanced pages are on from the start")
 	}
-	d.click("Test admin access")
+	d.clickMenu("Test admin access")
 	d.awaitMenu("The self-test passed")
 	eventually(t, "the advanced pages", func() bool { return d.run("config", "advanced-pages") == "true\n" })
 
-	agree("Apply the demo set-up")
+	d.clickMenu("Apply the demo set-up")
+	d.agree("Go ahead")
 	d.awaitMenu("The demo is set up")
-	d.pressUntil("space", "the app to take the key", func() bool { return d.run("config", "api-key") != "\n" })
+	d.pressDefault("Give it the key")
+	eventually(t, "the app to take the key", func() bool { return d.run("config", "api-key") != "\n" })
 	d.run("demo", "check")
 	d.run("users", "delete", "demo-pii")
-	d.click("Check the demo set-up")
+	d.clickMenu("Check the demo set-up")
 	d.awaitMenu("Not as applied: demo-pii on read")
 
-	d.click("Test the subscription")
+	d.clickMenu("Test the subscription")
 	d.awaitMenu("The subscription works")
-	d.click("Run the events demo")
+	d.clickMenu("Run the events demo")
 	d.awaitMenu("The demo is running")
 	d.run("tickets", "TCK-1004")
-	agree("Get ready for a talk")
+	d.clickMenu("Get ready for a talk")
+	d.agree("Go ahead")
 	d.awaitMenu("The seed tickets are back. No problems found.")
 	d.wantFailure("there is no ticket", "tickets", "TCK-1004")
 }
@@ -220,14 +205,17 @@ func TestTheServersPageAddsAndProvesAServer(t *testing.T) {
 	d, _ := newTrayDesktop(t)
 	d.launch()
 	d.awaitMenu("Server stopped")
-	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back past Start server and Log, to Add server
-	time.Sleep(time.Second)
-	d.tool("xdotool", "type", "notes\t"+d.player()+" "+playArgument+" needs-token\tTOKEN=right-token\t\t ")
+	d.clickControl("Servers")
+	d.clickControl("Add server")
+	d.typeInto("Name", "notes")
+	d.typeInto("Server", d.player()+" "+playArgument+" needs-token")
+	d.typeInto("Extras", "TOKEN=right-token")
+	d.clickControl("Preview")
 	d.awaitMenu("Would update VS Code, Cursor")
-	d.press("space")
+	d.pressDefault("Register")
 	d.awaitMenu("Updated VS Code, Cursor")
 	wantIn(t, d.read(cursorFile), `"TOKEN": "right-token"`)
-	d.press("space")
+	d.pressDefault("Diagnose")
 	d.awaitMenu(`No problems found. Checked only "notes": 11 checks passed.`)
 }
 
@@ -236,13 +224,12 @@ func TestTheDiagnosePageChecksTheSameServersAgain(t *testing.T) {
 	d.run("register", "--editor", "cursor")
 	d.run("register", "--editor", "cursor", "--name", "gone", "--", "/no/such/server")
 	d.launch()
-	d.click("Diagnose all servers")
-	d.tool("xdotool", "sleep", "1.5")
-	d.press("shift+Tab", "space") // No has the focus
+	d.clickMenu("Diagnose all servers")
+	d.agree("Yes")
 	d.awaitMenu("1 problem found. Checked all servers")
 
 	d.run("register", "--editor", "bob", "--name", "gone", "--", "/no/such/server")
-	d.press("ctrl+2", "shift+Tab", "shift+Tab", "shift+Tab", "space")
+	d.clickControl("Diagnose again")
 	d.awaitMenu("2 problems found. Checked all servers")
 }
 
@@ -250,18 +237,18 @@ func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {
 	d, _ := newTrayDesktop(t)
 	d.launch()
 	d.awaitMenu("Server stopped")
-	typeIn := func(text string) {
-		time.Sleep(time.Second) // for the dialog to open
-		d.tool("xdotool", "type", text)
-	}
-	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // Try
-	typeIn(d.program + " serve --showcase\t\t\t ")
+	d.clickControl("Servers")
+	d.clickControl("Try…")
+	d.typeInto("Server", d.program+" serve --showcase")
+	d.clickControl("Connect")
 	d.awaitMenu("Connected. Tools listed: 6.")
-	d.press("Tab", "space") // the first is ask-user
-	typeIn("Ada\t\t\t\t ")
+	d.awaitControl("ask-user") // the first tool is chosen already
+	d.clickControl("Run")
+	d.typeInto("name (required)", "Ada")
+	d.clickControl("Answer")
 	d.awaitMenu("The tool ask-user succeeded.")
-	d.press("space")
-	typeIn(" ")
+	d.pressDefault("Save as test")
+	d.pressDefault("Save")
 	d.awaitMenu("Saved in ~/suite.yaml")
 	wantIn(t, d.read("suite.yaml"), `equals: "Hello, Ada."`)
 	d.run("test", "suite.yaml")
@@ -272,8 +259,9 @@ func TestAProviderIsAllowedOnTheServersPage(t *testing.T) {
 	d.unpackExtension(".vscode/extensions/example.words-1.2.0")
 	d.launch()
 	d.awaitMenu("Server stopped")
-	d.press("ctrl+5", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "space") // back to Tool bridge
-	d.press("Tab", "Tab", "Tab", "space")
+	d.clickControl("Servers")
+	d.clickControl("Tool bridge")
+	d.clickControl("Allow")
 	d.awaitMenu("The bridge now offers example.words.")
 	d.bridge().wants("CONN_REFUSED", "", "example.words/erase_words", `{}`)
 }
@@ -282,15 +270,11 @@ func TestTheWindowsKeysWorkFromATextField(t *testing.T) {
 	d := newDesktop(t)
 	d.write("work/README", "")
 	awaitQuit := d.launch()
-	d.typeInProjectField(d.path("work"))
+	d.typeInto("Project folder", d.path("work"))
 	d.press("ctrl+2")
 	eventually(t, "leaving the page to save the field", func() bool { return d.run("config", "project") == d.path("work")+"\n" })
 	d.press("ctrl+1")
-	d.typeInProjectField("")
+	d.typeInto("Project folder", "")
 	d.press("ctrl+q")
 	awaitQuit()
-}
-
-func (d *desktop) typeInProjectField(text string) {
-	d.tool("xdotool", "windowactivate", "--sync", d.window(), "sleep", "1", "mousemove", "--window", d.window(), "450", "160", "click", "1", "sleep", "0.5", "type", "--delay", "30", text)
 }

@@ -33,7 +33,7 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 		d.awaitNotification(heard, "entry is out of date")
 		d.wantDrift(cause)
 		eventually(t, "the icon to ask for attention", func() bool { return d.trayIcon() != calm })
-		d.click("Repair")
+		d.clickMenu("Repair")
 		d.awaitMenu("Updated " + editor)
 		eventually(t, "the icon to calm down", func() bool { return d.trayIcon() == calm })
 		d.wantDrift("")
@@ -73,7 +73,7 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 		t.Error("another server was launched")
 	}
 
-	d.click("A wrong key")
+	d.clickMenu("A wrong key")
 	d.awaitMenu("The lesson's diagnosis found unauthorized.")
 }
 

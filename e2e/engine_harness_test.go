@@ -32,6 +32,7 @@ func isolated(t testing.TB) bool {
 	staticBuild(t) // no module can be fetched in there
 	olderBuild(t)
 	desktopBuild(t)
+	inspectableBuild(t)
 	only := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
 	flags := []string{"-test.v", "-test.run", only, fmt.Sprint("-seed=", *differentialSeed)}
 	_, isBenchmark := t.(*testing.B)

@@ -80,6 +80,8 @@ var (
 	desktopBuild = builder("desktop", "1")
 	staticBuild  = builder("static", "0")
 	olderBuild   = builder("older", "0", "-ldflags", "-X mcpdesk/assets.Version=0.0.1")
+	// inspectableBuild is the desktop build, and also tells a test where its controls are.
+	inspectableBuild = builder("inspectable", "1", "-tags", "e2e")
 )
 
 func check(t testing.TB, err error) {
@@ -122,9 +124,12 @@ func freePort(t testing.TB) string {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
+// patience is how long a test waits for something that should happen.
+const patience = 30 * time.Second
+
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(25 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

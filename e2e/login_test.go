@@ -30,9 +30,9 @@ func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
 	if d.run("--tray"); d.window() != "" {
 		t.Error("the window shows")
 	}
-	d.click("Show window")
+	d.clickMenu("Show window")
 	d.awaitWindow(true)
-	d.click("Quit")
+	d.clickMenu("Quit")
 	d.awaitWindow(false)
 
 	if d.run("config", "start-at-login", "off"); d.read(autostartFile) != "" {

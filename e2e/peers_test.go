@@ -170,6 +170,7 @@ func diagnoseBesideInspector(b *testing.B, s *sandbox) {
 // eachApp readies a desktop on which the server runs and five editors are registered. measure is given a started app whose window shows.
 func eachApp(b *testing.B, measure func(d *desktop, pid int, launch float64) figures) (ours, peer func() figures) {
 	d, _ := newTrayDesktop(b)
+	d.program = desktopBuild(b) // measure the program as it is released
 	d.run("start")
 	d.run("register")
 	empty := filepath.Join(b.TempDir(), "empty")

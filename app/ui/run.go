@@ -57,6 +57,7 @@ func Run(desk *app.App) error {
 	if !desk.InTray() {
 		u.window.Show()
 	}
+	reportControls(ctx, u.window)
 	u.fyne.Run()
 
 	cancel()
