@@ -41,7 +41,14 @@ func BenchmarkPages(b *testing.B) {
 	few.run("start")
 	many.run("start")
 	many.generateTickets(100_000)
-	for _, path := range slices.Concat(everyPage, []string{"/admin?before=2000", "/admin?status=open&attribution=service_account", "/admin?query=printer", "/admin?query=nowhere", "/admin?query=nowhere&status=open"}) {
+	filteredPages := []string{
+		"/admin?before=2000",
+		"/admin?status=open&attribution=service_account",
+		"/admin?query=printer",
+		"/admin?query=nowhere",
+		"/admin?query=nowhere&status=open",
+	}
+	for _, path := range slices.Concat(everyPage, filteredPages) {
 		b.Run(strings.ReplaceAll(path[1:], "/", "_"), func(b *testing.B) {
 			var peer time.Duration
 			for b.Loop() {
@@ -59,12 +66,12 @@ func BenchmarkPages(b *testing.B) {
 
 // BenchmarkTwentyServers has five that hang and ignore SIGTERM. Its peer is one of those alone, which takes one time limit.
 func BenchmarkTwentyServers(b *testing.B) {
-	for name, which := range map[string]string{"twenty": "--all", "one that hangs": "s00"} {
+	for name, selector := range map[string]string{"twenty": "--all", "one that hangs": "s00"} {
 		b.Run(name, func(b *testing.B) {
 			s := newSandbox(b, staticBuild(b))
 			s.twentyServers()
 			for b.Loop() {
-				s.wantFailure("no-answer", "diagnose", which, "--yes")
+				s.wantFailure("no-answer", "diagnose", selector, "--yes")
 			}
 		})
 	}
@@ -75,7 +82,13 @@ func BenchmarkTwentyServers(b *testing.B) {
 func BenchmarkSuiteSteps(b *testing.B) {
 	const steps = 1000
 	s := newSandbox(b, staticBuild(b))
-	s.write("suite.yaml", "steps:\n"+strings.Repeat("- tool: echo\n  arguments: {message: hello}\n  expect:\n  - {path: json.length, equals: 5}\n  capture: {said: json.message}\n", steps))
+	const step = `- tool: echo
+  arguments: {message: hello}
+  expect:
+  - {path: json.length, equals: 5}
+  capture: {said: json.message}
+`
+	s.write("suite.yaml", "steps:\n"+strings.Repeat(step, steps))
 	for name, run := range map[string]func(){
 		"suite": func() { s.run("test", "suite.yaml", "--", s.program, "serve", "--showcase") },
 		"bare client": func() {

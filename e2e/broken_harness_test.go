@@ -67,7 +67,9 @@ func toolsOf(fault string, page int) string {
 	case "129-tools":
 		return toolList(129, "t", plainSchema)
 	case "moody":
-		return `{"tools":[{"name":"dies","inputSchema":{"type":"object"}},{"name":"hangs","inputSchema":{"type":"object"}},{"name":"shouts","inputSchema":{"type":"object"}},` +
+		return `{"tools":[{"name":"dies","inputSchema":{"type":"object"}},` +
+			`{"name":"hangs","inputSchema":{"type":"object"}},` +
+			`{"name":"shouts","inputSchema":{"type":"object"}},` +
 			`{"name":"lies","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]}`
 	case "endless-pages":
 		return fmt.Sprintf(`{"tools":[{"name":"t%d","inputSchema":%s}],"nextCursor":"%[1]d"}`, page, plainSchema)
@@ -77,7 +79,8 @@ func toolsOf(fault string, page int) string {
 
 func playServer(fault string) {
 	forEver := func(to io.Writer, text string) {
-		for block := []byte(strings.Repeat(text, 1000)); ; {
+		block := []byte(strings.Repeat(text, 1000))
+		for {
 			if _, err := to.Write(block); err != nil {
 				time.Sleep(time.Hour)
 			}
@@ -102,7 +105,8 @@ func playServer(fault string) {
 	case "floods-requests":
 		forEver(os.Stdout, `{"jsonrpc":"2.0","id":7,"method":"ping"}`+"\n")
 	}
-	for lines, page := bufio.NewScanner(os.Stdin), 0; lines.Scan(); page++ {
+	lines := bufio.NewScanner(os.Stdin)
+	for page := 0; lines.Scan(); page++ {
 		var request struct {
 			ID     json.RawMessage
 			Method string
@@ -111,7 +115,8 @@ func playServer(fault string) {
 		result := toolsOf(fault, page)
 		if json.Unmarshal(lines.Bytes(), &request) != nil || request.ID == nil {
 			continue
-		} else if request.Method == "initialize" {
+		}
+		if request.Method == "initialize" {
 			result = `{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"broken","version":"1"}}`
 			if fault == "only-resources" {
 				result = strings.Replace(result, `"tools"`, `"resources"`, 1)
@@ -180,8 +185,9 @@ func serveWeb(t testing.TB, address string) (port string) {
 	})
 	routes.HandleFunc("/flood", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		for _, err := io.WriteString(w, `"`); err == nil; _, err = w.Write(bytes.Repeat([]byte("a"), 1<<16)) {
-			continue
+		_, err := io.WriteString(w, `"`)
+		for err == nil {
+			_, err = w.Write(bytes.Repeat([]byte("a"), 1<<16))
 		}
 	})
 	listener, err := net.Listen("tcp", address)

@@ -27,7 +27,7 @@ type browser struct {
 	mu         sync.Mutex
 	complaints []string
 	question   string // of the last confirm()
-	tolerant   bool   // of the console, on a page that is not ours
+	tolerant   bool   // the console is not judged, since the page is not ours
 }
 
 // newBrowser fails the test for anything that is left in the console, and agrees to every confirm().

@@ -87,7 +87,8 @@ func TestATicketWithMarkupStaysTextAndArrivesLive(t *testing.T) {
 	wantIn(t, s.run("tickets", "TCK-1004", "--json"), `"attribution": "customer"`)
 
 	for _, path := range []string{"/admin", "/log", "/admin/tickets/TCK-1004"} {
-		if b.open(path); b.eval("document.querySelectorAll('main img, main script').length") != "0" {
+		b.open(path)
+		if b.eval("document.querySelectorAll('main img, main script').length") != "0" {
 			t.Errorf("%s took the ticket for markup", path)
 		}
 	}
@@ -106,7 +107,8 @@ func TestAPageOnAnotherOriginIsAllowedOrRefused(t *testing.T) {
 	s.wantFailure("reads when it starts", "cors", "test", friend)
 	s.run("restart")
 	s.run("cors", "test", friend+"/any/page.html")
-	snippet := strings.NewReplacer("YOUR_API_KEY", strings.TrimSpace(s.run("keys", "issue", "page")), "console.log", "return JSON.stringify").Replace(s.run("cors", "snippet"))
+	key := strings.TrimSpace(s.run("keys", "issue", "page"))
+	snippet := strings.NewReplacer("YOUR_API_KEY", key, "console.log", "return JSON.stringify").Replace(s.run("cors", "snippet"))
 	callFrom := func(origin string) string {
 		b.do(chromedp.Navigate(origin))
 		return b.eval("(async () => {" + snippet + "})().catch(String)")
@@ -120,7 +122,11 @@ func TestAPageOnAnotherOriginIsAllowedOrRefused(t *testing.T) {
 	b.signIn("/admin", "demo", "demo")
 	s.run("crud")
 	b.do(chromedp.Navigate(site.URL))
-	b.eval(fmt.Sprintf(`(() => { const form = Object.assign(document.createElement("form"), {method: "post", action: %q}); document.body.append(form); form.submit() })()`, s.url()+"/admin/api/reset"))
+	b.eval(fmt.Sprintf(`(() => {
+		const form = Object.assign(document.createElement("form"), {method: "post", action: %q});
+		document.body.append(form);
+		form.submit()
+	})()`, s.url()+"/admin/api/reset"))
 	b.await("main", "Another site may not send this form.")
 	b.wantComplaint("403")
 	s.run("tickets", "TCK-1004")

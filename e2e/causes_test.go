@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"log"
@@ -18,20 +17,21 @@ import (
 )
 
 const (
-	cursorFile  = ".cursor/mcp.json"
-	vscodeFile  = ".config/Code/User/mcp.json"
-	clineFile   = ".cline/data/settings/cline_mcp_settings.json"
-	desktopFile = ".config/Claude/claude_desktop_config.json"
-	geminiFile  = ".gemini/settings.json"
-	codexFile   = ".codex/config.toml"
-	zedFile     = ".config/zed/settings.json"
-	openFile    = ".config/opencode/opencode.json"
-	surfFile    = ".codeium/windsurf/mcp_config.json"
-	claudeFile  = ".claude.json"
+	cursorFile        = ".cursor/mcp.json"
+	vscodeFile        = ".config/Code/User/mcp.json"
+	clineFile         = ".cline/data/settings/cline_mcp_settings.json"
+	claudeDesktopFile = ".config/Claude/claude_desktop_config.json"
+	geminiFile        = ".gemini/settings.json"
+	codexFile         = ".codex/config.toml"
+	zedFile           = ".config/zed/settings.json"
+	openFile          = ".config/opencode/opencode.json"
+	windsurfFile      = ".codeium/windsurf/mcp_config.json"
+	claudeCodeFile    = ".claude.json"
 
 	projectVSCodeFile = "project/.vscode/mcp.json"
 )
 
+// files maps a path in the home folder to its text.
 type files map[string]string
 
 func (f files) with(path, text string) files {
@@ -39,19 +39,31 @@ func (f files) with(path, text string) files {
 	return f
 }
 
+// under is a config file that has the server "notes" under a root key. entry is the members of its object.
 func under(root, entry string) string { return `{"` + root + `": {"notes": {` + entry + `}}}` }
 
-func in(file, entry string) files {
-	root := files{vscodeFile: "servers", projectVSCodeFile: "servers", zedFile: "context_servers", openFile: "mcp"}[file]
-	return files{file: under(cmp.Or(root, "mcpServers"), entry)}
+// entryIn is one file that has the server "notes" under the root key that its editor reads.
+func entryIn(file, entry string) files {
+	root := "mcpServers"
+	switch file {
+	case vscodeFile, projectVSCodeFile:
+		root = "servers"
+	case zedFile:
+		root = "context_servers"
+	case openFile:
+		root = "mcp"
+	}
+	return files{file: under(root, entry)}
 }
 
+// playing is an entry that starts the test program as a server with this fault. See playServer.
 func playing(fault string) string {
 	return `"command": "PLAYER", "args": ["` + playArgument + `", "` + fault + `"]`
 }
 
 func shell(script string) string { return fmt.Sprintf(`"command": "sh", "args": ["-c", %q]`, script) }
 
+// sound is an entry with nothing wrong.
 var sound = playing("nothing")
 
 // causeCase is a set-up of the server "notes", and the causes that Diagnose must find in it. A * marks one with a repair.
@@ -65,11 +77,11 @@ type causeCase struct {
 var causeCases = []causeCase{
 	{"unparsed", "config-syntax", "line 1, column 17", files{cursorFile: `{"mcpServers": {,}}`}},
 	{"unparsed TOML", "config-syntax", "line 2", files{codexFile: "[mcp_servers.notes]\ncommand = \"C:\\Users\""}},
-	{"a comment for Cline", "config-syntax", "a comment", in(clineFile, sound+" /* mine */")},
-	{"a comment for Gemini", "", "", in(geminiFile, sound+" /* mine */")},
-	{"a trailing comma for Gemini", "config-syntax", "a trailing comma", in(geminiFile, sound+", /* mine */")},
+	{"a comment for Cline", "config-syntax", "a comment", entryIn(clineFile, sound+" /* mine */")},
+	{"a comment for Gemini", "", "", entryIn(geminiFile, sound+" /* mine */")},
+	{"a trailing comma for Gemini", "config-syntax", "a trailing comma", entryIn(geminiFile, sound+", /* mine */")},
 	{"empty for Gemini", "config-syntax not-registered", "it is empty", files{geminiFile: ""}},
-	{"a BOM for Claude Desktop", "config-bom*", "byte order mark", files{desktopFile: "\ufeff" + under("mcpServers", sound)}},
+	{"a BOM for Claude Desktop", "config-bom*", "byte order mark", files{claudeDesktopFile: "\ufeff" + under("mcpServers", sound)}},
 	{"a BOM for VS Code", "", "", files{vscodeFile: "\ufeff" + under("servers", sound)}},
 	{"VS Code's root", "config-wrong-root*", `reads only \"mcpServers\"`, files{cursorFile: under("servers", sound)}},
 	{"a root in lower case", "config-wrong-root*", "mcpservers", files{cursorFile: under("mcpservers", sound)}},
@@ -80,89 +92,116 @@ var causeCases = []causeCase{
 	{"Bob's documented file", "config-stranded*", "", files{".bob/mcp_settings.json": under("mcpServers", sound)}},
 	{"Bob's rumoured file", "config-stranded*", "", files{".bob/mcp.json": under("mcpServers", sound)}},
 
-	{"malformed", "entry-malformed", "args", in(cursorFile, `"command": "x", "args": "y"`)},
-	{"a neighbour that spoils the file", "entry-malformed", "no server from that file", files{clineFile: `{"mcpServers": {"bad": 1, "notes": {` + sound + `}}}`}},
+	{"malformed", "entry-malformed", "args", entryIn(cursorFile, `"command": "x", "args": "y"`)},
+	{
+		"a neighbour that spoils the file", "entry-malformed", "no server from that file",
+		files{clineFile: `{"mcpServers": {"bad": 1, "notes": {` + sound + `}}}`},
+	},
 	{"a neighbour that does not", "", "", files{cursorFile: `{"mcpServers": {"bad": 1, "notes": {` + sound + `}}}`}},
-	{"VS Code's type", "entry-wrong-type*", "streamableHttp", in(clineFile, `"type": "http", "url": "WEB/mcp"`)},
-	{"Windsurf's URL key", "entry-wrong-type*", "serverUrl", in(cursorFile, `"serverUrl": "WEB/mcp"`)},
-	{"a URL for Claude Desktop", "entry-wrong-type*", "only commands", in(desktopFile, `"url": "WEB/locked", "headers": {"Authorization": "Bearer right-token"}`)},
-	{"the usual shape for opencode", "entry-wrong-type*", "", in(openFile, playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)},
-	{"Cline's nested shape", "", "", in(clineFile, `"transport": {"type": "stdio", `+sound+`}`)},
-	{"Cline's nested shape for Cursor", "entry-wrong-type*", "nested", in(cursorFile, `"transport": {"type": "stdio", `+sound+`}`)},
-	{"a Zed extension", "", "extension", in(zedFile, `"settings": {"a": 1}`)},
-	{"arguments in the command", "entry-args-in-command*", "", in(cursorFile, `"command": "PLAYER `+playArgument+`", "args": ["nothing"]`)},
-	{"a space after the command", "entry-args-in-command*", "", in(cursorFile, strings.Replace(sound, "PLAYER", "PLAYER ", 1))},
-	{"a pipeline as the command", "entry-args-in-command", "", in(cursorFile, `"command": "cd x && ./run"`)},
-	{"a tab in a path", "entry-bad-escape", `\\t`, in(cursorFile, `"command": "C:\tools\\server.exe"`)},
-	{"off", "entry-disabled", "", in(clineFile, sound+`, "disabled": true`)},
+	{"VS Code's type", "entry-wrong-type*", "streamableHttp", entryIn(clineFile, `"type": "http", "url": "WEB/mcp"`)},
+	{"Windsurf's URL key", "entry-wrong-type*", "serverUrl", entryIn(cursorFile, `"serverUrl": "WEB/mcp"`)},
+	{
+		"a URL for Claude Desktop", "entry-wrong-type*", "only commands",
+		entryIn(claudeDesktopFile, `"url": "WEB/locked", "headers": {"Authorization": "Bearer right-token"}`),
+	},
+	{"the usual shape for opencode", "entry-wrong-type*", "", entryIn(openFile, playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)},
+	{"Cline's nested shape", "", "", entryIn(clineFile, `"transport": {"type": "stdio", `+sound+`}`)},
+	{"Cline's nested shape for Cursor", "entry-wrong-type*", "nested", entryIn(cursorFile, `"transport": {"type": "stdio", `+sound+`}`)},
+	{"a Zed extension", "", "extension", entryIn(zedFile, `"settings": {"a": 1}`)},
+	{"arguments in the command", "entry-args-in-command*", "", entryIn(cursorFile, `"command": "PLAYER `+playArgument+`", "args": ["nothing"]`)},
+	{"a space after the command", "entry-args-in-command*", "", entryIn(cursorFile, strings.Replace(sound, "PLAYER", "PLAYER ", 1))},
+	{"a pipeline as the command", "entry-args-in-command", "", entryIn(cursorFile, `"command": "cd x && ./run"`)},
+	{"a tab in a path", "entry-bad-escape", `\\t`, entryIn(cursorFile, `"command": "C:\tools\\server.exe"`)},
+	{"off", "entry-disabled", "", entryIn(clineFile, sound+`, "disabled": true`)},
 	{"off in Codex", "entry-disabled", "", files{codexFile: "[mcp_servers.notes]\ncommand = 'x'\nenabled = false\n"}},
 	{"twice", "entry-duplicate (w)", "twice", files{cursorFile: `{"mcpServers": {"notes": {"command": "x"}, "notes": {` + sound + `}}}`}},
-	{"shadowed", "entry-duplicate (w)", "overrides", files{cursorFile: under("mcpServers", `"command": "x"`), "project/" + cursorFile: under("mcpServers", sound)}},
+	{
+		"shadowed", "entry-duplicate (w)", "overrides",
+		files{cursorFile: under("mcpServers", `"command": "x"`), "project/" + cursorFile: under("mcpServers", sound)},
+	},
 	{"shadowed by Claude Code's local scope", "entry-duplicate (w)", "local one", files{
 		"project/.mcp.json": under("mcpServers", sound), ".claude.json": `{"projects": {"HOME/project": ` + under("mcpServers", playing("other")) + `}}`,
 	}},
-	{"in both of VS Code's files", "entry-duplicate (w)", "reads both", files{projectVSCodeFile: under("servers", sound), "project/.mcp.json": under("mcpServers", sound)}},
-	{"unset", "variable-unset (w)", "NO_SUCH", in(cursorFile, sound+`, "env": {"TOKEN": "${env:NO_SUCH}"}`)},
-	{"a key as a default", "variable-unset (w)", "${K:-***}", in(cursorFile, sound+`, "env": {"TOKEN": "${K:-right-token}"}`)},
-	{"another syntax", "variable-unset (w)", "Write it as ${SET_TOKEN}", in(geminiFile, sound+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
-	{"a missing envFile", "variable-unset", ".env", in(projectVSCodeFile, sound+`, "envFile": "${workspaceFolder}/.env"`)},
-	{"an envFile", "", "", files{vscodeFile: under("servers", playing("needs-token")+`, "envFile": ".env"`), "project/.env": "\ufeff# keys\r\nexport TOKEN=\"right-token\"\r\n"}},
-	{"a variable", "", "", in(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
-	{"a default", "", "", in(geminiFile, playing("needs-token")+`, "env": {"TOKEN": "${NO_SUCH:-right-token}"}`)},
+	{
+		"in both of VS Code's files", "entry-duplicate (w)", "reads both",
+		files{projectVSCodeFile: under("servers", sound), "project/.mcp.json": under("mcpServers", sound)},
+	},
+	{"unset", "variable-unset (w)", "NO_SUCH", entryIn(cursorFile, sound+`, "env": {"TOKEN": "${env:NO_SUCH}"}`)},
+	{"a key as a default", "variable-unset (w)", "${K:-***}", entryIn(cursorFile, sound+`, "env": {"TOKEN": "${K:-right-token}"}`)},
+	{"another syntax", "variable-unset (w)", "Write it as ${SET_TOKEN}", entryIn(geminiFile, sound+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
+	{"a missing envFile", "variable-unset", ".env", entryIn(projectVSCodeFile, sound+`, "envFile": "${workspaceFolder}/.env"`)},
+	{
+		"an envFile", "", "",
+		files{vscodeFile: under("servers", playing("needs-token")+`, "envFile": ".env"`), "project/.env": "\ufeff# keys\r\nexport TOKEN=\"right-token\"\r\n"},
+	},
+	{"a variable", "", "", entryIn(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "${env:SET_TOKEN}"}`)},
+	{"a default", "", "", entryIn(geminiFile, playing("needs-token")+`, "env": {"TOKEN": "${NO_SUCH:-right-token}"}`)},
 	{"Codex's named variable", "", "", files{codexFile: "[mcp_servers.notes]\nurl = 'WEB/locked'\nbearer_token_env_var = 'SET_TOKEN'\n"}},
-	{"a shell's own variable", "", "", in(desktopFile, shell("P=PLAYER; exec ${P} "+playArgument+" nothing"))},
-	{"a key in a project", "secret-in-project (w)", "TOKEN", files{"project/" + cursorFile: under("mcpServers", playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)}},
+	{"a shell's own variable", "", "", entryIn(claudeDesktopFile, shell("P=PLAYER; exec ${P} "+playArgument+" nothing"))},
+	{
+		"a key in a project", "secret-in-project (w)", "TOKEN",
+		files{"project/" + cursorFile: under("mcpServers", playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)},
+	},
 
-	{"missing", "command-not-found", "", in(cursorFile, `"command": "no-such-program"`)},
-	{"a missing path with spaces", "command-not-found", "", in(cursorFile, `"command": "/no such/server"`)},
+	{"missing", "command-not-found", "", entryIn(cursorFile, `"command": "no-such-program"`)},
+	{"a missing path with spaces", "command-not-found", "", entryIn(cursorFile, `"command": "/no such/server"`)},
 	{"a text file", "command-not-executable", "", files{cursorFile: under("mcpServers", `"command": "HOME/notes.txt"`), "notes.txt": "hello"}},
-	{"no folder", "cwd-missing", "", in(vscodeFile, sound+`, "cwd": "nowhere"`)},
-	{"the project as the folder", "", "", files{projectVSCodeFile: under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""}},
-	{"only on the shell's PATH", "command-not-on-gui-path* (w)", "only a shell", in(cursorFile, `"command": "runner"`)},
-	{"a script whose interpreter is", "command-not-on-gui-path* (w)", "engine", in(desktopFile, `"command": "HOME/.nvm/versions/node/v24/bin/runner"`)},
-	{"the shell's PATH in a terminal", "", "", in(geminiFile, `"command": "runner"`)},
-	{"a Windows path", "wrong-side", "Windows", in(cursorFile, `"command": "node", "args": ["C:\\Users\\me\\server.js"]`)},
-	{"a crash", "exited-early", "exit status 3) before it answered. Its stderr ends: bad token ***", in(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "wrong-token"}`)},
-	{"a banner", "stdout-noise (w)", "Ready", in(cursorFile, shell("echo Ready; exec PLAYER "+playArgument+" nothing"))},
-	{"a JSON log with no newline", "stdout-noise", "level", in(cursorFile, shell(`printf '{"level":30}'; sleep 60`))},
-	{"silence", "no-answer", "", in(cursorFile, playing("deaf"))},
-	{"no -i", "container-no-stdin*", "", in(geminiFile, `"command": "docker", "args": ["run", "--rm", "notes"]`)},
-	{"a laptop path", "container-host-path", "", in(cursorFile, `"command": "docker", "args": ["run", "-i", "notes", "HOME/project"]`)},
+	{"no folder", "cwd-missing", "", entryIn(vscodeFile, sound+`, "cwd": "nowhere"`)},
+	{
+		"the project as the folder", "", "",
+		files{projectVSCodeFile: under("servers", shell("test -e marker && exec PLAYER "+playArgument+" nothing")), "project/marker": ""},
+	},
+	{"only on the shell's PATH", "command-not-on-gui-path* (w)", "only a shell", entryIn(cursorFile, `"command": "runner"`)},
+	{
+		"a script whose interpreter is", "command-not-on-gui-path* (w)", "engine",
+		entryIn(claudeDesktopFile, `"command": "HOME/.nvm/versions/node/v24/bin/runner"`),
+	},
+	{"the shell's PATH in a terminal", "", "", entryIn(geminiFile, `"command": "runner"`)},
+	{"a Windows path", "wrong-side", "Windows", entryIn(cursorFile, `"command": "node", "args": ["C:\\Users\\me\\server.js"]`)},
+	{
+		"a crash", "exited-early", "exit status 3) before it answered. Its stderr ends: bad token ***",
+		entryIn(cursorFile, playing("needs-token")+`, "env": {"TOKEN": "wrong-token"}`),
+	},
+	{"a banner", "stdout-noise (w)", "Ready", entryIn(cursorFile, shell("echo Ready; exec PLAYER "+playArgument+" nothing"))},
+	{"a JSON log with no newline", "stdout-noise", "level", entryIn(cursorFile, shell(`printf '{"level":30}'; sleep 60`))},
+	{"silence", "no-answer", "", entryIn(cursorFile, playing("deaf"))},
+	{"no -i", "container-no-stdin*", "", entryIn(geminiFile, `"command": "docker", "args": ["run", "--rm", "notes"]`)},
+	{"a laptop path", "container-host-path", "", entryIn(cursorFile, `"command": "docker", "args": ["run", "-i", "notes", "HOME/project"]`)},
 
-	{"closed", "port-closed", "", in(cursorFile, `"url": "http://127.0.0.1:CLOSED/mcp"`)},
-	{"closed behind connect", "port-closed", "", in(desktopFile, `"command": "MCPDESK", "args": ["connect", "http://127.0.0.1:CLOSED/mcp"]`)},
-	{"a home-made certificate", "tls-failed", "", in(cursorFile, `"url": "SECURE/mcp"`)},
-	{"IPv6 for IPv4", "address-mismatch*", "127.0.0.1", in(cursorFile, `"url": "http://[::1]:PORT4/mcp"`)},
-	{"no path", "wrong-path*", "/mcp", in(cursorFile, `"url": "WEB"`)},
-	{"a slash too many behind connect", "wrong-path*", "", in(desktopFile, `"command": "MCPDESK", "args": ["connect", "WEB/mcp/"]`)},
-	{"a redirect", "", "", in(cursorFile, `"url": "WEB/moved"`)},
-	{"SSE for Streamable HTTP", "wrong-transport*", "speaks Streamable", in(clineFile, `"url": "WEB/mcp"`)},
-	{"Streamable HTTP for SSE", "wrong-transport*", "speaks the legacy", in(clineFile, `"type": "streamableHttp", "url": "WEB/sse"`)},
+	{"closed", "port-closed", "", entryIn(cursorFile, `"url": "http://127.0.0.1:CLOSED/mcp"`)},
+	{"closed behind connect", "port-closed", "", entryIn(claudeDesktopFile, `"command": "MCPDESK", "args": ["connect", "http://127.0.0.1:CLOSED/mcp"]`)},
+	{"a home-made certificate", "tls-failed", "", entryIn(cursorFile, `"url": "SECURE/mcp"`)},
+	{"IPv6 for IPv4", "address-mismatch*", "127.0.0.1", entryIn(cursorFile, `"url": "http://[::1]:PORT4/mcp"`)},
+	{"no path", "wrong-path*", "/mcp", entryIn(cursorFile, `"url": "WEB"`)},
+	{"a slash too many behind connect", "wrong-path*", "", entryIn(claudeDesktopFile, `"command": "MCPDESK", "args": ["connect", "WEB/mcp/"]`)},
+	{"a redirect", "", "", entryIn(cursorFile, `"url": "WEB/moved"`)},
+	{"SSE for Streamable HTTP", "wrong-transport*", "speaks Streamable", entryIn(clineFile, `"url": "WEB/mcp"`)},
+	{"Streamable HTTP for SSE", "wrong-transport*", "speaks the legacy", entryIn(clineFile, `"type": "streamableHttp", "url": "WEB/sse"`)},
 	{"SSE for an editor that has none", "wrong-transport*", "", files{codexFile: "[mcp_servers.notes]\nurl = 'WEB/sse'\n"}},
-	{"SSE for an editor that falls back", "", "", in(vscodeFile, `"type": "http", "url": "WEB/sse"`)},
-	{"a web page", "not-mcp", "", in(cursorFile, `"url": "PAGE/mcp"`)},
-	{"a wrong key", "unauthorized", "no such key", in(cursorFile, `"url": "WEB/locked", "headers": {"Authorization": "Bearer wrong-token"}`)},
-	{"OAuth", "unauthorized", "OAuth", in(cursorFile, `"url": "WEB/status/401"`)},
-	{"forbidden", "forbidden", "the server's own reason", in(cursorFile, `"url": "WEB/status/403"`)},
-	{"limited", "rate-limited", "Wait 30 s", in(cursorFile, `"url": "WEB/status/429"`)},
+	{"SSE for an editor that falls back", "", "", entryIn(vscodeFile, `"type": "http", "url": "WEB/sse"`)},
+	{"a web page", "not-mcp", "", entryIn(cursorFile, `"url": "PAGE/mcp"`)},
+	{"a wrong key", "unauthorized", "no such key", entryIn(cursorFile, `"url": "WEB/locked", "headers": {"Authorization": "Bearer wrong-token"}`)},
+	{"OAuth", "unauthorized", "OAuth", entryIn(cursorFile, `"url": "WEB/status/401"`)},
+	{"forbidden", "forbidden", "the server's own reason", entryIn(cursorFile, `"url": "WEB/status/403"`)},
+	{"limited", "rate-limited", "Wait 30 s", entryIn(cursorFile, `"url": "WEB/status/429"`)},
 
-	{"no tools", "zero-tools", "", in(cursorFile, playing("no-tools"))},
-	{"no type", "bad-tool-schema", "", in(cursorFile, playing("untyped-schema"))},
-	{"no items for VS Code", "bad-tool-schema", "/properties/ids", in(vscodeFile, playing("untyped-array"))},
-	{"no items for Cursor", "", "", in(cursorFile, playing("untyped-array"))},
-	{"an older draft", "bad-tool-schema", "exclusiveMinimum", in(vscodeFile, playing("draft-04"))},
-	{"a space in a name", "bad-tool-name", "", in(desktopFile, playing("spaced-name"))},
-	{"a long name for Cursor", "bad-tool-name", "together", in(cursorFile, playing("long-name"))},
-	{"129 tools for VS Code", "too-many-tools (w)", "128", in(vscodeFile, playing("129-tools"))},
-	{"129 tools for Cursor", "", "", in(cursorFile, playing("129-tools"))},
+	{"no tools", "zero-tools", "", entryIn(cursorFile, playing("no-tools"))},
+	{"no type", "bad-tool-schema", "", entryIn(cursorFile, playing("untyped-schema"))},
+	{"no items for VS Code", "bad-tool-schema", "/properties/ids", entryIn(vscodeFile, playing("untyped-array"))},
+	{"no items for Cursor", "", "", entryIn(cursorFile, playing("untyped-array"))},
+	{"an older draft", "bad-tool-schema", "exclusiveMinimum", entryIn(vscodeFile, playing("draft-04"))},
+	{"a space in a name", "bad-tool-name", "", entryIn(claudeDesktopFile, playing("spaced-name"))},
+	{"a long name for Cursor", "bad-tool-name", "together", entryIn(cursorFile, playing("long-name"))},
+	{"129 tools for VS Code", "too-many-tools (w)", "128", entryIn(vscodeFile, playing("129-tools"))},
+	{"129 tools for Cursor", "", "", entryIn(cursorFile, playing("129-tools"))},
 
-	{"endless pages", "no-answer", "no end", in(cursorFile, playing("endless-pages"))},
-	{"an endless line", "stdout-noise", "", in(cursorFile, playing("floods-a-line"))},
-	{"endless stderr", "no-answer", "warning", in(cursorFile, playing("floods-stderr"))},
-	{"endless notifications", "no-answer", "", in(cursorFile, playing("floods-notifications"))},
-	{"endless requests", "no-answer", "without end", in(cursorFile, playing("floods-requests"))},
-	{"an endless answer", "no-answer", "without end", in(cursorFile, `"url": "WEB/flood"`)},
-	{"children that break loose", "", "", in(cursorFile, shell(
+	{"endless pages", "no-answer", "no end", entryIn(cursorFile, playing("endless-pages"))},
+	{"an endless line", "stdout-noise", "", entryIn(cursorFile, playing("floods-a-line"))},
+	{"endless stderr", "no-answer", "warning", entryIn(cursorFile, playing("floods-stderr"))},
+	{"endless notifications", "no-answer", "", entryIn(cursorFile, playing("floods-notifications"))},
+	{"endless requests", "no-answer", "without end", entryIn(cursorFile, playing("floods-requests"))},
+	{"an endless answer", "no-answer", "without end", entryIn(cursorFile, `"url": "WEB/flood"`)},
+	{"children that break loose", "", "", entryIn(cursorFile, shell(
 		"(setsid PLAYER "+playArgument+" deaf &); env -i setsid PLAYER "+playArgument+" deaf & exec PLAYER "+playArgument+" nothing"))},
 }
 
@@ -193,7 +232,11 @@ func TestEachCauseIsNamedAloneAndEachRepairHolds(t *testing.T) {
 			for path, text := range c.files {
 				s.write(path, fill(text))
 			}
-			args := []string{"notes", "--project", "project", "--timeout", map[bool]string{true: "4s", false: "30s"}[slices.Contains(waitingCases, c.name)]}
+			timeout := "30s"
+			if slices.Contains(waitingCases, c.name) {
+				timeout = "4s"
+			}
+			args := []string{"notes", "--project", "project", "--timeout", timeout}
 
 			got, report := s.diagnosed(args...)
 			want, onlyWarns := strings.CutSuffix(c.want, " (w)")
@@ -249,7 +292,7 @@ func TestToolsAreCountedAcrossServers(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
 	entry := strings.ReplaceAll(playing("60-tools"), "PLAYER", s.player())
-	s.write(surfFile, `{"mcpServers": {"a": {`+entry+`}, "b": {`+entry+`}}}`)
+	s.write(windsurfFile, `{"mcpServers": {"a": {`+entry+`}, "b": {`+entry+`}}}`)
 	if got, report := s.diagnosed("--all", "--yes"); got != "too-many-tools" {
 		t.Errorf("found %q in %s", got, report)
 	}
@@ -259,7 +302,10 @@ func TestToolsAreCountedAcrossServers(t *testing.T) {
 func (s *sandbox) twentyServers() {
 	var entries []string
 	for i := range 20 {
-		fault := map[bool]string{true: "deaf", false: "nothing"}[i < 5]
+		fault := "nothing"
+		if i < 5 {
+			fault = "deaf"
+		}
 		entries = append(entries, fmt.Sprintf(`"s%02d": {%s, "env": {"N": "%[1]d"}}`, i, strings.ReplaceAll(playing(fault), "PLAYER", s.player())))
 	}
 	s.write(cursorFile, `{"mcpServers": {`+strings.Join(entries, ",")+`}}`)

@@ -23,10 +23,13 @@ func TestTheTypeScriptSDKOverEveryTransport(t *testing.T) {
 			url := "http://127.0.0.1:" + s.port
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
-			client := exec.CommandContext(ctx, node, append([]string{"testdata/node/client.js"}, map[string][]string{
-				"stdio": {"stdio", s.program, "serve"}, "http": {"http", url + "/mcp"},
-				"sse": {"sse", url + "/sse"}, "connect": {"stdio", s.program, "connect", url + "/mcp"},
-			}[way]...)...)
+			argsByWay := map[string][]string{
+				"stdio":   {"stdio", s.program, "serve"},
+				"http":    {"http", url + "/mcp"},
+				"sse":     {"sse", url + "/sse"},
+				"connect": {"stdio", s.program, "connect", url + "/mcp"},
+			}
+			client := exec.CommandContext(ctx, node, append([]string{"testdata/node/client.js"}, argsByWay[way]...)...)
 			client.Env = s.env
 			if output, err := client.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)

@@ -42,7 +42,10 @@ func (s *sandbox) openCodeServer(page string, flags ...string) (_ *browser, kill
 	editor := s.command(s.bin+"/code-server", flags...)
 	editor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	check(s.t, editor.Start())
-	kill = sync.OnceFunc(func() { _, _ = syscall.Kill(-editor.Process.Pid, syscall.SIGKILL), editor.Wait() })
+	kill = sync.OnceFunc(func() {
+		_ = syscall.Kill(-editor.Process.Pid, syscall.SIGKILL) // it may have ended by itself
+		_ = editor.Wait()
+	})
 	s.t.Cleanup(kill)
 	eventually(s.t, "the editor to listen", func() bool {
 		response, err := http.Get("http://" + address + "/healthz")

@@ -29,13 +29,14 @@ var engines = []string{"podman", "docker"}
 func TestContainer(t *testing.T) {
 	for _, name := range engines {
 		t.Run(name, func(t *testing.T) {
-			if t.Parallel(); !isolated(t) {
+			t.Parallel()
+			if !isolated(t) {
 				return
 			}
 			e := newEngine(t, name)
-			for _, story := range []struct {
+			for _, scenario := range []struct {
 				name string
-				tell func(*testing.T, *engine, *sandbox)
+				run  func(*testing.T, *engine, *sandbox)
 			}{
 				{"a failed build leaves nothing", failedBuild},
 				{"an engine that dies leaves nothing", dyingEngine},
@@ -44,14 +45,14 @@ func TestContainer(t *testing.T) {
 				{"one that is open to all is mended", openContainer},
 				{"settings reach it", containerSettings},
 				{"it takes turns with the native server", containerSwap},
-				{"what is not ours is left alone", othersThings},
+				{"what is not ours is left alone", foreignContainerAndImage},
 				{"diagnose mends it", containerRepairs},
 				{"another server's that hangs is ended", hangingContainer},
 				{"a newer app keeps the tickets", containerUpgrade},
 				{"it is operated with its own login", containerOperated},
 				{"the tray follows it", containerTray},
 			} {
-				t.Run(story.name, func(t *testing.T) { story.tell(t, e, e.admit(newSandbox(t, staticBuild(t)))) })
+				t.Run(scenario.name, func(t *testing.T) { scenario.run(t, e, e.admit(newSandbox(t, staticBuild(t)))) })
 			}
 		})
 	}
@@ -79,7 +80,10 @@ func openContainer(t *testing.T, e *engine, s *sandbox) {
 	e.run("run", "--detach", "--name", containerName, "--label", "app.mcpdesk=server", "--env", "ADMIN_PASSWORD=made-earlier",
 		"--publish", "127.0.0.1:"+s.port+":8080", "--volume", containerName+"-data:/data", imageName)
 	base := "http://127.0.0.1:" + s.port
-	eventually(t, "the container", func() bool { _, _, status := s.try("status", "--url", base); return status == 0 })
+	eventually(t, "the container", func() bool {
+		_, _, status := s.try("status", "--url", base)
+		return status == 0
+	})
 	s.write(cursorFile, `{"mcpServers": {"mcp-ticket-demo-container": {"url": "`+base+`/mcp"}}}`)
 	wantIn(t, s.run("crud"), "passed, with TCK-1004")
 
@@ -111,7 +115,8 @@ func containerLife(t *testing.T, e *engine, s *sandbox) {
 	wantIn(t, progress, "Building the image, step 2/")
 	wantIn(t, s.run("crud"), "passed, with TCK-1004")
 
-	wantIn(t, e.run("inspect", "--format", "{{.Config.User}} {{.HostConfig.ReadonlyRootfs}} {{range .Mounts}}{{.Name}}{{end}}", containerName), "65532:65532 true mcp-ticket-demo-data")
+	const userAndMounts = "{{.Config.User}} {{.HostConfig.ReadonlyRootfs}} {{range .Mounts}}{{.Name}}{{end}}"
+	wantIn(t, e.run("inspect", "--format", userAndMounts, containerName), "65532:65532 true mcp-ticket-demo-data")
 	wantIn(t, e.run("port", containerName), "8080/tcp -> 127.0.0.1:"+s.port)
 	process := "/proc/" + e.run("inspect", "--format", "{{.State.Pid}}", containerName)
 	wantIn(t, readFile(t, process+"/status"), "CapBnd:\t0000000000000000")
@@ -168,7 +173,8 @@ func containerSettings(t *testing.T, e *engine, s *sandbox) {
 		request := must[*http.Request](t)(http.NewRequest(http.MethodGet, base+"/health", nil))
 		request.Header.Set("Origin", origin)
 		response := must[*http.Response](t)(http.DefaultClient.Do(request)) //nolint:bodyclose // on the next line
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("a page at %s got %d, want %d", origin, response.StatusCode, want)
 		}
 	}
@@ -189,7 +195,8 @@ func containerSettings(t *testing.T, e *engine, s *sandbox) {
 	s.wantFindings("stale-server*")
 	before := e.run("ps", "--quiet")
 	s.run("start", "--container")
-	if wantIn(t, s.run("crud"), "passed"); e.run("ps", "--quiet") == before {
+	wantIn(t, s.run("crud"), "passed")
+	if e.run("ps", "--quiet") == before {
 		t.Error("the container was not made anew")
 	}
 }
@@ -229,7 +236,7 @@ func containerSwap(t *testing.T, e *engine, s *sandbox) {
 	}
 }
 
-func othersThings(t *testing.T, e *engine, s *sandbox) {
+func foreignContainerAndImage(t *testing.T, e *engine, s *sandbox) {
 	listener := must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:"+s.port))
 	s.wantFailure("already in use by another program", "start", "--container")
 	listener.Close()
@@ -278,7 +285,8 @@ func hangingContainer(t *testing.T, e *engine, s *sandbox) {
 	for _, variable := range e.env {
 		register = append(register, "--env", variable)
 	}
-	s.run(slices.Concat(register, []string{"--", need(t, e.name)}, strings.Fields("run -i --sig-proxy=false --name deaf --network none "+imageName+" serve --http --store memory"))...)
+	runArgs := strings.Fields("run -i --sig-proxy=false --name deaf --network none " + imageName + " serve --http --store memory")
+	s.run(slices.Concat(register, []string{"--", need(t, e.name)}, runArgs)...)
 	s.wantFailure("no-answer", "diagnose", "deaf", "--timeout", "5s")
 	eventually(t, "the container to end", func() bool { return e.run("inspect", "--format", "{{.State.Status}}", "deaf") == "exited" })
 	e.run("rm", "deaf")
@@ -353,7 +361,8 @@ func dyingEngine(t *testing.T, e *engine, s *sandbox) {
 }
 
 func TestTheImagesBinaryIsFoundOrBuilt(t *testing.T) {
-	if t.Parallel(); !isolated(t) {
+	t.Parallel()
+	if !isolated(t) {
 		return
 	}
 	e := newEngine(t, "docker")
@@ -366,7 +375,8 @@ func TestTheImagesBinaryIsFoundOrBuilt(t *testing.T) {
 	_, progress, _ := s.try("start", "--container")
 	wantIn(t, progress, "Compiling the server")
 	wantIn(t, s.run("crud"), "passed")
-	if _, progress, _ = s.try("restart", "--container"); strings.Contains(progress, "Compiling") {
+	_, progress, _ = s.try("restart", "--container")
+	if strings.Contains(progress, "Compiling") {
 		t.Error("it was compiled again")
 	}
 

@@ -101,7 +101,8 @@ func (d *desktop) launch() (awaitQuit func()) {
 	}()
 	d.t.Cleanup(func() {
 		_ = app.Process.Kill() // it may have quit already
-		if <-ended; d.t.Failed() {
+		<-ended
+		if d.t.Failed() {
 			d.t.Logf("the app printed:\n%s", output.String())
 		}
 	})
@@ -145,10 +146,11 @@ type menuNode struct {
 	Children   []dbus.Variant
 }
 
-// trayObject is the app's icon or, given its Menu property's path, its menu. It is nil while there is no icon.
+// trayObject is the app's icon on the bus. It is nil while there is no icon.
 func (d *desktop) trayObject() dbus.BusObject {
 	var icons []string
-	if d.bus.Object(trayWatcher, "/StatusNotifierWatcher").StoreProperty(trayWatcher+".RegisteredStatusNotifierItems", &icons) != nil || len(icons) == 0 {
+	err := d.bus.Object(trayWatcher, "/StatusNotifierWatcher").StoreProperty(trayWatcher+".RegisteredStatusNotifierItems", &icons)
+	if err != nil || len(icons) == 0 {
 		return nil
 	}
 	owner, path, _ := strings.Cut(icons[len(icons)-1], "/")
@@ -176,7 +178,10 @@ func (d *desktop) menuItem(prefix string) (menu dbus.BusObject, id int32, found 
 		if !found && strings.HasPrefix(label, prefix) {
 			id, found = node.ID, true
 		}
-		complete, queue = complete || label == "Quit", append(queue, node.Children...)
+		if label == "Quit" {
+			complete = true
+		}
+		queue = append(queue, node.Children...)
 	}
 	return menu, id, found && complete
 }
@@ -196,7 +201,8 @@ func (d *desktop) clickMenu(prefix string) {
 	steady := 0
 	eventually(d.t, "the tray to offer "+prefix, func() bool {
 		menu, id, found := d.menuItem(prefix)
-		if steady++; !found || id != last {
+		steady++
+		if !found || id != last {
 			steady, last = 0, id
 		}
 		return steady >= 8 && menu.Call(trayMenu+".Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err == nil

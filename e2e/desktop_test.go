@@ -65,7 +65,8 @@ func TestTrayDoesTheMainJob(t *testing.T) {
 func TestTrayLooksAfterThings(t *testing.T) {
 	d, heard := newTrayDesktop(t)
 	entry := func(command, store string) string {
-		return fmt.Sprintf(`{"mcpServers": {"mcp-ticket-demo": {"type": "stdio", "command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`, command, store)
+		const file = `{"mcpServers": {"mcp-ticket-demo": {"type": "stdio", "command": %q, "args": ["serve", "--stdio", "--store", %q]}}}`
+		return fmt.Sprintf(file, command, store)
 	}
 	ourStore := d.path(".config/mcpdesk/tickets.db")
 	d.write(".cursor/mcp.json", entry("/gone/mcpdesk", ourStore))

@@ -64,7 +64,8 @@ func (r reader) awaitBuiltWindow() {
 }
 
 func TestTheManualsCommands(t *testing.T) {
-	if t.Parallel(); !isolated(t) {
+	t.Parallel()
+	if !isolated(t) {
 		return
 	}
 	r := newReader(t)
@@ -72,7 +73,9 @@ func TestTheManualsCommands(t *testing.T) {
 		path  string
 		shows []string
 	}{
-		{"docs/getting-started.md", []string{"desktop build", "would be added", "No problems found", "The CRUD test passed", "Cline: removed", "The server is stopped"}},
+		{"docs/getting-started.md", []string{
+			"desktop build", "would be added", "No problems found", "The CRUD test passed", "Cline: removed", "The server is stopped",
+		}},
 		{"README.md", []string{"go test -race", "No problems found", "memory added", "1 passed"}},
 		{"docs/demo.md", []string{"[zero-tools]", "no customer will see a reply", `"filters"`, "[container-host-path]"}},
 		{"docs/ci.md", []string{"It answered over stdio", "passed"}},
@@ -91,7 +94,8 @@ func TestTheManualsCommands(t *testing.T) {
 
 func TestTheManualsLinks(t *testing.T) {
 	t.Parallel()
-	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`), regexp.MustCompile(`[^a-z0-9 -]`)
+	link := regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
+	notInAnchor := regexp.MustCompile(`[^a-z0-9 -]`)
 	for _, page := range append(must[[]string](t)(filepath.Glob("docs/*.md")), "README.md") {
 		if page != "README.md" {
 			wantIn(t, readFile(t, "README.md"), "("+page+")")
@@ -117,10 +121,15 @@ func TestTheManualsLinks(t *testing.T) {
 func TestEveryHelpIsPlain(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
-	subcommand, goType := regexp.MustCompile(`(?m)^  ([a-z]+) +[A-Z][a-z]`), regexp.MustCompile(`--[a-z-]+ (string|strings|stringArray|duration|u?int\d*|float64) `)
+	subcommand := regexp.MustCompile(`(?m)^  ([a-z]+) +[A-Z][a-z]`)
+	goType := regexp.MustCompile(`--[a-z-]+ (string|strings|stringArray|duration|u?int\d*|float64) `)
 	pages := 0
-	for queue := [][]string{nil}; len(queue) > 0; queue, pages = queue[1:], pages+1 {
-		help, name := s.run(append(queue[0], "--help")...), fmt.Sprint(queue[0])
+	queue := [][]string{nil} // the commands still to read, starting with the root
+	for len(queue) > 0 {
+		command := queue[0]
+		queue = queue[1:]
+		pages++
+		help, name := s.run(append(command, "--help")...), fmt.Sprint(command)
 		for line := range strings.Lines(help) {
 			if len([]rune(line)) > 112 || goType.MatchString(line) {
 				t.Errorf("%s: too long, or a value has no name: %s", name, line)
@@ -129,7 +138,7 @@ func TestEveryHelpIsPlain(t *testing.T) {
 		_, commands, _ := strings.Cut(help, "\nUsage:")
 		for _, found := range subcommand.FindAllStringSubmatch(commands, -1) {
 			if found[1] != "help" && found[1] != "completion" {
-				queue = append(queue, slices.Concat(queue[0], found[1:]))
+				queue = append(queue, slices.Concat(command, found[1:]))
 			}
 		}
 	}

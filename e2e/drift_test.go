@@ -100,7 +100,11 @@ func TestEachLessonShowsItsCauseAndTouchesNothing(t *testing.T) {
 	}
 	before := listing()
 	for id, want := range map[string]string{
-		"zero-tools": "zero-tools", "stdout-noise": "stdout-noise", "laptop-path": "container-host-path", "rotated-host": "dns-failed", "wrong-key": "unauthorized",
+		"zero-tools":   "zero-tools",
+		"stdout-noise": "stdout-noise",
+		"laptop-path":  "container-host-path",
+		"rotated-host": "dns-failed",
+		"wrong-key":    "unauthorized",
 	} {
 		wantIn(t, s.run("lessons"), id)
 		var shown struct{ Findings []struct{ Cause string } }

@@ -27,7 +27,8 @@ func TestKilledWritersLoseNoAcknowledgedTicket(t *testing.T) {
 	var writers sync.WaitGroup
 	for i, client := range clients {
 		writers.Go(func() {
-			for err := client.initialize(); ; counts[i].Add(1) {
+			err := client.initialize()
+			for {
 				id, subject := "", fmt.Sprintf("writer %d ticket %d", i, counts[i].Load())
 				if err == nil {
 					id, err = client.createTicket(subject)
@@ -41,6 +42,7 @@ func TestKilledWritersLoseNoAcknowledgedTicket(t *testing.T) {
 				if _, doubled := acknowledged.LoadOrStore(id, subject); doubled {
 					t.Errorf("%s was given out twice", id)
 				}
+				counts[i].Add(1)
 			}
 		})
 	}
@@ -65,7 +67,8 @@ func TestKilledWritersLoseNoAcknowledgedTicket(t *testing.T) {
 func storedSubjects(s *sandbox) map[string]string {
 	s.run("start")
 	stored := map[string]string{}
-	for cursor := ""; ; {
+	cursor := ""
+	for {
 		var page struct {
 			Tickets []struct{ ID, Subject string }
 			Next    string `json:"next_cursor"`
@@ -77,7 +80,8 @@ func storedSubjects(s *sandbox) map[string]string {
 			}
 			stored[ticket.Subject] = ticket.ID
 		}
-		if cursor = page.Next; cursor == "" {
+		cursor = page.Next
+		if cursor == "" {
 			return stored
 		}
 	}
@@ -98,7 +102,12 @@ func TestFullDiskLeavesTheFileAlone(t *testing.T) {
 		"$0" register 2>&1
 		echo "status $?: $(ls -A .cursor) $(cat .cursor/mcp.json)"`, s.program).CombinedOutput())
 
-	for _, want := range []string{".cursor/mcp.json: no space left on device. The disk is full", `status 1: mcp.json {"mine": true}`, "VS Code: added", "Cline: added"} {
+	for _, want := range []string{
+		".cursor/mcp.json: no space left on device. The disk is full",
+		`status 1: mcp.json {"mine": true}`,
+		"VS Code: added",
+		"Cline: added",
+	} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("want %q in:\n%s", want, output)
 		}

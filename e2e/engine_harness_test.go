@@ -40,9 +40,12 @@ func isolated(t testing.TB) bool {
 		flags = []string{"-test.run", "^$", "-test.bench", only, "-test.benchtime", "20x"}
 	}
 	// The shell is process 1, and reaps what the engine orphans.
-	command := exec.Command(need(t, "unshare"), slices.Concat([]string{"--net", "--mount", "--pid", "--mount-proc", "--kill-child", "sh", "-c", `"$@"; exit`, "-", os.Args[0]}, flags)...)
+	namespaces := []string{"--net", "--mount", "--pid", "--mount-proc", "--kill-child"}
+	underShell := []string{"sh", "-c", `"$@"; exit`, "-", os.Args[0]}
+	command := exec.Command(need(t, "unshare"), slices.Concat(namespaces, underShell, flags)...)
 	command.Env = append(os.Environ(), isolatedVariable+"="+buildFolder)
-	switch output, err := command.CombinedOutput(); {
+	output, err := command.CombinedOutput()
+	switch {
 	case err != nil:
 		t.Fatalf("%v\n%s", err, output)
 	case isBenchmark:
@@ -85,7 +88,10 @@ engine.events_logger = "file"
 `), 0o644))
 	check(t, os.WriteFile("/run/storage.conf", []byte("[storage]\ndriver = 'overlay'\nrunroot = '/run/containers'\ngraphroot = '"+engineStorage+"'\n"), 0o644))
 	check(t, os.Mkdir("/run/podman", 0o700))
-	e := &engine{t: t, name: name, socket: map[string]string{"docker": "/run/docker.sock", "podman": "/run/podman/podman.sock"}[name]}
+	e := &engine{t: t, name: name, socket: "/run/docker.sock"}
+	if name == "podman" {
+		e.socket = "/run/podman/podman.sock"
+	}
 	e.env = []string{"HOME=/run", "PATH=" + os.Getenv("PATH"), "CONTAINERS_CONF=/run/containers.conf", "CONTAINERS_STORAGE_CONF=/run/storage.conf"}
 	e.start()
 	return e
@@ -109,7 +115,10 @@ func (e *engine) kill() {
 }
 
 func (e *engine) command(args ...string) *exec.Cmd {
-	hostFlag := map[string]string{"docker": "--host", "podman": "--url"}[e.name]
+	hostFlag := "--host"
+	if e.name == "podman" {
+		hostFlag = "--url"
+	}
 	command := exec.Command(need(e.t, e.name), slices.Concat([]string{hostFlag, "unix://" + e.socket}, args)...)
 	command.Env = e.env
 	return command

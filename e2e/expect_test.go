@@ -43,13 +43,18 @@ func causesIn(diagnosis string) (causes []string, err error) {
 	}
 	err = json.Unmarshal([]byte(diagnosis), &report)
 	for _, check := range report.Checks {
-		if check.Status != "fail" && check.Status != "warn" || check.Cause == "editor-not-connected" {
+		isProblem := check.Status == "fail" || check.Status == "warn"
+		if !isProblem || check.Cause == "editor-not-connected" {
 			continue
 		}
 		if check.Next == "" {
 			return nil, fmt.Errorf("%s has no next step", check.Cause)
 		}
-		causes = append(causes, check.Cause+map[bool]string{true: "*"}[check.Fixable])
+		cause := check.Cause
+		if check.Fixable {
+			cause += "*"
+		}
+		causes = append(causes, cause)
 	}
 	return causes, err
 }
@@ -59,7 +64,8 @@ func (s *sandbox) wantFindings(want ...string) {
 	s.t.Helper()
 	diagnosis, _, _ := s.try("diagnose", "--json")
 	got := slices.DeleteFunc(must[[]string](s.t)(causesIn(diagnosis)), func(cause string) bool { return cause == "default-password" })
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		text, complaint, _ := s.try("diagnose")
 		s.t.Fatalf("found %v, want %v, in:\n%s%s", got, want, text, complaint)
 	}

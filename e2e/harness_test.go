@@ -57,6 +57,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// builder returns a function that builds the program on its first call, and gives its path.
 func builder(name, cgo string, flags ...string) func(testing.TB) string {
 	build := sync.OnceValues(func() (string, error) {
 		path := filepath.Join(buildFolder, name, "mcpdesk")
@@ -108,6 +109,7 @@ func missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
+// need returns the path of a program that the test cannot do without.
 func need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
@@ -124,15 +126,23 @@ func freePort(t testing.TB) string {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
+// killAndWait ends a process, which may have ended by itself.
+func killAndWait(command *exec.Cmd) {
+	_ = command.Process.Kill()
+	_ = command.Wait()
+}
+
 // patience is how long a test waits for something that should happen.
 const patience = 30 * time.Second
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(25 * time.Millisecond) {
+	deadline := time.Now().Add(patience)
+	for !holds() {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(25 * time.Millisecond)
 	}
 }
 
@@ -261,8 +271,7 @@ func (s *sandbox) adminOverStdio() *stdioClient {
 
 func (c *stdioClient) kill() {
 	if c.process.ProcessState == nil {
-		_ = c.process.Process.Kill() // it may have ended by itself
-		_ = c.process.Wait()
+		killAndWait(c.process)
 	}
 }
 
@@ -273,7 +282,8 @@ func (c *stdioClient) leave() {
 }
 
 func (c *stdioClient) request(method, params string, result any) error {
-	if err := c.send.Encode(json.RawMessage(fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params))); err != nil {
+	message := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params)
+	if err := c.send.Encode(json.RawMessage(message)); err != nil {
 		return err
 	}
 	reply := struct {

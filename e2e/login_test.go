@@ -27,7 +27,8 @@ func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
 
 	d.logIn()
 	d.awaitMenu("Server stopped")
-	if d.run("--tray"); d.window() != "" {
+	d.run("--tray")
+	if d.window() != "" {
 		t.Error("the window shows")
 	}
 	d.clickMenu("Show window")
@@ -35,7 +36,8 @@ func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
 	d.clickMenu("Quit")
 	d.awaitWindow(false)
 
-	if d.run("config", "start-at-login", "off"); d.read(autostartFile) != "" {
+	d.run("config", "start-at-login", "off")
+	if d.read(autostartFile) != "" {
 		t.Error("the entry is still there")
 	}
 	d.program = desktopBuild(t) // the copy goes before the sandbox does

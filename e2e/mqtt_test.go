@@ -26,10 +26,7 @@ func (s *sandbox) startBroker(port string, moreConfig ...string) (stop func()) {
 		s.path("passwords"), strings.Join(moreConfig, "\n"), port))
 	broker := s.command(program, "-c", s.path("broker.conf"))
 	check(s.t, broker.Start())
-	stop = func() {
-		_ = broker.Process.Kill() // it may have been stopped already
-		_ = broker.Wait()
-	}
+	stop = func() { killAndWait(broker) }
 	s.t.Cleanup(stop)
 	eventually(s.t, "the broker", func() bool {
 		connection, err := net.Dial("tcp", "127.0.0.1:"+port)
@@ -54,7 +51,8 @@ func TestEventsReachMosquittoThroughOutages(t *testing.T) {
 	first := s.adminOverStdio()
 	first.mustCall(t, "update_settings", `{"events":["tickets","logs"]}`)
 	for _, password := range []string{"wrong", "broker-secret"} {
-		got := first.mustCall(t, "set_mqtt", fmt.Sprintf(`{"url":"mqtt://127.0.0.1:%s","topicPrefix":"desk","username":"desk","password":%q,"retain":true,"test":true}`, port, password))
+		const arguments = `{"url":"mqtt://127.0.0.1:%s","topicPrefix":"desk","username":"desk","password":%q,"retain":true,"test":true}`
+		got := first.mustCall(t, "set_mqtt", fmt.Sprintf(arguments, port, password))
 		if strings.Contains(got, `"test":{"ok":true`) == (password == "wrong") {
 			t.Fatalf("with the password %s: %s", password, got)
 		}

@@ -42,7 +42,7 @@ func TestTheBrowserTestNoticesAProxyThatInvitesAnybody(t *testing.T) {
 	t.Parallel()
 	host, s := deploy(t, "off"), newSandbox(t, staticBuild(t))
 	s.wantFailure("to CORS_ORIGINS on the server's host", "cors", "test", "https://app.example.com", "--url", host.URL)
-	host.instead.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+	host.intercept.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		w.Header().Set("Access-Control-Allow-Headers", "content-type")
 		r.Header.Del("Origin")
@@ -50,7 +50,7 @@ func TestTheBrowserTestNoticesAProxyThatInvitesAnybody(t *testing.T) {
 	}))
 	s.wantFailure("✗ A stranger is turned away", "cors", "test", "https://app.example.com", "--url", host.URL)
 
-	host.instead.Store(new(func(w http.ResponseWriter, _ *http.Request) bool {
+	host.intercept.Store(new(func(w http.ResponseWriter, _ *http.Request) bool {
 		http.Error(w, "<html><h1>Bad gateway</h1></html>", http.StatusBadGateway)
 		return true
 	}))

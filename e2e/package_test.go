@@ -40,7 +40,8 @@ func overlay(t testing.TB, folders ...string) {
 func TestTheLinuxPackages(t *testing.T) {
 	t.Parallel()
 	dist := filepath.Join(buildFolder, "dist")
-	if need(t, "dpkg"); os.Getenv(isolatedVariable) == "" {
+	need(t, "dpkg")
+	if os.Getenv(isolatedVariable) == "" {
 		need(t, "nfpm")
 		inCheckout(t, `scripts/package linux checksums; cd "$DIST"; sha256sum --check SHA256SUMS`, "DIST="+dist)
 	}
@@ -93,7 +94,12 @@ func TestTheLinuxPackages(t *testing.T) {
 		s.run(append([]string{"stop"}, way.start[1:]...)...)
 	}
 
-	if left := inCheckout(t, `dpkg --purge mcpdesk >/dev/null; cd /run/guest; rm -r .config/mcpdesk; find . -type f; find /usr/bin /usr/lib /usr/share -maxdepth 4 -name '*mcpdesk*'`); left != "./"+cursorFile+"\n" || s.read(cursorFile) != mine {
+	left := inCheckout(t, `dpkg --purge mcpdesk >/dev/null
+		cd /run/guest
+		rm -r .config/mcpdesk
+		find . -type f
+		find /usr/bin /usr/lib /usr/share -maxdepth 4 -name '*mcpdesk*'`)
+	if left != "./"+cursorFile+"\n" || s.read(cursorFile) != mine {
 		t.Errorf("left behind:\n%s%s", left, s.read(cursorFile))
 	}
 }

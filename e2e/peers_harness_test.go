@@ -38,13 +38,19 @@ func alternate(b *testing.B, rounds int, ours, peer func() figures, targets ...t
 		}
 	}
 	for _, t := range targets {
-		we, they := median(measured[0][t.work]), median(measured[1][t.work])
-		ratio, wording, met := we/they, "times the peer's (at most", we/they <= t.ratio
+		ourMedian, peerMedian := median(measured[0][t.work]), median(measured[1][t.work])
+		ratio, wording := ourMedian/peerMedian, "times the peer's (at most"
+		met := ratio <= t.ratio
 		if t.better {
-			ratio, wording, met = they/we, "times better (at least", they/we >= t.ratio
+			ratio, wording = peerMedian/ourMedian, "times better (at least"
+			met = ratio >= t.ratio
+		}
+		verdict := "MISSED"
+		if met {
+			verdict = "met"
 		}
 		fmt.Printf("%-24s %-34s %8.3f against %8.3f %-4s %5.2f %s %g): %s\n", strings.TrimPrefix(b.Name(), "BenchmarkPeers/"),
-			t.work, we, they, t.unit, ratio, wording, t.ratio, map[bool]string{true: "met", false: "MISSED"}[met])
+			t.work, ourMedian, peerMedian, t.unit, ratio, wording, t.ratio, verdict)
 	}
 	b.SkipNow() // the lines above are the result
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -52,20 +53,22 @@ type httpSession struct {
 	t       testing.TB
 	client  *http.Client
 	url, id string
-	sent    chan int // the next message's id
+	sent    atomic.Int64 // counts the messages, and so numbers them
 }
 
 func openHTTPSession(t testing.TB, port string) *httpSession {
-	s := &httpSession{t: t, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}, url: "http://127.0.0.1:" + port + "/mcp", sent: make(chan int, 1)}
-	s.sent <- 1
+	s := &httpSession{
+		t:      t,
+		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
+		url:    "http://127.0.0.1:" + port + "/mcp",
+	}
 	s.send("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, `"serverInfo"`)
 	return s
 }
 
 func (s *httpSession) send(method, params, want string) {
-	number := <-s.sent
-	s.sent <- number + 1
-	request := must[*http.Request](s.t)(http.NewRequest(http.MethodPost, s.url, strings.NewReader(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, number, method, params))))
+	message := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, s.sent.Add(1), method, params)
+	request := must[*http.Request](s.t)(http.NewRequest(http.MethodPost, s.url, strings.NewReader(message)))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	if s.id != "" {
 		request.Header.Set("Mcp-Session-Id", s.id)
@@ -150,7 +153,8 @@ func registerBesideAddMCP(b *testing.B, s *sandbox) {
 	alternate(b, 15, side(func() float64 {
 		return milliseconds(func() { s.run("register", "--editor", "vscode,cursor,gemini") })
 	}), side(func() float64 {
-		return s.timePeer("", "add-mcp", s.program+" serve --stdio", "--name", "mcp-ticket-demo", "--global", "--yes", "-a", "vscode", "-a", "cursor", "-a", "gemini-cli")
+		return s.timePeer("", "add-mcp", s.program+" serve --stdio", "--name", "mcp-ticket-demo", "--global", "--yes",
+			"-a", "vscode", "-a", "cursor", "-a", "gemini-cli")
 	}), beats(work, "ms", 5))
 }
 
@@ -186,7 +190,7 @@ func eachApp(b *testing.B, measure func(d *desktop, pid int, launch float64) fig
 				}
 			})
 			defer func() {
-				_, _ = app.Process.Kill(), app.Wait()
+				killAndWait(app)
 				d.awaitWindow(false)
 			}()
 			return measure(d, app.Process.Pid, launch)

@@ -29,9 +29,13 @@ func (s *sandbox) serveEverything(transport, path string) string {
 	server := s.command(fromNPM(s.t, ".bin/mcp-server-everything"), transport)
 	server.Env = slices.Concat(s.env, []string{"PORT=" + port})
 	check(s.t, server.Start())
-	s.t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	s.t.Cleanup(func() { killAndWait(server) })
 	url := "http://127.0.0.1:" + port + path
-	s.run(slices.Concat([]string{"diagnose", "--strict", "--wait", "60s", "--url", url}, map[string][]string{"sse": {"--sse"}}[transport])...)
+	awaitServer := []string{"diagnose", "--strict", "--wait", "60s", "--url", url}
+	if transport == "sse" {
+		awaitServer = append(awaitServer, "--sse")
+	}
+	s.run(awaitServer...)
 	return url
 }
 
@@ -42,7 +46,8 @@ func (s *sandbox) registerIn(editors []string, args ...string) {
 }
 
 func TestNoFalseAlarmOnTheOfficialServers(t *testing.T) {
-	if t.Parallel(); !isolated(t) { // they listen on every address
+	t.Parallel()
+	if !isolated(t) { // they listen on every address
 		return
 	}
 	s, node := newSandbox(t, staticBuild(t)), need(t, "node")
@@ -60,13 +65,14 @@ func TestNoFalseAlarmOnTheOfficialServers(t *testing.T) {
 	if answers, want := strings.Count(report, "It answered over"), 5*(len(everyEditor)+1); causes != "" || answers != want { // Windsurf has two files
 		t.Errorf("found %q, and %d answers of %d, in %s", causes, answers, want, report)
 	}
-	if desktop := s.read(desktopFile); strings.Contains(desktop, `"url"`) || strings.Count(desktop, `"connect"`) != 2 {
+	if desktop := s.read(claudeDesktopFile); strings.Contains(desktop, `"url"`) || strings.Count(desktop, `"connect"`) != 2 {
 		t.Errorf("Claude Desktop has %s", desktop)
 	}
 }
 
 func TestRealClientsAcceptWhatWeWrite(t *testing.T) {
-	if t.Parallel(); !isolated(t) { // they would call home
+	t.Parallel()
+	if !isolated(t) { // they would call home
 		return
 	}
 	for _, client := range []struct {

@@ -27,8 +27,8 @@ const (
 // deployment is an older release of the server behind a hosting platform's router.
 type deployment struct {
 	*httptest.Server
-	// instead answers in the server's place, for as long as it returns true.
-	instead     atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
+	// intercept answers in the server's place, for as long as it returns true.
+	intercept   atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 	credentials sync.Map
 }
 
@@ -55,7 +55,7 @@ func deploy(t *testing.T, authMode string, variables ...string) *deployment {
 		if credential := r.Header.Get("Authorization"); credential != "" {
 			d.credentials.Store(credential, true)
 		}
-		if instead := d.instead.Load(); instead == nil || !(*instead)(w, r) {
+		if intercept := d.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
 			forward(router, w, r)
 		}
 	}))
@@ -150,13 +150,13 @@ func TestDiagnoseWaitsForASleepingHost(t *testing.T) {
 		},
 	} {
 		asked.Store(0)
-		host.instead.Store(&asleep)
+		host.intercept.Store(&asleep)
 		if stdout, stderr, status := s.try("diagnose", "--timeout", "2s"); status != 0 || !strings.Contains(stderr, "Waiting up to 18s for "+host.URL) {
 			t.Errorf("%s: exit %d\n%s%s", name, status, stdout, stderr)
 		}
 	}
 
-	host.instead.Store(new(func(w http.ResponseWriter, _ *http.Request) bool {
+	host.intercept.Store(new(func(w http.ResponseWriter, _ *http.Request) bool {
 		w.WriteHeader(http.StatusBadGateway)
 		return json.NewEncoder(w).Encode("no server") == nil
 	}))
@@ -170,7 +170,7 @@ func TestNoCredentialFollowsARedirect(t *testing.T) {
 	s.run("config", "probe-target", "remote")
 	s.run("register", "--editor", "cursor", "--mode", "remote")
 	for _, spared := range []string{"", "/health"} {
-		host.instead.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+		host.intercept.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
 			if r.URL.Path != spared {
 				http.Redirect(w, r, elsewhere.URL+r.URL.Path, http.StatusTemporaryRedirect)
 			}
@@ -188,7 +188,11 @@ func TestAKeyOverPlainHTTPIsWarnedOf(t *testing.T) {
 	s.run("config", "remote-url", address)
 	s.run("config", "probe-target", "remote")
 	for _, args := range [][]string{
-		{"config", "remote-key", remoteKey}, {"register", "--editor", "cursor", "--mode", "remote"}, {"tickets"}, {"crud", "--yes"}, {"connect", address + "/mcp"},
+		{"config", "remote-key", remoteKey},
+		{"register", "--editor", "cursor", "--mode", "remote"},
+		{"tickets"},
+		{"crud", "--yes"},
+		{"connect", address + "/mcp"},
 	} {
 		if _, remark, status := s.try(args...); status != 0 || !strings.Contains(remark, "over plain HTTP") {
 			t.Errorf("%v: exit %d, remarking %q", args, status, remark)
@@ -201,7 +205,7 @@ func TestAKeyOverPlainHTTPIsWarnedOf(t *testing.T) {
 func TestEverySessionIsEndedWithItsCredential(t *testing.T) {
 	host, s := deploy(t, "all"), newSandbox(t, staticBuild(t))
 	var opened, ended atomic.Int32
-	host.instead.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+	host.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		if r.Method == http.MethodPost && r.Header.Get("Mcp-Session-Id") == "" {
 			opened.Add(1)
 		} else if r.Method == http.MethodDelete && r.Header.Get("Authorization") == "Bearer "+remoteKey {

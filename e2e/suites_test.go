@@ -23,7 +23,8 @@ import (
 )
 
 func TestASuiteAgainstTheOfficialServer(t *testing.T) {
-	if t.Parallel(); !isolated(t) { // it listens on every address
+	t.Parallel()
+	if !isolated(t) { // it listens on every address
 		return
 	}
 	s := newSandbox(t, staticBuild(t))
@@ -34,8 +35,11 @@ func TestASuiteAgainstTheOfficialServer(t *testing.T) {
 		wantIn(t, s.run(append([]string{"test", "suite.yaml"}, server...)...), "8 passed, 0 failed")
 	}
 	s.write("suite.yaml", strings.Replace(example, "is 5.", "is 6.", 1))
-	s.wantFailure("✗ get-sum (line 9)\n    text is not equal to what was expected.\n    expected: \"The sum of 2 and 3 is 6.\"\n    actual:   \"The sum of 2 and 3 is 5.\"",
-		append([]string{"test", "suite.yaml"}, stdio...)...)
+	const mismatch = `✗ get-sum (line 9)
+    text is not equal to what was expected.
+    expected: "The sum of 2 and 3 is 6."
+    actual:   "The sum of 2 and 3 is 5."`
+	s.wantFailure(mismatch, append([]string{"test", "suite.yaml"}, stdio...)...)
 
 	wantIn(t, s.run(append([]string{"call", "get-tiny-image", "--out", "out"}, stdio...)...), "[image/png")
 	if saved, _ := filepath.Glob(s.path("out/*.png")); len(saved) != 1 || !strings.HasPrefix(readFile(t, saved[0]), "\x89PNG") {
@@ -43,11 +47,11 @@ func TestASuiteAgainstTheOfficialServer(t *testing.T) {
 	}
 }
 
-type walkedCell struct{ Capability, Transport, Era, Status, Detail string }
+type walkthroughCell struct{ Capability, Transport, Era, Status, Detail string }
 
-func (s *sandbox) walk(args ...string) (cells []walkedCell, failed string) {
+func (s *sandbox) walkthrough(args ...string) (cells []walkthroughCell, failed string) {
 	output, complaint, _ := s.try(append([]string{"walkthrough", "--json"}, args...)...)
-	var grid struct{ Cells []walkedCell }
+	var grid struct{ Cells []walkthroughCell }
 	if json.Unmarshal([]byte(output), &grid) != nil || grid.Cells == nil {
 		s.t.Fatal(output, complaint)
 	}
@@ -63,7 +67,7 @@ func (s *sandbox) walk(args ...string) (cells []walkedCell, failed string) {
 func TestTheWalkthrough(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
-	cells, failed := s.walk()
+	cells, failed := s.walkthrough()
 	if passes := strings.Count(fmt.Sprint(cells), " pass "); failed != "" || len(cells) != 18*6 || passes != 95 {
 		t.Errorf("%d of %d passed, and these failed: %s", passes, len(cells), failed)
 	}
@@ -76,12 +80,14 @@ func TestTheWalkthrough(t *testing.T) {
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := strings.Replace(string(must[[]byte](t)(io.ReadAll(r.Body))), `"level":"alert"`, `"level":"debug"`, 1)
-		if r.Body = io.NopCloser(strings.NewReader(body)); r.Header.Get("Last-Event-ID") == "" && r.Method != http.MethodDelete {
+		r.Body = io.NopCloser(strings.NewReader(body))
+		if r.Header.Get("Last-Event-ID") == "" && r.Method != http.MethodDelete {
 			proxy.ServeHTTP(w, r)
 		}
 	}))
 	defer front.Close()
-	if cells, failed := s.walk("--url", front.URL, "--transport", "http"); len(cells) != 18*2 || failed != "log level per session, legacy; Last-Event-ID replay, legacy; session teardown, legacy; " {
+	cells, failed = s.walkthrough("--url", front.URL, "--transport", "http")
+	if len(cells) != 18*2 || failed != "log level per session, legacy; Last-Event-ID replay, legacy; session teardown, legacy; " {
 		t.Errorf("of %d, these failed: %s", len(cells), failed)
 	}
 
@@ -93,7 +99,16 @@ func TestABadServerFailsItsStepsAndTheReportsAreWritten(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, staticBuild(t))
 	moody := []string{"--env", "TOKEN=hunter2222", "--", s.player(), playArgument, "moody"}
-	s.write("suite.yaml", "keep_going: true\nsteps:\n- {tool: hangs, timeout: 200ms}\n- tool: lies\n- tool: shouts\n- tool: dies\n- tool: forgets\ncleanup:\n- ping: true\n")
+	s.write("suite.yaml", `keep_going: true
+steps:
+- {tool: hangs, timeout: 200ms}
+- tool: lies
+- tool: shouts
+- tool: dies
+- tool: forgets
+cleanup:
+- ping: true
+`)
 	s.wantFailure("1 passed, 5 failed", append([]string{"test", "suite.yaml", "--junit", "out/junit.xml"}, moody...)...)
 	var junit struct {
 		Cases []struct {
@@ -150,15 +165,19 @@ func filledIn(t *testing.T, mode, category string) (body string, ticked []string
 		}
 	}
 	check(t, yaml.Unmarshal([]byte(readFile(t, ".github/ISSUE_TEMPLATE/test-run-"+mode+".yml")), &form))
+	typedByID := map[string]string{"runner": "lab-1\n", "ref": "_No response_\n"}
 	for _, field := range form.Body {
-		body += "### " + field.Attributes.Label + "\n\n" + map[string]string{"runner": "lab-1\n", "ref": "_No response_\n"}[field.ID]
+		body += "### " + field.Attributes.Label + "\n\n" + typedByID[field.ID]
 		for _, option := range field.Attributes.Options {
-			if box, isBox := option.(map[string]any); !isBox {
+			box, isBox := option.(map[string]any)
+			switch {
+			case !isBox:
 				body += fmt.Sprintln(option)
-			} else if field.ID != category {
+			case field.ID != category:
 				body += fmt.Sprintln("- [ ]", box["label"])
-			} else {
-				body, ticked = body+fmt.Sprintln("- [x]", box["label"]), append(ticked, fmt.Sprint(box["label"]))
+			default:
+				body += fmt.Sprintln("- [x]", box["label"])
+				ticked = append(ticked, fmt.Sprint(box["label"]))
 			}
 		}
 		body += "\n"
@@ -207,7 +226,8 @@ func TestTheExampleWorkflow(t *testing.T) {
 	for _, mode := range []string{"direct", "runner"} {
 		for _, category := range []string{"setup", "test", "log"} {
 			body, ticked := filledIn(t, mode, category)
-			if got := run(body, "lab-1"); got.Status != "success" || got.TemplateVersion != "1" || !slices.Equal(got.SelectedTools, ticked) || len(got.Results) < len(ticked) {
+			got := run(body, "lab-1")
+			if got.Status != "success" || got.TemplateVersion != "1" || !slices.Equal(got.SelectedTools, ticked) || len(got.Results) < len(ticked) {
 				t.Errorf("%s, %s: %+v", mode, category, got)
 			}
 		}

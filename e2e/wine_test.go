@@ -20,7 +20,10 @@ const windowsProgram = `C:\Program Files\MCP Desk\mcpdesk.exe`
 
 func newWine(t *testing.T, built string) *wine {
 	s := &sandbox{t: t, program: need(t, "wine"), home: t.TempDir()}
-	s.env = []string{"HOME=" + s.home, "USER=zoe", "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe="}
+	s.env = []string{
+		"HOME=" + s.home, "USER=zoe", "PATH=/usr/bin:/bin", "LANG=C.UTF-8",
+		"WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+	}
 	// Wine's own services would keep the pipes of the command that started them open.
 	check(t, s.command(s.program, "wineboot", "--init").Run())
 	check(t, s.command(need(t, "wineserver"), "--wait").Run())
@@ -38,7 +41,8 @@ func (w *wine) desk(args ...string) string {
 }
 
 func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
-	if t.Parallel(); runtime.GOARCH != "amd64" {
+	t.Parallel()
+	if runtime.GOARCH != "amd64" {
 		t.Skip("Wine runs this build only on amd64")
 	}
 	need(t, "x86_64-w64-mingw32-gcc")
@@ -82,7 +86,8 @@ func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
 
 	w.desk("register", "--editor", "cursor", "--name", "gone", "--", `C:\gone\server.exe`)
 	w.wantFailure("command-not-found", windowsProgram, "diagnose", "gone")
-	if w.desk("unregister"); w.read(code) != mine {
+	w.desk("unregister")
+	if w.read(code) != mine {
 		t.Errorf("unregistering left %q", w.read(code))
 	}
 	w.startsAtLogin()
@@ -90,15 +95,19 @@ func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
 
 func (w *wine) startsAtLogin() {
 	const keys = `HKCU\Software\Microsoft\Windows\CurrentVersion\`
-	is := func(want string) { w.t.Helper(); wantIn(w.t, w.desk("config", "start-at-login"), want) }
+	wantSetting := func(want string) {
+		w.t.Helper()
+		wantIn(w.t, w.desk("config", "start-at-login"), want)
+	}
 	w.write(".wine/drive_c/Program Files/MCP Desk/MCP Desk.exe", "a stand-in for the windowed program")
 	w.desk("config", "start-at-login", "on")
 	wantIn(w.t, w.run("reg", "query", keys+"Run"), `"C:\Program Files\MCP Desk\MCP Desk.exe" --tray`)
-	is("true")
-	w.run("reg", "add", keys+`Explorer\StartupApproved\Run`, "/v", "MCP Desk", "/t", "REG_BINARY", "/d", "030000000000000000000000", "/f") // as Task Manager does
-	is("false")
+	wantSetting("true")
+	// Switch it off as Task Manager does.
+	w.run("reg", "add", keys+`Explorer\StartupApproved\Run`, "/v", "MCP Desk", "/t", "REG_BINARY", "/d", "030000000000000000000000", "/f")
+	wantSetting("false")
 	w.desk("config", "start-at-login", "on")
-	is("true")
+	wantSetting("true")
 	w.desk("config", "start-at-login", "off")
 	if left, _, _ := w.try("reg", "query", keys+"Run"); strings.Contains(left, "MCP Desk") {
 		w.t.Errorf("it is still in %s", left)
