@@ -35,7 +35,12 @@ func newOwnAccounts(config Config, log *slog.Logger) *ownAccounts {
 	return own
 }
 
-// current follows the app's secrets as they change. It also returns the app's key, where that holds.
+func (o *ownAccounts) all() auth.Accounts {
+	accounts, _ := o.current()
+	return accounts
+}
+
+// current follows the app's secrets as they change. It also returns the app's key, unless API_KEY replaces it.
 func (o *ownAccounts) current() (_ auth.Accounts, appKey string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -45,9 +50,11 @@ func (o *ownAccounts) current() (_ auth.Accounts, appKey string) {
 			o.log.Error("the app's key and admin login are refused until their file can be read", "error", err)
 		}
 		o.failing = true
-		return o.config.accounts, "" // and not the published login, which the file may have replaced
+		// The default admin login is left out too, since the file may have replaced it.
+		return o.config.accounts, ""
 	}
-	if o.failing = false; o.config.hasKey {
+	o.failing = false
+	if o.config.hasKey {
 		secrets.APIKey = ""
 	}
 	if secrets != o.secrets || o.accounts.Users == nil {
@@ -61,7 +68,8 @@ func (o *ownAccounts) current() (_ auth.Accounts, appKey string) {
 func (c Config) accountsWith(secrets Secrets) auth.Accounts {
 	accounts := auth.Accounts{Users: slices.Clone(c.accounts.Users), Keys: slices.Clone(c.accounts.Keys)}
 	if secrets.APIKey != "" {
-		accounts.Keys = append(accounts.Keys, auth.ProcessKey("app", secrets.APIKey, []auth.Scope{auth.Read, auth.Write, auth.PII}, auth.App))
+		scopes := []auth.Scope{auth.Read, auth.Write, auth.PII}
+		accounts.Keys = append(accounts.Keys, auth.ProcessKey("app", secrets.APIKey, scopes, auth.App))
 	}
 	if admin, err := c.admin(secrets); err == nil {
 		accounts.Users = append(accounts.Users, admin)
@@ -75,5 +83,6 @@ func (c Config) admin(secrets Secrets) (auth.User, error) {
 		source = auth.Environment
 	}
 	name := cmp.Or(c.adminUser, secrets.AdminUser, assets.DefaultAdmin)
-	return auth.ProcessUser(name, cmp.Or(c.adminPassword, secrets.AdminPassword, assets.DefaultAdmin), []auth.Scope{auth.Admin}, source)
+	password := cmp.Or(c.adminPassword, secrets.AdminPassword, assets.DefaultAdmin)
+	return auth.ProcessUser(name, password, []auth.Scope{auth.Admin}, source)
 }

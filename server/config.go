@@ -33,8 +33,8 @@ type Config struct {
 	accounts                 auth.Accounts
 	hasKey                   bool // API_KEY takes the place of the app's key
 	adminUser, adminPassword string
-	presented                auth.Visit // over stdio
-	anonymous                bool       // over stdio, the app's key is not presented
+	presented                auth.RequestInfo // over stdio
+	anonymous                bool             // over stdio, the app's key is not presented
 }
 
 // Flags is what the command line says. A flag outranks its variable; an empty one is not set.
@@ -76,7 +76,7 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 		return Config{}, fmt.Errorf("%s is a URL of another kind: give a SQLite file, memory, or a postgres:// URL", source)
 	}
 	if !config.HTTP {
-		config.presented, config.anonymous = v.stdioVisit(), v.isOn("MCP_ANONYMOUS")
+		config.presented, config.anonymous = v.stdioRequestInfo(), v.isOn("MCP_ANONYMOUS")
 		return config, errors.Join(v.faults...) // an editor may hand down a PORT that was meant for another program
 	}
 

@@ -19,7 +19,7 @@ func TestTheOfficialConformanceSuite(t *testing.T) {
 	for revision, scenarios := range map[string]int{"2025-11-25": 30, "2026-07-28": 37} {
 		t.Run(revision, func(t *testing.T) {
 			s := open(t, "http")
-			mountFixtures(s.mcp)
+			mountFixtures(s.service.MCP)
 			c, _ := listen(t, s, "127.0.0.1:0")
 			output, err := exec.Command("node", conformanceSuite, "server", "--url", c.url+"/mcp", "--requirements", revision, "-o", t.TempDir()).CombinedOutput()
 			_, summary, _ := strings.Cut(string(output), "=== SUMMARY ===")

@@ -34,7 +34,9 @@ const shutdownGrace = 3 * time.Second
 
 // httpFront stands before mcp-go's two HTTP transports, and adds what they leave to us.
 type httpFront struct {
-	service    *tools.Service
+	middleware *tools.Middleware
+	notifier   *tools.Notifier
+	site       web.Site
 	limits     limits
 	streamable *mcpserver.StreamableHTTPServer
 	sse        *mcpserver.SSEServer
@@ -44,9 +46,16 @@ type httpFront struct {
 }
 
 func (s *Server) newFront() *httpFront {
-	front := &httpFront{service: s.service, limits: s.limits, sse: newSSEServer(s.mcp), cluster: s.store.Cluster()}
+	front := &httpFront{
+		middleware: s.service.Middleware,
+		notifier:   s.service.Notifier,
+		site:       web.Site{Pages: s.service.Pages, AdminAPI: s.service.AdminAPI, Checks: s.service.Checks},
+		limits:     s.limits,
+		sse:        newSSEServer(s.service.MCP),
+		cluster:    s.store.Cluster(),
+	}
 	front.sessions = &sessions{limits: s.limits, forget: front.forget, open: map[string]*session{}}
-	front.streamable = mcpserver.NewStreamableHTTPServer(s.mcp,
+	front.streamable = mcpserver.NewStreamableHTTPServer(s.service.MCP,
 		mcpserver.WithSessionIdManagerResolver(givenID("")),
 		mcpserver.WithDisableLocalhostProtection(true), // checkOrigin does it, and knows ALLOWED_HOSTS
 		mcpserver.WithMaxRequestBodyBytes(maxMessageBytes),
@@ -64,7 +73,7 @@ func (h *httpFront) routes() http.Handler {
 	}
 	mux.HandleFunc("GET "+ssePath, h.openSSE)
 	mux.HandleFunc("POST "+messagesPath, h.postToSSE)
-	web.Mount(mux, h.service)
+	h.site.Mount(mux)
 	return mux
 }
 
@@ -79,7 +88,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	go front.sessions.expire(ctx, front.renew)
 	bound, _ := listener.Addr().(*net.TCPAddr)
 	httpServer := &http.Server{
-		Handler:           s.checkOrigin(s.noteVisit(bound != nil && bound.IP.IsLoopback(), front.routes())),
+		Handler:           s.checkOrigin(s.withRequestInfo(bound != nil && bound.IP.IsLoopback(), front.routes())),
 		ConnContext:       s.noteConnection,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
@@ -110,7 +119,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // closeStreams waits for the calls first: legacy SSE sends their answers down its stream.
 func (h *httpFront) closeStreams(grace context.Context) {
 	for grace.Err() == nil { // again and again, for a request that was on its way
-		h.service.Drain(grace)
+		h.middleware.Drain(grace)
 		time.Sleep(20 * time.Millisecond) // for the last answer to leave its queue
 		h.streamable.CloseSessions(grace)
 		h.sse.CloseSessions()

@@ -21,7 +21,7 @@ func (h *httpFront) share(w http.ResponseWriter, r *http.Request, started *sessi
 	}
 	started.shared.Store(true)
 	err := h.cluster.StartSession(r.Context(), digestOf(started.id, started.owner), h.limits.sessionIdle)
-	if refused(w, h.service.Explain(r.Context(), "initialize", err)) {
+	if refused(w, h.middleware.Explain(r.Context(), "initialize", err)) {
 		h.sessions.finish(started)
 		return nil
 	}
@@ -30,11 +30,11 @@ func (h *httpFront) share(w http.ResponseWriter, r *http.Request, started *sessi
 
 // useShared is useSession for a session that may have begun, or ended, on another replica.
 func (h *httpFront) useShared(w http.ResponseWriter, r *http.Request, id string, known *session) *session {
-	open, err := h.cluster.UseSession(r.Context(), digestOf(id, ownerOf(tools.VisitOf(r.Context()))), h.limits.sessionIdle)
+	open, err := h.cluster.UseSession(r.Context(), digestOf(id, ownerOf(tools.RequestInfoOf(r.Context()))), h.limits.sessionIdle)
 	switch {
 	case known != nil && (open || err != nil): // in an outage the call fails by itself, where the model reads why
 		return known
-	case refused(w, h.service.Explain(r.Context(), "session", err)):
+	case refused(w, h.middleware.Explain(r.Context(), "session", err)):
 		return nil
 	case open:
 		adopted := h.openSession(w, r, id)

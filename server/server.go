@@ -7,9 +7,6 @@ import (
 	"log/slog"
 	"sync"
 
-	mcpserver "github.com/mark3labs/mcp-go/server"
-
-	"mcpdesk/server/auth"
 	"mcpdesk/server/store"
 	"mcpdesk/server/tools"
 )
@@ -22,7 +19,6 @@ type Server struct {
 	store   *store.Store
 	own     *ownAccounts
 	service *tools.Service
-	mcp     *mcpserver.MCPServer
 
 	unknownPeer sync.Once // keeps that warning to one line of the log
 }
@@ -37,14 +33,12 @@ func Open(ctx context.Context, config Config, log *slog.Logger) (*Server, error)
 		return nil, err
 	}
 	own := newOwnAccounts(config, log)
-	service, err := tools.New(ctx, data, tools.Options{Variables: config.settings, Tenant: config.tenant, Accounts: func() auth.Accounts {
-		accounts, _ := own.current()
-		return accounts
-	}}, log)
+	options := tools.Options{Variables: config.settings, Tenant: config.tenant, Accounts: own.all}
+	service, err := tools.New(ctx, data, options, log)
 	if err != nil {
 		return nil, errors.Join(err, data.Close())
 	}
-	return &Server{config: config, limits: defaultLimits, log: log, store: data, own: own, service: service, mcp: service.MCPServer()}, nil
+	return &Server{config: config, limits: defaultLimits, log: log, store: data, own: own, service: service}, nil
 }
 
 // Close ends the background work, and releases the store.

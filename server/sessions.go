@@ -37,10 +37,10 @@ type sessions struct {
 	open map[string]*session
 }
 
-func ownerOf(visit auth.Visit) string { return visit.Transport + visit.Fingerprint() }
+func ownerOf(info auth.RequestInfo) string { return info.Transport + info.Fingerprint() }
 
 // start returns a new session in use, or nil if there is no room.
-func (s *sessions) start(id string, visit auth.Visit, listener *tools.Listener) *session {
+func (s *sessions) start(id string, info auth.RequestInfo, listener *tools.Listener) *session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if adopted := s.open[id]; adopted != nil { // by a request that came at the same moment
@@ -55,7 +55,7 @@ func (s *sessions) start(id string, visit auth.Visit, listener *tools.Listener) 
 		s.drop(spare)
 	}
 	life, end := context.WithCancel(context.Background())
-	started := &session{id: id, owner: ownerOf(visit), address: visit.Address, listener: listener, life: life, end: end, users: 1}
+	started := &session{id: id, owner: ownerOf(info), address: info.Address, listener: listener, life: life, end: end, users: 1}
 	s.open[started.id] = started
 	return started
 }
@@ -76,8 +76,8 @@ func (s *sessions) mostSpare() (spare *session) {
 }
 
 // use returns the caller's session, which they must release. Another caller's is as good as unknown.
-func (s *sessions) use(id string, visit auth.Visit) *session {
-	owner := ownerOf(visit)
+func (s *sessions) use(id string, info auth.RequestInfo) *session {
+	owner := ownerOf(info)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	found := s.open[id]

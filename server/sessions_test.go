@@ -76,7 +76,7 @@ func TestSessionsExpireUnlessAStreamIsOpen(t *testing.T) {
 	listening.notifications("")
 	idle := c.session()
 	eventually(t, "the idle session ends", func() bool { // asking the session itself would keep it alive
-		return errors.Is(s.mcp.SendNotificationToSpecificClient(idle.headers[1], "notifications/message", nil), mcpserver.ErrSessionNotFound)
+		return errors.Is(s.service.MCP.SendNotificationToSpecificClient(idle.headers[1], "notifications/message", nil), mcpserver.ErrSessionNotFound)
 	})
 	idle.wants(404, http.MethodPost, "/mcp", message("ping", "{}"))
 	listening.wants(200, http.MethodPost, "/mcp", message("ping", "{}"))

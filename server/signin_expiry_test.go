@@ -25,7 +25,7 @@ func TestASignInEndsAfterEightHoursForPagesToolsAndChores(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := open(t, "http")
 		client := &http.Client{
-			Transport:     inProcess{s.noteVisit(true, s.newFront().routes())},
+			Transport:     inProcess{s.withRequestInfo(true, s.newFront().routes())},
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}
 		_, onPage := caller{t: t, client: client, url: "http://localhost"}.signIn("demo", "demo")

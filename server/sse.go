@@ -31,7 +31,7 @@ func newSSEServer(protocol *mcpserver.MCPServer) *mcpserver.SSEServer {
 // openSSE serves a stream that carries the answers too. So it opens for anyone, and the gate
 // decides on each call and each notification.
 func (h *httpFront) openSSE(w http.ResponseWriter, r *http.Request) {
-	if refused(w, h.service.AdmitSSE(r.Context())) {
+	if refused(w, h.middleware.AdmitSSE(r.Context())) {
 		return
 	}
 	within := h.startSession(w, r)
@@ -41,11 +41,11 @@ func (h *httpFront) openSSE(w http.ResponseWriter, r *http.Request) {
 	defer h.sessions.finish(within)
 	ctx, hangUp := within.during(r.Context())
 	defer hangUp()
-	h.serveStream(ctx, w, r, hangUp, h.sse.SSEHandler(), func(*stream) { h.service.NotifySession(ctx, within.listener) })
+	h.serveStream(ctx, w, r, hangUp, h.sse.SSEHandler(), func(*stream) { h.notifier.NotifySession(ctx, within.listener) })
 }
 
 func (h *httpFront) postToSSE(w http.ResponseWriter, r *http.Request) {
-	if refused(w, h.service.AdmitSSE(r.Context())) {
+	if refused(w, h.middleware.AdmitSSE(r.Context())) {
 		return
 	}
 	within := h.useSession(w, r, r.URL.Query().Get("sessionId"))

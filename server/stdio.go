@@ -25,13 +25,13 @@ const stdioWorkers = 16
 // ServeStdio answers one client until its input ends or ctx does.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	listener := tools.NewListener(events.Filter{})
-	ctx, cancel := context.WithCancel(tools.WithListener(tools.WithVisit(ctx, s.stdioVisit), listener))
+	ctx, cancel := context.WithCancel(tools.WithListener(tools.WithRequestInfo(ctx, s.stdioRequestInfo), listener))
 	var notifying sync.WaitGroup
 	defer notifying.Wait()
 	defer cancel()
-	notifying.Go(func() { s.service.NotifySession(ctx, listener) })
+	notifying.Go(func() { s.service.Notifier.NotifySession(ctx, listener) })
 
-	return listenOnStdio(ctx, s.mcp, in, out, s.log)
+	return listenOnStdio(ctx, s.service.MCP, in, out, s.log)
 }
 
 func listenOnStdio(ctx context.Context, protocol *mcpserver.MCPServer, in io.Reader, out io.Writer, log *slog.Logger) error {
@@ -51,17 +51,17 @@ func (c Config) presentsAppKey() bool {
 	return !c.HTTP && c.presented.Key == "" && c.presented.Username == "" && !c.anonymous
 }
 
-func (s *Server) stdioVisit() auth.Visit {
-	visit := s.config.presented
+func (s *Server) stdioRequestInfo() auth.RequestInfo {
+	info := s.config.presented
 	if !s.config.presentsAppKey() {
-		return visit
+		return info
 	}
-	_, visit.Key = s.own.current()
+	_, info.Key = s.own.current()
 	// Auth may be switched on by a page or a tool, which makes the app no key. Its entries must keep working.
-	if visit.Key == "" && s.service.AuthMode() != auth.ModeOff {
-		visit.Key = s.own.spareKey
+	if info.Key == "" && s.service.Middleware.AuthMode() != auth.ModeOff {
+		info.Key = s.own.spareKey
 	}
-	return visit
+	return info
 }
 
 // serialWriter keeps messages from different goroutines apart.

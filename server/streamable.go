@@ -84,7 +84,7 @@ func (h *httpFront) openSession(w http.ResponseWriter, r *http.Request, id strin
 	if !ok {
 		return nil
 	}
-	started := h.sessions.start(id, tools.VisitOf(r.Context()), tools.NewListener(filter))
+	started := h.sessions.start(id, tools.RequestInfoOf(r.Context()), tools.NewListener(filter))
 	if started == nil {
 		refuse(w, http.StatusServiceUnavailable, fmt.Sprintf("The limit of %d sessions is reached. Try again later.", h.limits.sessions))
 		return nil
@@ -95,7 +95,7 @@ func (h *httpFront) openSession(w http.ResponseWriter, r *http.Request, id strin
 
 // useSession returns nil if it has answered instead.
 func (h *httpFront) useSession(w http.ResponseWriter, r *http.Request, id string) *session {
-	found := h.sessions.use(id, tools.VisitOf(r.Context()))
+	found := h.sessions.use(id, tools.RequestInfoOf(r.Context()))
 	if h.cluster != nil && r.URL.Path != messagesPath && (found == nil || found.shared.Load()) {
 		return h.useShared(w, r, id, found)
 	}
@@ -183,7 +183,7 @@ func (h *httpFront) get(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	filter, ok := filterOf(w, r)
-	if !ok || refused(w, h.service.AdmitStream(r.Context())) {
+	if !ok || refused(w, h.middleware.AdmitStream(r.Context())) {
 		return
 	}
 	var within *session
@@ -196,7 +196,7 @@ func (h *httpFront) get(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer h.sessions.release(within)
-	h.service.Begin(r.Context(), within.listener)
+	h.notifier.Begin(r.Context(), within.listener)
 	within.listener.SetFilter(filter)
 
 	var lastSeen *int64
@@ -206,7 +206,7 @@ func (h *httpFront) get(w http.ResponseWriter, r *http.Request) {
 	ctx, hangUp := within.during(r.Context())
 	defer hangUp()
 	defer h.sessions.takeStream(within, hangUp)()
-	h.serveStream(ctx, w, r, hangUp, h.streamable, func(s *stream) { h.service.NotifyStream(ctx, within.listener, lastSeen, s.send) })
+	h.serveStream(ctx, w, r, hangUp, h.streamable, func(s *stream) { h.notifier.NotifyStream(ctx, within.listener, lastSeen, s.send) })
 }
 
 func (h *httpFront) delete(w http.ResponseWriter, r *http.Request) {
@@ -221,7 +221,7 @@ func (h *httpFront) delete(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		if h.sessions.finish(ended); ended.shared.Load() {
-			refused(w, h.service.Explain(r.Context(), "DELETE", h.cluster.EndSession(r.Context(), digestOf(ended.id, ended.owner))))
+			refused(w, h.middleware.Explain(r.Context(), "DELETE", h.cluster.EndSession(r.Context(), digestOf(ended.id, ended.owner))))
 		}
 	}
 }

@@ -156,14 +156,14 @@ func (v *variables) users() (users []auth.User) {
 	return users
 }
 
-// stdioVisit is the credential that a stdio client's entry presents.
-func (v *variables) stdioVisit() auth.Visit {
-	visit := auth.Visit{Transport: auth.Stdio, Address: auth.Stdio, Owner: true, Local: true, Key: v.text("MCP_API_KEY")}
-	if visit.Key == "" {
-		visit.Username, visit.Password = v.text("MCP_USERNAME"), v.password("MCP_PASSWORD")
+// stdioRequestInfo is the credential that a stdio client's entry presents.
+func (v *variables) stdioRequestInfo() auth.RequestInfo {
+	info := auth.RequestInfo{Transport: auth.Stdio, Address: auth.Stdio, Owner: true, Local: true, Key: v.text("MCP_API_KEY")}
+	if info.Key == "" {
+		info.Username, info.Password = v.text("MCP_USERNAME"), v.password("MCP_PASSWORD")
 	}
-	if (visit.Username == "") != (visit.Password == "") {
+	if (info.Username == "") != (info.Password == "") {
 		v.faults = append(v.faults, errors.New("only one of MCP_USERNAME and MCP_PASSWORD is set: set both, or neither"))
 	}
-	return visit
+	return info
 }

@@ -12,45 +12,45 @@ import (
 	"mcpdesk/server/web"
 )
 
-// noteVisit tells the gate who each request is from, on every route.
-func (s *Server) noteVisit(loopbackBind bool, next http.Handler) http.Handler {
+// withRequestInfo tells the gate who each request is from, on every route.
+func (s *Server) withRequestInfo(loopbackBind bool, next http.Handler) http.Handler {
 	private := s.config.isPrivate(loopbackBind)
 	// Behind a port mapping the engine makes the connection, so its account says nothing of the caller's.
 	behindMapping := private && !loopbackBind
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
-		visit := credentialOf(r)
-		visit.Transport, visit.Address, visit.Tenant = "http", addressOf(s.behindProxies(peer.Addr(), r)), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
+		info := credentialOf(r)
+		info.Transport, info.Address, info.Tenant = "http", addressOf(s.behindProxies(peer.Addr(), r)), strings.TrimSpace(r.Header.Get("X-Tenant-Id"))
 		// Any account can serve a page on localhost, and have the owner's browser make its calls.
 		isStrangersPage := isFromAnotherPage(r) && !slices.Contains(s.config.origins, strings.ToLower(r.Header.Get("Origin")))
-		visit.Owner = !behindMapping && !isStrangersPage && isFromOwner(r)
-		visit.Local = visit.Owner && loopbackBind && !isFromAnotherPage(r)
-		visit.NeedsCredential = private && !visit.Owner
-		if visit.NeedsCredential {
+		info.Owner = !behindMapping && !isStrangersPage && isFromOwner(r)
+		info.Local = info.Owner && loopbackBind && !isFromAnotherPage(r)
+		info.NeedsCredential = private && !info.Owner
+		if info.NeedsCredential {
 			// Counts are kept by address, and another account's wrong passwords must not lock the owner out.
-			visit.Address += " (not the owner)"
+			info.Address += " (not the owner)"
 		}
 		if r.URL.Path == ssePath || r.URL.Path == messagesPath {
-			visit.Transport = "sse"
+			info.Transport = "sse"
 		}
-		visit.SignIn = web.SignInOf(r)
-		next.ServeHTTP(w, r.WithContext(tools.WithVisit(r.Context(), func() auth.Visit { return visit })))
+		info.SignIn = web.SignInOf(r)
+		next.ServeHTTP(w, r.WithContext(tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return info })))
 	})
 }
 
-func credentialOf(r *http.Request) (visit auth.Visit) {
+func credentialOf(r *http.Request) (info auth.RequestInfo) {
 	scheme, rest, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch strings.ToLower(scheme) {
 	case "":
-		visit.Key = r.Header.Get("X-Api-Key")
-		return visit
+		info.Key = r.Header.Get("X-Api-Key")
+		return info
 	case "bearer":
-		visit.Key = strings.TrimSpace(rest)
+		info.Key = strings.TrimSpace(rest)
 	case "basic":
-		visit.Username, visit.Password, _ = r.BasicAuth()
+		info.Username, info.Password, _ = r.BasicAuth()
 	}
-	visit.Unreadable = visit.Key == "" && visit.Username == ""
-	return visit
+	info.Unreadable = info.Key == "" && info.Username == ""
+	return info
 }
 
 // behindProxies follows X-Forwarded-For back for as long as a trusted proxy wrote it.

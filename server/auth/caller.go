@@ -10,8 +10,8 @@ import (
 	"mcpdesk/server/desk"
 )
 
-// Visit is what a transport knows of a request: the credential that came with it, and where from.
-type Visit struct {
+// RequestInfo is what a transport knows of a request: the credential that came with it, and where from.
+type RequestInfo struct {
 	Key                string
 	Username, Password string
 	Unreadable         bool   // something came that is neither a key nor a login
@@ -32,16 +32,16 @@ type Visit struct {
 // Stdio is the Transport of an editor's child process.
 const Stdio = "stdio"
 
-func (v Visit) hasLogin() bool { return v.Username != "" || v.Password != "" }
+func (v RequestInfo) hasLogin() bool { return v.Username != "" || v.Password != "" }
 
-// Fingerprint is equal for two visits exactly when they bring the same credential.
-func (v Visit) Fingerprint() string {
+// Fingerprint is equal for two requests exactly when they bring the same credential.
+func (v RequestInfo) Fingerprint() string {
 	return Digest(fmt.Sprintf("%q %q %q%s", v.Key, UserName(v.Username), v.Password, v.SignIn))
 }
 
-// Caller is who a Visit turned out to be.
+// Caller is who a RequestInfo turned out to be.
 type Caller struct {
-	Visit
+	RequestInfo
 	Principal string // for people to read
 	ID        string // unique, which a key's label is not
 	Scopes    []Scope

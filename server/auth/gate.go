@@ -35,9 +35,9 @@ type Rule struct {
 	Writes     bool // it changes a tenant's data
 }
 
-// NeedsCredentialOf reports whether a visit must bring a credential. A rule with no scope is open to all.
-func (r Rule) NeedsCredentialOf(visit Visit) bool {
-	return r.Credential || r.Scope != "" && visit.NeedsCredential
+// NeedsCredentialOf reports whether a request must bring a credential. A rule with no scope is open to all.
+func (r Rule) NeedsCredentialOf(info RequestInfo) bool {
+	return r.Credential || r.Scope != "" && info.NeedsCredential
 }
 
 // Check returns a *Denial if the caller may not do what rule describes.
@@ -49,7 +49,7 @@ func (g *Gate) Check(caller Caller, rule Rule) error {
 		return caller.deny(SwitchedOff, "Do not retry. An admin can switch it on with update_settings.", "%s is switched off.", rule.Name)
 	case rule.Credential && !caller.Authenticated():
 		return caller.deny(Unauthorized, caller.howToSignIn(), "%s needs a credential with the %s scope.", rule.Name, rule.Scope)
-	case rule.NeedsCredentialOf(caller.Visit) && !caller.Authenticated():
+	case rule.NeedsCredentialOf(caller.RequestInfo) && !caller.Authenticated():
 		return caller.deny(Unauthorized, caller.howToSignIn(),
 			"%s needs a credential, as this server is private and the call is not known to come from its owner's account.", rule.Name)
 	case rule.Scope != "" && caller.Authenticated() && !caller.Holds(rule.Scope):

@@ -18,14 +18,14 @@ const (
 // published are the passwords that the manual prints.
 var published = []string{assets.DefaultAdmin, "demo-pass"}
 
-// Identify finds who a visit is from. The first user that fits counts, and the last key: a stored key
+// Identify finds who a request is from. The first user that fits counts, and the last key: a stored key
 // keeps its scopes, and can be revoked, even where it was also given to a process as its own.
-func (g *Gate) Identify(ctx context.Context, visit Visit, accounts ...Accounts) (Caller, error) {
-	if visit.SignIn != "" && visit.Key == "" && !visit.hasLogin() && !visit.Unreadable {
-		return g.resume(ctx, visit, accounts)
+func (g *Gate) Identify(ctx context.Context, info RequestInfo, accounts ...Accounts) (Caller, error) {
+	if info.SignIn != "" && info.Key == "" && !info.hasLogin() && !info.Unreadable {
+		return g.resume(ctx, info, accounts)
 	}
-	caller := g.Recognise(visit, accounts...)
-	if !visit.hasLogin() || visit.isExposed() {
+	caller := g.Recognise(info, accounts...)
+	if !info.hasLogin() || info.isExposed() {
 		return caller, nil
 	}
 	if !caller.Authenticated() {
@@ -33,37 +33,37 @@ func (g *Gate) Identify(ctx context.Context, visit Visit, accounts ...Accounts) 
 		g.hashing.Lock()
 		defer g.hashing.Unlock()
 	}
-	wait, err := g.countGuesses(ctx, visit, 0)
+	wait, err := g.countGuesses(ctx, info, 0)
 	if err != nil || wait > 0 {
-		caller = anonymous(visit)
+		caller = anonymous(info)
 		caller.Problem = caller.denyFor(wait, "Too many wrong passwords: the limit is %d a minute for a user name.", guessesPerName)
 		return caller, err
 	}
 	// Another call may have proved the same login while this one waited.
-	if caller = g.Recognise(visit, accounts...); caller.Authenticated() {
+	if caller = g.Recognise(info, accounts...); caller.Authenticated() {
 		return caller, nil
 	}
-	if user := findUser(visit.Username, accounts); passwordFits(visit.Password, user.Hash) {
-		g.proven.Store(user.Name, Digest(user.Hash+visit.Password))
-		return g.Recognise(visit, accounts...), nil
+	if user := findUser(info.Username, accounts); passwordFits(info.Password, user.Hash) {
+		g.proven.Store(user.Name, Digest(user.Hash+info.Password))
+		return g.Recognise(info, accounts...), nil
 	}
-	_, err = g.countGuesses(ctx, visit, 1)
+	_, err = g.countGuesses(ctx, info, 1)
 	return caller, err
 }
 
 // Recognise is Identify for a stream that is already open. It knows only the passwords that
 // Identify has proved, so it is quick and counts no guess.
-func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
-	caller := anonymous(visit)
+func (g *Gate) Recognise(info RequestInfo, accounts ...Accounts) Caller {
+	caller := anonymous(info)
 	problem := func(reason string) Caller {
 		caller.Problem = caller.deny(Unauthorized, caller.howToSignIn(), "%s", reason)
 		return caller
 	}
 	switch {
-	case visit.Unreadable:
+	case info.Unreadable:
 		return problem("The Authorization header is neither Bearer with a key nor Basic with a login.")
-	case visit.Key != "":
-		key, found := findKey(visit.Key, accounts)
+	case info.Key != "":
+		key, found := findKey(info.Key, accounts)
 		if !found {
 			return problem("The API key is not known to this server.")
 		}
@@ -71,15 +71,15 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 			return problem("The API key is " + state + ".")
 		}
 		return caller.asKey(key)
-	case visit.isExposed():
+	case info.isExposed():
 		caller.Problem = caller.deny(Unauthorized,
 			"Use a key, or a password that is not published. The server's owner sets one with "+
 				"`mcpdesk config admin-password generate`, or with ADMIN_PASSWORD.",
 			"That password is published in the manual, so it works only for the account that runs the server, on its own machine.")
-	case visit.hasLogin():
-		user := findUser(visit.Username, accounts)
+	case info.hasLogin():
+		user := findUser(info.Username, accounts)
 		proof, _ := g.proven.Load(user.Name)
-		if !equal(user.Hash, Digest(composed(visit.Password))) && proof != Digest(user.Hash+visit.Password) {
+		if !equal(user.Hash, Digest(composed(info.Password))) && proof != Digest(user.Hash+info.Password) {
 			return problem("The user name or password is wrong.")
 		}
 		return caller.asUser(user)
@@ -87,17 +87,17 @@ func (g *Gate) Recognise(visit Visit, accounts ...Accounts) Caller {
 	return caller
 }
 
-func (v Visit) isExposed() bool { return !v.Local && slices.Contains(published, v.Password) }
+func (v RequestInfo) isExposed() bool { return !v.Local && slices.Contains(published, v.Password) }
 
-func anonymous(visit Visit) Caller {
-	return Caller{Visit: visit, Principal: "anonymous", ID: anonymousPrefix + visit.Address, Scopes: []Scope{}}
+func anonymous(info RequestInfo) Caller {
+	return Caller{RequestInfo: info, Principal: "anonymous", ID: anonymousPrefix + info.Address, Scopes: []Scope{}}
 }
 
 // countGuesses adds wrong guesses to the counts, and says how long to wait if one is used up.
-func (g *Gate) countGuesses(ctx context.Context, visit Visit, wrong int) (wait time.Duration, _ error) {
+func (g *Gate) countGuesses(ctx context.Context, info RequestInfo, wrong int) (wait time.Duration, _ error) {
 	for name, allowed := range map[string]int{
-		"guesses " + visit.Address: guessesPerAddress,
-		"guesses " + visit.Address + " " + Digest(UserName(visit.Username)): guessesPerName,
+		"guesses " + info.Address: guessesPerAddress,
+		"guesses " + info.Address + " " + Digest(UserName(info.Username)): guessesPerName,
 	} {
 		count, left, err := g.meter.Add(ctx, name, wrong, guessWindow)
 		if err != nil {

@@ -29,33 +29,33 @@ type signIns interface {
 // It reads END.ACCOUNT.RANDOM, and is kept only as a digest.
 func (g *Gate) SignIn(ctx context.Context, caller Caller, accounts ...Accounts) (string, error) {
 	token := fmt.Sprintf("%d.%s.%s", time.Now().Add(SignInLife).Unix(), base64.RawURLEncoding.EncodeToString([]byte(caller.ID)), rand.Text())
-	_, digest := holderOf(Visit{SignIn: token}, accounts)
+	_, digest := holderOf(RequestInfo{SignIn: token}, accounts)
 	return token, g.signIns.StartSession(ctx, digest, SignInLife)
 }
 
-// SignOut ends the visit's sign-in, if it has one.
-func (g *Gate) SignOut(ctx context.Context, visit Visit, accounts ...Accounts) error {
-	_, digest := holderOf(visit, accounts)
+// SignOut ends the request's sign-in, if it has one.
+func (g *Gate) SignOut(ctx context.Context, info RequestInfo, accounts ...Accounts) error {
+	_, digest := holderOf(info, accounts)
 	return g.signIns.EndSession(ctx, digest)
 }
 
-// resume finds who signed in. A sign-in that has ended is no fault: its visitor is anonymous again.
-func (g *Gate) resume(ctx context.Context, visit Visit, accounts []Accounts) (Caller, error) {
-	caller, digest := holderOf(visit, accounts)
+// resume finds who signed in. A sign-in that has ended is no fault: its caller is anonymous again.
+func (g *Gate) resume(ctx context.Context, info RequestInfo, accounts []Accounts) (Caller, error) {
+	caller, digest := holderOf(info, accounts)
 	if !caller.Authenticated() {
 		return caller, nil
 	}
 	if open, err := g.signIns.UseSession(ctx, digest, SignInLife); err != nil || !open {
-		return anonymous(visit), err
+		return anonymous(info), err
 	}
 	caller.SignedIn = true
 	return caller, nil
 }
 
 // holderOf is who a token claims to be. The digest covers the account's secret, so a new password ends its sign-ins.
-func holderOf(visit Visit, accounts []Accounts) (_ Caller, digest string) {
-	caller := anonymous(visit)
-	parts := strings.Split(visit.SignIn, ".")
+func holderOf(info RequestInfo, accounts []Accounts) (_ Caller, digest string) {
+	caller := anonymous(info)
+	parts := strings.Split(info.SignIn, ".")
 	if end, err := strconv.ParseInt(parts[0], 10, 64); err != nil || len(parts) != 3 || time.Now().Unix() >= end {
 		return caller, ""
 	}
@@ -63,12 +63,12 @@ func holderOf(visit Visit, accounts []Accounts) (_ Caller, digest string) {
 	for _, set := range accounts {
 		for _, user := range set.Users {
 			if claimed := caller.asUser(user); claimed.ID == string(id) {
-				return claimed, Digest("sign-in " + visit.SignIn + " " + user.Hash)
+				return claimed, Digest("sign-in " + info.SignIn + " " + user.Hash)
 			}
 		}
 		for _, key := range set.Keys {
 			if claimed := caller.asKey(key); claimed.ID == string(id) && key.State(time.Now()) == "active" {
-				return claimed, Digest("sign-in " + visit.SignIn + " " + key.Hash)
+				return claimed, Digest("sign-in " + info.SignIn + " " + key.Hash)
 			}
 		}
 	}

@@ -12,12 +12,12 @@ func TestASignInExpiresHoweverMuchItIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		user, _ := ProcessUser("ann", "secret", []Scope{Admin}, Environment)
 		gate, accounts := NewGate(&MemoryMeter{}, ""), Accounts{Users: []User{user}}
-		token, err := gate.SignIn(t.Context(), gate.Recognise(Visit{Username: "ann", Password: "secret"}, accounts), accounts)
+		token, err := gate.SignIn(t.Context(), gate.Recognise(RequestInfo{Username: "ann", Password: "secret"}, accounts), accounts)
 		if err != nil {
 			t.Fatal(err)
 		}
 		holds := func(token string) bool {
-			caller, _ := gate.Identify(t.Context(), Visit{SignIn: token}, accounts)
+			caller, _ := gate.Identify(t.Context(), RequestInfo{SignIn: token}, accounts)
 			return caller.Holds(Admin)
 		}
 		_, rest, _ := strings.Cut(token, ".")

@@ -52,8 +52,11 @@ func (s *Store) AddTimer(ctx context.Context, t events.Timer) (events.Timer, err
 	return t, err
 }
 
+// TimerChange alters a timer, and returns the events that report it.
+type TimerChange func(*events.Timer) ([]events.Event, error)
+
 // ChangeTimer lets change alter a timer, and saves it with the events that change returns.
-func (s *Store) ChangeTimer(ctx context.Context, id string, change func(*events.Timer) ([]events.Event, error)) (timer events.Timer, err error) {
+func (s *Store) ChangeTimer(ctx context.Context, id string, change TimerChange) (timer events.Timer, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		found, err := readTimers(ctx, tx, "WHERE number = $1", events.TimerNumber(id))
 		if err != nil {

@@ -8,7 +8,14 @@ import (
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
+	"mcpdesk/server/store"
 )
+
+// accountHandlers manages users and API keys.
+type accountHandlers struct {
+	store       *store.Store
+	ownAccounts func() auth.Accounts
+}
 
 type createUserArgs struct {
 	Username string       `json:"username"`
@@ -21,19 +28,23 @@ type userResult struct {
 	User auth.User `json:"user"`
 }
 
-func (s *Service) createUser(ctx context.Context, args createUserArgs) (userResult, error) {
+func (h accountHandlers) createUser(ctx context.Context, args createUserArgs) (userResult, error) {
 	user, err := auth.NewUser(args.Username, args.Password, args.Scopes)
 	if err != nil {
 		return userResult{}, err
 	}
-	if err := s.refuseOwnUser(user.Name); err != nil {
+	if err := h.refuseOwnUser(user.Name); err != nil {
 		return userResult{}, err
 	}
-	added, err := s.store.AddUser(ctx, user)
-	if err == nil && !added {
-		err = desk.Refuse("Choose another name, or call delete_user first.", "The user %s exists already.", desk.Quote(user.Name))
+	added, err := h.store.AddUser(ctx, user)
+	if err != nil {
+		return userResult{}, err
 	}
-	return userResult{succeeded("The user can sign in with Basic auth, or with MCP_USERNAME and MCP_PASSWORD over stdio."), user}, err
+	if !added {
+		return userResult{}, desk.Refuse("Choose another name, or call delete_user first.", "The user %s exists already.", desk.Quote(user.Name))
+	}
+	const next = "The user can sign in with Basic auth, or with MCP_USERNAME and MCP_PASSWORD over stdio."
+	return userResult{outcome: succeeded(next), User: user}, nil
 }
 
 type deleteUserArgs struct {
@@ -45,27 +56,34 @@ type deleteUserResult struct {
 	Username string `json:"username"`
 }
 
-func (s *Service) deleteUser(ctx context.Context, args deleteUserArgs) (deleteUserResult, error) {
+func (h accountHandlers) deleteUser(ctx context.Context, args deleteUserArgs) (deleteUserResult, error) {
 	name := auth.UserName(args.Username)
-	if err := desk.RequiredText("username", name, maxLookUp); err != nil {
+	if err := desk.RequiredText("username", name, maxIDLength); err != nil {
 		return deleteUserResult{}, err
 	}
-	deleted, err := s.store.DeleteUser(ctx, name)
-	if err == nil && !deleted {
-		if err = s.refuseOwnUser(name); err == nil {
-			err = desk.Refuse("Do not retry. run_query with schema users lists them.", "There is no user %s.", desk.Quote(name))
-		}
+	deleted, err := h.store.DeleteUser(ctx, name)
+	if err != nil {
+		return deleteUserResult{}, err
 	}
-	return deleteUserResult{succeeded("The login no longer works, in any process or on any open stream."), name}, err
+	if !deleted {
+		if err := h.refuseOwnUser(name); err != nil {
+			return deleteUserResult{}, err
+		}
+		return deleteUserResult{}, desk.Refuse("Do not retry. run_query with schema users lists them.", "There is no user %s.", desk.Quote(name))
+	}
+	const next = "The login no longer works, in any process or on any open stream."
+	return deleteUserResult{outcome: succeeded(next), Username: name}, nil
 }
 
-// maxLookUp bounds a name or an id that is only looked up.
-const maxLookUp = 1_000
+// maxIDLength bounds a name or an id that is only looked up.
+const maxIDLength = 1_000
 
-func (s *Service) refuseOwnUser(name string) error {
-	users := s.ownAccounts().Users
-	if i := slices.IndexFunc(users, func(u auth.User) bool { return u.Name == name }); i >= 0 {
-		return notInStore("user", name, users[i].Source)
+// refuseOwnUser fails for a user who belongs to this process, whom no tool can change.
+func (h accountHandlers) refuseOwnUser(name string) error {
+	for _, user := range h.ownAccounts().Users {
+		if user.Name == name {
+			return notInStore("user", name, user.Source)
+		}
 	}
 	return nil
 }
@@ -93,12 +111,22 @@ type issueKeyResult struct {
 	ExpiresAt *time.Time   `json:"expires_at"`
 }
 
-func (s *Service) issueKey(ctx context.Context, args issueKeyArgs) (issueKeyResult, error) {
+func (h accountHandlers) issueKey(ctx context.Context, args issueKeyArgs) (issueKeyResult, error) {
 	key, secret, err := auth.NewKey(args.Label, args.Scopes, args.ExpiresInDays)
-	if err == nil {
-		err = s.store.AddKey(ctx, key)
+	if err != nil {
+		return issueKeyResult{}, err
 	}
-	return issueKeyResult{succeeded("Give the user the secret of " + key.ID + " now: it cannot be shown again."), secret, key.ID, key.Label, key.Scopes, key.ExpiresAt}, err
+	if err := h.store.AddKey(ctx, key); err != nil {
+		return issueKeyResult{}, err
+	}
+	return issueKeyResult{
+		outcome:   succeeded("Give the user the secret of " + key.ID + " now: it cannot be shown again."),
+		Key:       secret,
+		ID:        key.ID,
+		Label:     key.Label,
+		Scopes:    key.Scopes,
+		ExpiresAt: key.ExpiresAt,
+	}, nil
 }
 
 type revokeKeyArgs struct {
@@ -111,36 +139,42 @@ type revokeKeyResult struct {
 	AlreadyRevoked bool   `json:"alreadyRevoked"`
 }
 
-func (s *Service) revokeKey(ctx context.Context, args revokeKeyArgs) (revokeKeyResult, error) {
-	if err := desk.RequiredText("id", args.ID, maxLookUp); err != nil {
+func (h accountHandlers) revokeKey(ctx context.Context, args revokeKeyArgs) (revokeKeyResult, error) {
+	if err := desk.RequiredText("id", args.ID, maxIDLength); err != nil {
 		return revokeKeyResult{}, err
 	}
-	keys := s.allAccounts(ctx).Keys
+	keys := h.allAccounts(ctx).Keys
 	i := slices.IndexFunc(keys, func(k auth.Key) bool { return strings.EqualFold(k.ID, strings.TrimSpace(args.ID)) })
 	if i < 0 { // what was given may be a secret, so it is not repeated
 		return revokeKeyResult{}, desk.Refuse("Do not retry. run_query with schema api_keys lists the ids.", "There is no key with that id.")
 	}
-	if keys[i].Source != auth.Stored {
-		return revokeKeyResult{}, notInStore("key", keys[i].ID, keys[i].Source)
+	key := keys[i]
+	if key.Source != auth.Stored {
+		return revokeKeyResult{}, notInStore("key", key.ID, key.Source)
 	}
-	revoked, err := s.store.RevokeKey(ctx, keys[i].ID)
-	return revokeKeyResult{succeeded("The key no longer works, in any process or on any open stream."), keys[i].ID, !revoked}, err
+	revoked, err := h.store.RevokeKey(ctx, key.ID)
+	const next = "The key no longer works, in any process or on any open stream."
+	return revokeKeyResult{outcome: succeeded(next), ID: key.ID, AlreadyRevoked: !revoked}, err
 }
 
-func (s *Service) allAccounts(ctx context.Context) auth.Accounts {
-	own, stored := s.ownAccounts(), accessOf(ctx).state.Accounts
-	own.Keys = slices.DeleteFunc(slices.Clone(own.Keys), func(key auth.Key) bool { // the stored one is what counts
+// allAccounts lists this process's accounts, and then the store's. A key that is in both is listed as stored.
+func (h accountHandlers) allAccounts(ctx context.Context) auth.Accounts {
+	own := h.ownAccounts()
+	stored := accessOf(ctx).state.Accounts
+	isStored := func(key auth.Key) bool {
 		return slices.ContainsFunc(stored.Keys, func(other auth.Key) bool { return other.Hash == key.Hash })
-	})
-	return auth.Accounts{Users: slices.Concat(own.Users, stored.Users), Keys: slices.Concat(own.Keys, stored.Keys)}
+	}
+	ownKeys := slices.DeleteFunc(slices.Clone(own.Keys), isStored)
+	return auth.Accounts{Users: slices.Concat(own.Users, stored.Users), Keys: slices.Concat(ownKeys, stored.Keys)}
 }
 
 type userFilter struct {
 	Username string `json:"username,omitempty"`
 }
 
-func (s *Service) listUsers(ctx context.Context, filter userFilter) ([]auth.User, error) {
-	return slices.DeleteFunc(s.allAccounts(ctx).Users, func(u auth.User) bool { return !desk.Matches(filter.Username, u.Name) }), nil
+func (h accountHandlers) listUsers(ctx context.Context, filter userFilter) ([]auth.User, error) {
+	users := h.allAccounts(ctx).Users
+	return slices.DeleteFunc(users, func(u auth.User) bool { return !desk.Matches(filter.Username, u.Name) }), nil
 }
 
 type keyFilter struct {
@@ -154,8 +188,9 @@ type keyRow struct {
 	State string `json:"state" jsonschema:"active, revoked or expired"`
 }
 
-func (s *Service) listKeys(ctx context.Context, filter keyFilter) (found []keyRow, _ error) {
-	for _, key := range s.allAccounts(ctx).Keys {
+func (h accountHandlers) listKeys(ctx context.Context, filter keyFilter) ([]keyRow, error) {
+	var found []keyRow
+	for _, key := range h.allAccounts(ctx).Keys {
 		row := keyRow{key, key.State(time.Now())}
 		if desk.Matches(filter.ID, key.ID) && desk.Matches(filter.Label, key.Label) && desk.Matches(filter.State, row.State) {
 			found = append(found, row)

@@ -8,6 +8,9 @@ import (
 	"mcpdesk/server/desk"
 )
 
+// catalogueHandlers describes the server's data, queries and tools, for get_schema and schema://.
+type catalogueHandlers struct{ registry *registry }
+
 // schemaItem is a line of the catalogue.
 type schemaItem struct {
 	Name        string `json:"name"`
@@ -26,33 +29,37 @@ type schemaDetail struct {
 	OutputSchema object   `json:"outputSchema,omitempty" jsonschema:"JSON Schema of a tool's result"`
 }
 
-// catalogued is a schemaItem with the types that its detail is derived from, when asked for.
-type catalogued struct {
+// catalogueEntry is a schemaItem with the types that its detail is derived from, when asked for.
+type catalogueEntry struct {
 	schemaItem
 	data, filter, input, output reflect.Type
 }
 
-func (s *Service) catalogue() []catalogued {
-	all := []catalogued{
-		{schemaItem: schemaItem{"server", "data", "The server's identity, as describe_server reports it."}, data: reflect.TypeFor[serverInfo]()},
-		{schemaItem: schemaItem{"ticket", "data", "A ticket with its thread."}, data: reflect.TypeFor[desk.Ticket]()},
-		{schemaItem: schemaItem{"customer", "data", "A person who may own tickets."}, data: reflect.TypeFor[desk.Customer]()},
+func dataEntry[Data any](name, description string) catalogueEntry {
+	return catalogueEntry{schemaItem: schemaItem{name, "data", description}, data: reflect.TypeFor[Data]()}
+}
+
+func (h catalogueHandlers) catalogue() []catalogueEntry {
+	all := []catalogueEntry{
+		dataEntry[serverInfo]("server", "The server's identity, as describe_server reports it."),
+		dataEntry[desk.Ticket]("ticket", "A ticket with its thread."),
+		dataEntry[desk.Customer]("customer", "A person who may own tickets."),
 	}
-	for _, q := range s.queries {
+	for _, q := range h.registry.queries {
 		description := q.description
 		if q.adminOnly {
 			description += " Admins only."
 		}
-		all = append(all, catalogued{schemaItem: schemaItem{q.name, "query", description}, data: q.row, filter: q.filter})
+		all = append(all, catalogueEntry{schemaItem: schemaItem{q.name, "query", description}, data: q.row, filter: q.filter})
 	}
-	for _, t := range s.tools {
-		all = append(all, catalogued{schemaItem: schemaItem{t.name, "tool", t.purpose}, input: t.input, output: t.output})
+	for _, t := range h.registry.tools {
+		all = append(all, catalogueEntry{schemaItem: schemaItem{t.name, "tool", t.purpose}, input: t.input, output: t.output})
 	}
 	return all
 }
 
-func (s *Service) schemaNamed(name string) (*schemaDetail, error) {
-	item, err := desk.LookUp("schema", name, s.catalogue(), func(c catalogued) string { return c.Name })
+func (h catalogueHandlers) schemaNamed(name string) (*schemaDetail, error) {
+	item, err := desk.LookUp("schema", name, h.catalogue(), func(c catalogueEntry) string { return c.Name })
 	if err != nil {
 		return nil, err
 	}
@@ -81,15 +88,15 @@ type getSchemaResult struct {
 	*schemaDetail
 }
 
-func (s *Service) getSchema(_ context.Context, args getSchemaArgs) (getSchemaResult, error) {
+func (h catalogueHandlers) getSchema(_ context.Context, args getSchemaArgs) (getSchemaResult, error) {
 	if strings.TrimSpace(args.Name) == "" {
 		result := getSchemaResult{outcome: succeeded("Call get_schema with one of these names. Those of kind query can be read with run_query.")}
-		for _, item := range s.catalogue() {
+		for _, item := range h.catalogue() {
 			result.Schemas = append(result.Schemas, item.schemaItem)
 		}
 		return result, nil
 	}
-	detail, err := s.schemaNamed(args.Name)
+	detail, err := h.schemaNamed(args.Name)
 	if err != nil {
 		return getSchemaResult{}, err
 	}
@@ -99,4 +106,23 @@ func (s *Service) getSchema(_ context.Context, args getSchemaArgs) (getSchemaRes
 		"tool":  "Call " + detail.Name + " with arguments that fit inputSchema.",
 	}[detail.Kind]
 	return getSchemaResult{outcome: succeeded(next), schemaDetail: detail}, nil
+}
+
+func (h catalogueHandlers) readSchema(_ context.Context, name string) (any, error) {
+	detail, err := h.schemaNamed(name)
+	if err != nil {
+		return nil, notFound{err}
+	}
+	return detail, nil
+}
+
+func (h catalogueHandlers) completeSchema(_ context.Context, typed string) ([]string, error) {
+	prefix := strings.ToLower(strings.TrimSpace(typed))
+	var names []string
+	for _, item := range h.catalogue() {
+		if strings.HasPrefix(item.Name, prefix) {
+			names = append(names, item.Name)
+		}
+	}
+	return names, nil
 }

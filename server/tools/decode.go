@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -36,33 +37,41 @@ func decodeStrictly(noun string, encoded json.RawMessage, target any) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(encoded))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(target)
-	if err == nil {
-		return nil
+	if err := decoder.Decode(target); err != nil {
+		return explainDecoding(err, noun, reflect.TypeOf(target).Elem())
 	}
+	return nil
+}
+
+func explainDecoding(err error, noun string, shape reflect.Type) error {
 	const next = "Correct it and call again; get_schema shows the exact shape."
-	shape := reflect.TypeOf(target).Elem()
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {
 			return desk.Refuse(next, "The %ss must be a JSON object.", noun)
 		}
-		// The decoder names embedded structs too, by their Go names.
-		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(part string) bool {
-			field, _ := shape.FieldByName(part)
-			return field.Anonymous
-		})
 		given, _, _ := strings.Cut(wrong.Value, " ")
-		return desk.Refuse(next, "The %s %s must be %s, not this %s.", noun, strings.Join(path, "."), typeInWords(wrong.Type), given)
+		return desk.Refuse(next, "The %s %s must be %s, not this %s.", noun, jsonPath(shape, wrong.Field), typeInWords(wrong.Type), given)
 	}
-	// encoding/json has no error type for an unknown field.
-	if name, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
-		valid := strings.Join(fieldPaths(shape), ", ")
-		if valid == "" {
-			valid = "none"
-		}
+	if name, ok := unknownField(err); ok {
+		valid := cmp.Or(strings.Join(fieldPaths(shape), ", "), "none")
 		return desk.Refuse(next, "Unknown %s %s. Valid: %s.", noun, desk.Quote(name), valid)
 	}
 	return desk.Refuse(next, "The %ss cannot be read: %v.", noun, err)
+}
+
+// jsonPath drops the Go names of embedded structs, which the decoder puts in a field's path.
+func jsonPath(shape reflect.Type, path string) string {
+	parts := slices.DeleteFunc(strings.Split(path, "."), func(part string) bool {
+		field, _ := shape.FieldByName(part)
+		return field.Anonymous
+	})
+	return strings.Join(parts, ".")
+}
+
+// unknownField reads the error's text, since encoding/json has no error type for an unknown field.
+func unknownField(err error) (name string, ok bool) {
+	name, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field "))
+	return name, unquoteErr == nil
 }
 
 func typeInWords(of reflect.Type) string {
@@ -80,4 +89,12 @@ func typeInWords(of reflect.Type) string {
 	default:
 		return "a whole number"
 	}
+}
+
+// valueOr gives an optional argument its default.
+func valueOr[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
 }

@@ -9,6 +9,13 @@ import (
 	"mcpdesk/server/internal/settings"
 )
 
+// describeHandler answers describe_server.
+type describeHandler struct {
+	registry *registry
+	gate     *auth.Gate
+	storeID  string
+}
+
 type serverInfo struct {
 	Name      string `json:"name"`
 	Version   string `json:"version"`
@@ -46,7 +53,13 @@ type toolInfo struct {
 
 func (t *tool) info(current *settings.Settings) toolInfo {
 	rule := t.rule(current)
-	return toolInfo{Name: t.name, RequiredScope: cmp.Or(string(rule.Scope), "open"), CredentialRequired: rule.Credential, Available: !rule.Off, Purpose: t.purpose}
+	return toolInfo{
+		Name:               t.name,
+		RequiredScope:      cmp.Or(string(rule.Scope), "open"),
+		CredentialRequired: rule.Credential,
+		Available:          !rule.Off,
+		Purpose:            t.purpose,
+	}
 }
 
 type describeResult struct {
@@ -60,28 +73,44 @@ type describeResult struct {
 	Prompts   []string   `json:"prompts"`
 }
 
-func (s *Service) describeServer(ctx context.Context, _ struct{}) (describeResult, error) {
-	caller, state := accessOf(ctx).caller, accessOf(ctx).state
-	remaining, err := s.gate.Spend(ctx, caller, state.RateLimit, 0)
+func (h describeHandler) describeServer(ctx context.Context, _ struct{}) (describeResult, error) {
+	caller := accessOf(ctx).caller
+	current := &accessOf(ctx).state.Settings
+	remaining, err := h.gate.Spend(ctx, caller, current.RateLimit, 0)
+	if err != nil {
+		return describeResult{}, err
+	}
 	result := describeResult{
 		outcome:   succeeded("Call get_schema to see what can be queried, or run_query with schema tickets."),
-		Server:    serverInfo{Name: assets.ServerName, Version: assets.Version, ToolCount: len(s.tools), StoreID: s.store.ID()},
-		You:       callerInfo{Principal: caller.Principal, Authenticated: caller.Authenticated(), Scopes: caller.Scopes, Local: caller.Local},
-		Auth:      authInfo{Mode: state.AuthMode},
-		RateLimit: rateInfo{state.RateLimit, remaining, state.RateLimit.Exempts(caller)},
+		Server:    serverInfo{Name: assets.ServerName, Version: assets.Version, ToolCount: len(h.registry.tools), StoreID: h.storeID},
+		You:       callerInfoOf(caller),
+		Auth:      authInfo{Mode: current.AuthMode},
+		RateLimit: rateInfo{RateLimit: current.RateLimit, Remaining: remaining, Exempt: current.RateLimit.Exempts(caller)},
+		Resources: h.registry.resourceURIs(),
+		Prompts:   promptNames(),
 	}
-	result.You.NeedsCredential = caller.NeedsCredential
-	if barred := s.gate.Check(caller, asReading("Every other tool")(&state.Settings)); barred != nil {
-		result.Next = barred.Error()
+	otherTools := readRule("Every other tool")
+	if denial := h.gate.Check(caller, otherTools(current)); denial != nil {
+		result.Next = denial.Error()
 	}
-	if caller.Problem != nil {
-		result.You.Problem = &caller.Problem.Reason
-	}
-	for _, t := range s.tools {
-		info := t.info(&state.Settings)
-		info.CredentialRequired = t.rule(&state.Settings).NeedsCredentialOf(caller.Visit)
+	for _, t := range h.registry.tools {
+		info := t.info(current)
+		info.CredentialRequired = t.rule(current).NeedsCredentialOf(caller.RequestInfo)
 		result.Tools = append(result.Tools, info)
 	}
-	result.Prompts, result.Resources = promptNames(), s.resourceURIs()
-	return result, err
+	return result, nil
+}
+
+func callerInfoOf(caller auth.Caller) callerInfo {
+	info := callerInfo{
+		Principal:       caller.Principal,
+		Authenticated:   caller.Authenticated(),
+		Scopes:          caller.Scopes,
+		Local:           caller.Local,
+		NeedsCredential: caller.NeedsCredential,
+	}
+	if caller.Problem != nil {
+		info.Problem = &caller.Problem.Reason
+	}
+	return info
 }

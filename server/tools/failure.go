@@ -33,7 +33,7 @@ type Failure struct {
 	RetryAfter int    `json:"retry_after_seconds,omitempty"`
 }
 
-// failureOf takes an error that has been made readable.
+// failureOf takes an error that has passed through publicError.
 func failureOf(err error) Failure {
 	refusal, _ := errors.AsType[*desk.Refusal](err)
 	failure := Failure{outcome: outcome{Next: refusal.Next}, Error: refusal.Reason}
@@ -46,7 +46,7 @@ func failureOf(err error) Failure {
 	return failure
 }
 
-// statusOf is a readable error as HTTP would put it.
+// statusOf is the HTTP status of an error that has passed through publicError.
 func statusOf(err error) int {
 	switch {
 	case errors.Is(err, errInternal):
@@ -57,14 +57,6 @@ func statusOf(err error) int {
 		return http.StatusConflict
 	}
 	return cmp.Or(failureOf(err).Status, http.StatusBadRequest)
-}
-
-// Explain gives the Failure that a caller may read for any error, or nil for none.
-func (s *Service) Explain(ctx context.Context, operation string, err error) *Failure {
-	if err == nil {
-		return nil
-	}
-	return new(failureOf(s.readable(ctx, operation, err)))
 }
 
 func isOutage(err error) bool { return errors.As(err, new(*desk.Outage)) }
@@ -91,16 +83,26 @@ type errorData struct {
 	URI string `json:"uri,omitempty"`
 }
 
-// protocolError carries a readable error where there is no tool result to put it in.
-func protocolError(err error, uri string, modern bool) error {
-	failure, code := failureOf(err), mcp.INVALID_PARAMS
+// protocolError turns a public error into a JSON-RPC error, for a request that has no tool result to carry it.
+func protocolError(err error) error { return server.NewHandlerError(rpcErrorOf(err, "")) }
+
+// resourceError is protocolError for resources/read. Older revisions of MCP have a code for a missing resource.
+func resourceError(ctx context.Context, err error, uri string) error {
+	answer := rpcErrorOf(err, uri)
+	if errors.As(err, new(notFound)) && !server.IsModernRequest(ctx) {
+		answer.Code = mcp.RESOURCE_NOT_FOUND
+	}
+	return server.NewHandlerError(answer)
+}
+
+func rpcErrorOf(err error, uri string) rpcError {
+	failure := failureOf(err)
+	code := mcp.INVALID_PARAMS
 	switch {
 	case failure.Denied:
 		code = codeDenied
-	case errors.As(err, new(notFound)) && !modern:
-		code = mcp.RESOURCE_NOT_FOUND
 	case errors.Is(err, errInternal) || isOutage(err):
 		code = mcp.INTERNAL_ERROR
 	}
-	return server.NewHandlerError(rpcError{Code: code, Message: err.Error(), Data: errorData{failure, uri}})
+	return rpcError{Code: code, Message: err.Error(), Data: errorData{Failure: failure, URI: uri}}
 }

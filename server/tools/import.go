@@ -25,24 +25,15 @@ type importResult struct {
 	Skipped []string `json:"skipped,omitempty" jsonschema:"the MQTT options that differ from this server's, and were not imported"`
 }
 
-func (s *Service) importSettings(ctx context.Context, args importArgs) (importResult, error) {
-	if row := args.Settings; row != nil {
-		if len(args.Names()) > 0 {
-			return importResult{}, desk.Refuse("Pass one or the other.", "Both settings and single fields were given.")
-		}
-		var whole struct{ Rows []object } // what a person saves is often the whole answer
-		if json.Unmarshal(row, &whole) == nil && len(whole.Rows) == 1 {
-			row = whole.Rows[0]
-		}
-		if err := decodeStrictly("setting", row, &args.importedRow); err != nil {
-			return importResult{}, err
-		}
+func (h settingsHandlers) importSettings(ctx context.Context, args importArgs) (importResult, error) {
+	if err := args.unwrapRow(); err != nil {
+		return importResult{}, err
 	}
 	if args.MQTT != nil && len(args.Names()) == 0 {
 		return importResult{}, desk.Refuse("Call set_mqtt.",
 			"Only MQTT options were given. An import leaves the broker alone, so nothing changed.")
 	}
-	saved, err := s.changeSettings(ctx, args.Names(), func(document *settings.Document, tools []settings.Tool) error {
+	saved, err := h.changeSettings(ctx, args.Names(), func(document *settings.Document, tools []settings.Tool) error {
 		return document.Import(args.Patch, tools)
 	})
 	if err != nil {
@@ -55,7 +46,25 @@ func (s *Service) importSettings(ctx context.Context, args importArgs) (importRe
 	return result, nil
 }
 
-// differingOptions names the imported MQTT options that do not hold here. Every export has some, so equal ones are no news.
+// unwrapRow moves the fields of the settings argument, if there is one, to where single fields go.
+func (args *importArgs) unwrapRow() error {
+	row := args.Settings
+	if row == nil {
+		return nil
+	}
+	if len(args.Names()) > 0 {
+		return desk.Refuse("Pass one or the other.", "Both settings and single fields were given.")
+	}
+	// A person often saves run_query's whole answer, and not only its row.
+	var answer struct{ Rows []object }
+	if json.Unmarshal(row, &answer) == nil && len(answer.Rows) == 1 {
+		row = answer.Rows[0]
+	}
+	return decodeStrictly("setting", row, &args.importedRow)
+}
+
+// differingOptions names the imported MQTT options that differ from this server's.
+// Every export has MQTT options, so those that are equal are not worth a warning.
 func differingOptions(imported object, current settings.MQTT) []string {
 	if imported == nil {
 		return nil
@@ -64,7 +73,7 @@ func differingOptions(imported object, current settings.MQTT) []string {
 	if json.Unmarshal(imported, &given) != nil {
 		return []string{"mqtt"}
 	}
-	_ = json.Unmarshal(mustJSON(viewOf(current)), &holding) // our own type always decodes
+	_ = json.Unmarshal(mustJSON(mqttViewOf(current)), &holding) // our own type always decodes
 
 	var names []string
 	for name, value := range given {

@@ -12,8 +12,9 @@ var update = flag.Bool("update", false, "write listed.json, instead of checking 
 
 func TestReferenceSchemasFollowFromTheTypes(t *testing.T) {
 	var lines []string
-	for _, tool := range new(Service).toolTable() {
-		lines = append(lines, fmt.Sprintf("%q:%s", tool.name, mustJSON(toolSchemas{mustJSON(inputSchema(tool.input)), mustJSON(outputSchema(tool.output))})))
+	for _, tool := range toolTable(handlers{}) {
+		schemas := toolSchemas{Input: mustJSON(inputSchema(tool.input)), Output: mustJSON(outputSchema(tool.output))}
+		lines = append(lines, fmt.Sprintf("%q:%s", tool.name, mustJSON(schemas)))
 	}
 	derived := "{\n" + strings.Join(lines, ",\n") + "\n}\n"
 	if *update {

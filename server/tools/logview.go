@@ -40,18 +40,18 @@ func (r *Records) add(entry journal.Entry, maxRuns int) (added bool) {
 	return true
 }
 
-// Records reads up to maxRuns runs of the matching entries that precede an id. It takes an admin.
+// Records reads up to maxRuns runs of the matching entries that precede an id. Only an admin may ask.
 func (v Viewer) Records(
 	ctx context.Context, book journal.Book, filter journal.Filter, before int64, maxRuns int,
 ) (Records, *Failure) {
 	return asAdmin(ctx, v, func(ctx context.Context) (Records, error) {
-		counters, err := v.service.listCounters(ctx, counterFilter{})
+		counters, err := v.pages.records.listCounters(ctx, counterFilter{})
 		if err != nil {
 			return Records{}, err
 		}
 		records := Records{Counters: counters, Entries: []journal.Entry{}, Tracing: v.access.state.Audit}
 		for {
-			batch, err := v.service.store.Entries(ctx, book, before, scanStride)
+			batch, err := v.pages.records.store.Entries(ctx, book, before, scanBatchSize)
 			if err != nil || len(batch) == 0 {
 				return records, err
 			}

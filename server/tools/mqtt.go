@@ -8,7 +8,15 @@ import (
 	"mcpdesk/server/internal/announcer"
 	"mcpdesk/server/internal/journal"
 	"mcpdesk/server/internal/settings"
+	"mcpdesk/server/store"
 )
+
+// mqttHandlers sets and tests the MQTT broker.
+type mqttHandlers struct {
+	store    *store.Store
+	settings *settings.Live
+	prober   *announcer.Prober
+}
 
 type setMQTTArgs struct {
 	settings.MQTTPatch
@@ -22,8 +30,8 @@ type mqttView struct {
 	HasPassword bool   `json:"hasPassword"`
 }
 
-func viewOf(m settings.MQTT) mqttView {
-	return mqttView{summarise(m), m.URL, m.Username, m.Password != ""}
+func mqttViewOf(m settings.MQTT) mqttView {
+	return mqttView{mqttSummary: mqttSummaryOf(m), URL: m.URL, Username: m.Username, HasPassword: m.Password != ""}
 }
 
 type mqttTest struct {
@@ -63,13 +71,6 @@ func brokerStatus(ctx context.Context, state *settings.State, probe func(context
 	return BrokerStatus{brokerPublishing, "The broker answers, and announced events are published to " + config.URL + "."}
 }
 
-// BrokerStatus takes an admin.
-func (v Viewer) BrokerStatus(ctx context.Context) (BrokerStatus, *Failure) {
-	return asAdmin(ctx, v, func(ctx context.Context) (BrokerStatus, error) {
-		return brokerStatus(ctx, v.access.state, v.service.prober.Recent), nil
-	})
-}
-
 type setMQTTResult struct {
 	outcome
 	MQTT            mqttView     `json:"mqtt"`
@@ -80,17 +81,15 @@ type setMQTTResult struct {
 
 var errNoBroker = desk.Refuse("Pass a url as well.", "There is no broker to test.")
 
-func (s *Service) setMQTT(ctx context.Context, args setMQTTArgs) (result setMQTTResult, err error) {
+func (h mqttHandlers) setMQTT(ctx context.Context, args setMQTTArgs) (result setMQTTResult, err error) {
 	state := accessOf(ctx).state
-	probe := s.prober.Recent
-	if args != (setMQTTArgs{}) {
-		probe = s.prober.Probe // whoever saves or tests has just mended something
-	}
 	if args.MQTTPatch != (settings.MQTTPatch{}) {
-		if result.PasswordDropped, err = s.saveMQTT(ctx, args); err != nil {
+		result.PasswordDropped, err = h.saveMQTT(ctx, args)
+		if err != nil {
 			return result, err
 		}
-		if state, err = s.settings.Current(ctx); err != nil {
+		state, err = h.settings.Current(ctx)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -98,14 +97,16 @@ func (s *Service) setMQTT(ctx context.Context, args setMQTTArgs) (result setMQTT
 		return result, errNoBroker
 	}
 
-	result.MQTT = viewOf(state.MQTT)
+	probe := h.prober.Recent
+	if args != (setMQTTArgs{}) {
+		probe = h.prober.Probe // whoever saves or tests may have just mended the broker, so a recent finding will not do
+	}
+	result.MQTT = mqttViewOf(state.MQTT)
 	result.Broker = brokerStatus(ctx, state, probe)
 	next := result.Broker.Summary
 	if args.Test {
-		topic, err := announcer.SendTest(ctx, state.MQTT)
-		result.Test = &mqttTest{OK: err == nil, Topic: topic}
-		if err != nil {
-			result.Test.Error = journal.MaskText(err.Error(), state.MQTT.Password)
+		result.Test = testBroker(ctx, state.MQTT)
+		if !result.Test.OK {
 			next = "The settings are saved, but the test failed. Check the broker's address and login; events wait for it meanwhile."
 		}
 	}
@@ -116,8 +117,16 @@ func (s *Service) setMQTT(ctx context.Context, args setMQTTArgs) (result setMQTT
 	return result, nil
 }
 
-func (s *Service) saveMQTT(ctx context.Context, args setMQTTArgs) (passwordDropped bool, err error) {
-	err = s.store.ChangeSettings(ctx, func(document *settings.Document) (events.Event, error) {
+func testBroker(ctx context.Context, config settings.MQTT) *mqttTest {
+	topic, err := announcer.SendTest(ctx, config)
+	if err != nil {
+		return &mqttTest{Topic: topic, Error: journal.MaskText(err.Error(), config.Password)}
+	}
+	return &mqttTest{OK: true, Topic: topic}
+}
+
+func (h mqttHandlers) saveMQTT(ctx context.Context, args setMQTTArgs) (passwordDropped bool, err error) {
+	err = h.store.ChangeSettings(ctx, func(document *settings.Document) (events.Event, error) {
 		config := &document.MQTT
 		hadPassword := config.Password != ""
 		if err := config.Apply(args.MQTTPatch); err != nil {

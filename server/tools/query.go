@@ -7,7 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
 )
 
@@ -15,6 +17,12 @@ const (
 	defaultRows = 10
 	maxRows     = 50
 )
+
+// queryHandler answers run_query.
+type queryHandler struct {
+	registry *registry
+	gate     *auth.Gate
+}
 
 // query is a row of the table of schemas that run_query reads.
 type query struct {
@@ -90,13 +98,13 @@ type runQueryResult struct {
 	NextCursor string   `json:"next_cursor,omitempty" jsonschema:"present when there are more rows"`
 }
 
-func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResult, error) {
-	q, err := desk.LookUp("schema", args.Schema, s.queries, func(q *query) string { return q.name })
+func (h queryHandler) runQuery(ctx context.Context, args runQueryArgs) (runQueryResult, error) {
+	q, err := desk.LookUp("schema", args.Schema, h.registry.queries, func(q *query) string { return q.name })
 	if err != nil {
 		return runQueryResult{}, err
 	}
 	if q.adminOnly {
-		if err := s.gate.Check(accessOf(ctx).caller, needsAdmin("The schema "+q.name)); err != nil {
+		if err := h.gate.Check(accessOf(ctx).caller, adminRule("The schema "+q.name)); err != nil {
 			return runQueryResult{}, err
 		}
 	}
@@ -108,12 +116,18 @@ func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResu
 	if err != nil {
 		return runQueryResult{}, err
 	}
+	return q.result(found, wanted.fields)
+}
 
-	result := runQueryResult{Schema: q.name, Count: len(found.items), Rows: make([]anyRow, len(found.items))}
-	for i, item := range found.items {
-		if result.Rows[i], err = project(item, wanted.fields); err != nil {
+// result keeps the wanted fields of each row, and says what to do next.
+func (q *query) result(found rows, fields []string) (runQueryResult, error) {
+	result := runQueryResult{Schema: q.name, Count: len(found.items), Rows: []anyRow{}}
+	for _, item := range found.items {
+		row, err := project(item, fields)
+		if err != nil {
 			return runQueryResult{}, err
 		}
+		result.Rows = append(result.Rows, row)
 	}
 	next := cmp.Or(q.hint, "These are all the matching rows.")
 	switch {
@@ -127,32 +141,51 @@ func (s *Service) runQuery(ctx context.Context, args runQueryArgs) (runQueryResu
 	return result, nil
 }
 
-func (q *query) page(args runQueryArgs) (wanted page, err error) {
-	wanted.limit = defaultRows
-	if args.Limit != nil {
-		wanted.limit = *args.Limit
-	}
-	if wanted.limit < 1 || wanted.limit > maxRows {
+// page checks the limit, the cursor and the fields of a call.
+func (q *query) page(args runQueryArgs) (page, error) {
+	limit := valueOr(args.Limit, defaultRows)
+	if limit < 1 || limit > maxRows {
 		return page{}, desk.Refuse("Call again within the limit, and follow next_cursor for more.", "limit must be from 1 to %d.", maxRows)
 	}
-	if args.Cursor != "" {
-		if wanted.after, err = strconv.ParseInt(args.Cursor, 10, 64); err != nil || wanted.after < 1 {
-			return page{}, desk.Refuse("Pass the next_cursor of the page before, or no cursor.", "%s is not a cursor from this server.", desk.Quote(args.Cursor))
-		}
+	after, err := parseCursor(args.Cursor)
+	if err != nil {
+		return page{}, err
 	}
-	if len(args.Fields) == 0 {
-		return wanted, nil
+	fields, err := q.parseFields(args.Fields)
+	if err != nil {
+		return page{}, err
+	}
+	return page{after: after, limit: limit, fields: fields}, nil
+}
+
+func parseCursor(cursor string) (int64, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	after, err := strconv.ParseInt(cursor, 10, 64)
+	if err != nil || after < 1 {
+		return 0, desk.Refuse("Pass the next_cursor of the page before, or no cursor.", "%s is not a cursor from this server.", desk.Quote(cursor))
+	}
+	return after, nil
+}
+
+// parseFields checks the names of a row's fields, and drops repeats.
+func (q *query) parseFields(names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
 	}
 	valid := fieldNames(q.row)
-	for _, field := range args.Fields {
-		if field, err = desk.OneOf("field", field, valid); err != nil {
-			return page{}, err
+	var fields []string
+	for _, name := range names {
+		field, err := desk.OneOf("field", name, valid)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.Contains(wanted.fields, field) {
-			wanted.fields = append(wanted.fields, field)
+		if !slices.Contains(fields, field) {
+			fields = append(fields, field)
 		}
 	}
-	return wanted, nil
+	return fields, nil
 }
 
 // project keeps the given fields of a row, or all of them if none is given.
@@ -169,4 +202,13 @@ func project(row anyRow, fields []string) (anyRow, error) {
 		kept[field] = all[field]
 	}
 	return kept, nil
+}
+
+// checkChoice refuses a filter's value that no row can have. A blank one matches every row.
+func checkChoice(name, value string, choices ...string) error {
+	if strings.TrimSpace(value) == "" {
+		return nil
+	}
+	_, err := desk.OneOf(name, value, choices)
+	return err
 }

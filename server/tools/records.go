@@ -4,34 +4,49 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"slices"
-	"time"
 
-	"mcpdesk/assets"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
 	"mcpdesk/server/internal/journal"
+	"mcpdesk/server/internal/settings"
+	"mcpdesk/server/store"
 )
 
-// scanStride is how many rows of a log are read at a time.
-const scanStride = 200
+// recordHandlers reads the server's own records: events, the journal's books, counters and clients.
+type recordHandlers struct {
+	store   *store.Store
+	journal *journal.Journal
+}
 
-// scan pages through a bounded log for the rows that pass. read continues from an id.
-func scan[Row any](from int64, limit int, read func(from int64, limit int) ([]Row, error), id func(Row) int64, passes func(Row) bool) (rows, error) {
+// scanBatchSize is how many rows of a log are read at a time.
+const scanBatchSize = 200
+
+// logScan pages through a bounded log for the rows that pass a filter.
+type logScan[Row any] struct {
+	read   func(ctx context.Context, from int64, limit int) ([]Row, error) // continues from an id
+	id     func(Row) int64
+	passes func(Row) bool
+}
+
+func (s logScan[Row]) page(ctx context.Context, from int64, limit int) (rows, error) {
 	var found []Row
 	for len(found) <= limit {
-		batch, err := read(from, scanStride)
+		batch, err := s.read(ctx, from, scanBatchSize)
 		if err != nil {
 			return rows{}, err
 		}
 		if len(batch) == 0 {
 			break
 		}
-		from = id(batch[len(batch)-1])
-		found = append(found, slices.DeleteFunc(batch, func(row Row) bool { return !passes(row) })...)
+		from = s.id(batch[len(batch)-1])
+		for _, row := range batch {
+			if s.passes(row) {
+				found = append(found, row)
+			}
+		}
 	}
-	return pageOf(found, limit, id), nil
+	return pageOf(found, limit, s.id), nil
 }
 
 type eventFilter struct {
@@ -41,42 +56,63 @@ type eventFilter struct {
 	After *int64 `json:"after,omitempty" jsonschema:"only events that follow this id, oldest first; pass the last id seen, to poll"`
 }
 
-func (s *Service) fetchEvents(ctx context.Context, filter eventFilter, page page) (rows, error) {
+func (h recordHandlers) fetchEvents(ctx context.Context, filter eventFilter, page page) (rows, error) {
 	wanted, err := events.ParseFilter(filter.Level, filter.Kind, filter.Topic)
 	if err != nil {
 		return rows{}, err
 	}
-	from, read := cmp.Or(page.after, math.MaxInt64), s.store.EventsBefore
-	if filter.After != nil {
-		from, read = max(page.after, *filter.After), s.store.EventsAfter
-	}
 	state := accessOf(ctx).state
-	return scan(from, page.limit, func(from int64, limit int) ([]events.Event, error) { return read(ctx, from, limit) },
-		func(e events.Event) int64 { return e.ID }, func(e events.Event) bool { return state.Shows(e) && wanted.Passes(e) })
+	scan := logScan[events.Event]{
+		read:   h.store.EventsBefore,
+		id:     func(e events.Event) int64 { return e.ID },
+		passes: func(e events.Event) bool { return state.Shows(e) && wanted.Passes(e) },
+	}
+	from := cmp.Or(page.after, math.MaxInt64)
+	if filter.After != nil {
+		scan.read = h.store.EventsAfter
+		from = max(page.after, *filter.After)
+	}
+	return scan.page(ctx, from, page.limit)
+}
+
+// recentEvents returns the announced events among the latest, newest first.
+func (h recordHandlers) recentEvents(ctx context.Context, state *settings.State) ([]events.Event, error) {
+	latest, err := h.store.EventsBefore(ctx, math.MaxInt64, scanBatchSize)
+	var shown []events.Event
+	for _, event := range latest {
+		if state.Shows(event) && len(shown) < maxRows {
+			shown = append(shown, event)
+		}
+	}
+	return shown, err
 }
 
 // bookQuery makes the row that reads one of the journal's books.
-func (s *Service) bookQuery(book journal.Book, description string) *query {
-	return defineQuery[journal.Entry](query{name: string(book), description: description, adminOnly: true},
-		func(ctx context.Context, filter journal.Filter, page page) (rows, error) {
-			if err := checkChoice("outcome", filter.Outcome, journal.Outcomes...); err != nil {
-				return rows{}, err
-			}
-			s.journal.Flush(ctx)
-			return scan(cmp.Or(page.after, math.MaxInt64), page.limit,
-				func(from int64, limit int) ([]journal.Entry, error) { return s.store.Entries(ctx, book, from, limit) },
-				func(e journal.Entry) int64 { return e.ID },
-				filter.Passes)
-		})
+func (h recordHandlers) bookQuery(book journal.Book, description string) *query {
+	fetch := func(ctx context.Context, filter journal.Filter, page page) (rows, error) {
+		if err := checkChoice("outcome", filter.Outcome, journal.Outcomes...); err != nil {
+			return rows{}, err
+		}
+		h.journal.Flush(ctx)
+		scan := logScan[journal.Entry]{
+			read: func(ctx context.Context, from int64, limit int) ([]journal.Entry, error) {
+				return h.store.Entries(ctx, book, from, limit)
+			},
+			id:     func(e journal.Entry) int64 { return e.ID },
+			passes: filter.Passes,
+		}
+		return scan.page(ctx, cmp.Or(page.after, math.MaxInt64), page.limit)
+	}
+	return defineQuery[journal.Entry](query{name: string(book), description: description, adminOnly: true}, fetch)
 }
 
 type counterFilter struct {
 	Tool string `json:"tool,omitempty"`
 }
 
-func (s *Service) listCounters(ctx context.Context, filter counterFilter) ([]journal.Counter, error) {
-	s.journal.Flush(ctx)
-	counters, err := s.store.Counters(ctx)
+func (h recordHandlers) listCounters(ctx context.Context, filter counterFilter) ([]journal.Counter, error) {
+	h.journal.Flush(ctx)
+	counters, err := h.store.Counters(ctx)
 	return slices.DeleteFunc(counters, func(c journal.Counter) bool { return !desk.Matches(filter.Tool, c.Tool) }), err
 }
 
@@ -84,27 +120,8 @@ type clientFilter struct {
 	Name string `json:"name,omitempty"`
 }
 
-func (s *Service) listClients(ctx context.Context, filter clientFilter) ([]journal.Client, error) {
-	s.journal.Flush(ctx)
-	clients, err := s.store.Clients(ctx)
+func (h recordHandlers) listClients(ctx context.Context, filter clientFilter) ([]journal.Client, error) {
+	h.journal.Flush(ctx)
+	clients, err := h.store.Clients(ctx)
 	return slices.DeleteFunc(clients, func(c journal.Client) bool { return !desk.Matches(filter.Name, c.Name) }), err
-}
-
-type systemRow struct {
-	Version       string `json:"version"`
-	Platform      string `json:"platform"`
-	UptimeSeconds int64  `json:"uptime_seconds" jsonschema:"of the process that answers"`
-	Goroutines    int    `json:"goroutines"`
-	events.Load
-}
-
-func (s *Service) listSystem(context.Context, struct{}) ([]systemRow, error) {
-	return []systemRow{{
-		Version: assets.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		UptimeSeconds: int64(time.Since(s.started).Seconds()), Goroutines: runtime.NumGoroutine(), Load: events.MeasureLoad(),
-	}}, nil
-}
-
-func listSettings(ctx context.Context, _ struct{}) ([]settingsRow, error) {
-	return []settingsRow{exported(accessOf(ctx).state)}, nil
 }

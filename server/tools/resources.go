@@ -2,14 +2,11 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"mcpdesk/server/desk"
 )
 
 const (
@@ -27,76 +24,56 @@ type resource struct {
 	complete               func(ctx context.Context, typed string) ([]string, error)
 }
 
-func (s *Service) resourceTable() []resource {
+func (r resource) isTemplate() bool { return r.complete != nil }
+
+func resourceTable(h handlers) []resource {
 	return []resource{{
-		uri: ticketTemplate, tool: "run_query", name: "ticket", description: "One ticket with its thread.",
-		read: s.readTicket,
-		complete: func(ctx context.Context, typed string) ([]string, error) {
-			return s.desk.CompleteID(ctx, typed, maxCompletions+1)
-		},
+		uri:         ticketTemplate,
+		name:        "ticket",
+		description: "One ticket with its thread.",
+		tool:        "run_query",
+		read:        h.tickets.readTicket,
+		complete:    h.tickets.completeID,
 	}, {
-		uri: openTickets, tool: "run_query", name: "open-tickets", description: "The newest 50 open tickets.",
+		uri:         openTickets,
+		name:        "open-tickets",
+		description: "The newest 50 open tickets.",
+		tool:        "run_query",
 		read: func(ctx context.Context, _ string) (any, error) {
-			return s.runQuery(ctx, runQueryArgs{Schema: "tickets", Filter: object(`{"status":"open"}`), Limit: new(maxRows)})
+			return h.query.runQuery(ctx, runQueryArgs{Schema: "tickets", Filter: object(`{"status":"open"}`), Limit: new(maxRows)})
 		},
 	}, {
-		uri: "schema://{name}", tool: "get_schema", name: "schema", description: "One schema, as get_schema describes it.",
-		read: s.readSchema, complete: s.completeSchema,
+		uri:         "schema://{name}",
+		name:        "schema",
+		description: "One schema, as get_schema describes it.",
+		tool:        "get_schema",
+		read:        h.catalogue.readSchema,
+		complete:    h.catalogue.completeSchema,
 	}}
 }
 
-func (s *Service) resourceURIs() (uris []string) {
-	for _, r := range s.resourceTable() {
-		uris = append(uris, r.uri)
-	}
-	return uris
-}
-
-func (s *Service) readTicket(ctx context.Context, id string) (any, error) {
-	ticket, err := s.desk.Ticket(ctx, id)
-	if errors.Is(err, desk.ErrNoTicket) {
-		err = notFound{desk.Refuse("Read tickets://open to find an id.", "There is no ticket %s.", desk.Quote(id))}
-	}
-	return ticket, err
-}
-
-func (s *Service) readSchema(_ context.Context, name string) (any, error) {
-	detail, err := s.schemaNamed(name)
-	if err != nil {
-		return nil, notFound{err}
-	}
-	return detail, nil
-}
-
-func (s *Service) completeSchema(_ context.Context, typed string) (names []string, _ error) {
-	for _, item := range s.catalogue() {
-		if strings.HasPrefix(item.Name, strings.ToLower(strings.TrimSpace(typed))) {
-			names = append(names, item.Name)
-		}
-	}
-	return names, nil
-}
-
-func (s *Service) mountResources(mcpServer *server.MCPServer) {
-	for _, r := range s.resourceTable() {
+func mountResources(mcpServer *server.MCPServer, middleware *Middleware, resources []resource) {
+	for _, r := range resources {
 		read := func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			return s.readResource(ctx, r, request.Params.URI)
+			return readResource(ctx, middleware, r, request.Params.URI)
 		}
-		if r.complete == nil {
-			mcpServer.AddResource(mcp.NewResource(r.uri, r.name, mcp.WithResourceDescription(r.description), mcp.WithMIMEType(jsonType)), read)
+		if r.isTemplate() {
+			template := mcp.NewResourceTemplate(r.uri, r.name, mcp.WithTemplateDescription(r.description), mcp.WithTemplateMIMEType(jsonType))
+			mcpServer.AddResourceTemplate(template, read)
 		} else {
-			mcpServer.AddResourceTemplate(mcp.NewResourceTemplate(r.uri, r.name, mcp.WithTemplateDescription(r.description), mcp.WithTemplateMIMEType(jsonType)), read)
+			listing := mcp.NewResource(r.uri, r.name, mcp.WithResourceDescription(r.description), mcp.WithMIMEType(jsonType))
+			mcpServer.AddResource(listing, read)
 		}
 	}
 }
 
-func (s *Service) readResource(ctx context.Context, r resource, uri string) ([]mcp.ResourceContents, error) {
+func readResource(ctx context.Context, middleware *Middleware, r resource, uri string) ([]mcp.ResourceContents, error) {
 	_, key, _ := strings.Cut(uri, "://")
 	key, _ = url.PathUnescape(key) // it matched the template, so its escapes are sound
-	op := operation{name: string(mcp.MethodResourcesRead), rule: asTool(r.tool), arguments: mustJSON(uri)}
-	body, err := attend(ctx, s, op, func(ctx context.Context) (any, error) { return r.read(ctx, key) })
+	op := operation{name: string(mcp.MethodResourcesRead), rule: ruleOfTool(r.tool), arguments: mustJSON(uri)}
+	body, err := handle(ctx, middleware, op, func(ctx context.Context) (any, error) { return r.read(ctx, key) })
 	if err != nil {
-		return nil, protocolError(err, uri, server.IsModernRequest(ctx))
+		return nil, resourceError(ctx, err, uri)
 	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: jsonType, Text: string(mustJSON(body))}}, nil
 }

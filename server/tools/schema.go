@@ -61,6 +61,7 @@ func deriveSchema(of reflect.Type, adjust func(*jsonschema.Schema)) *jsonschema.
 	return schema
 }
 
+// dropNull turns the types ["null", T] of a pointer or a slice into T.
 func dropNull(schema *jsonschema.Schema) {
 	if len(schema.Types) == 2 {
 		schema.Type, schema.Types = schema.Types[1], nil
@@ -105,7 +106,8 @@ func outputSchema(of reflect.Type) *jsonschema.Schema {
 func fieldNames(of reflect.Type) []string {
 	names := []string{}
 	for _, field := range reflect.VisibleFields(of) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" && !slices.Contains(names, name) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" && name != "-" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

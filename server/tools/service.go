@@ -4,19 +4,13 @@ package tools
 import (
 	"context"
 	"log/slog"
-	"net/http"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"mcpdesk/assets"
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
-	"mcpdesk/server/events"
 	"mcpdesk/server/internal/announcer"
-	"mcpdesk/server/internal/journal"
 	"mcpdesk/server/internal/settings"
 	"mcpdesk/server/store"
 )
@@ -28,114 +22,102 @@ type Options struct {
 	Tenant    string
 }
 
-// Service answers the tools and resources. Every transport of a process shares one.
+// Service is the parts of the server, assembled. Every transport of a process shares one.
 type Service struct {
-	store       *store.Store
-	desk        *desk.Desk
-	gate        *auth.Gate
-	tenant      string
-	settings    *settings.Live
-	ownAccounts func() auth.Accounts
-	feed        *events.Feed
-	journal     *journal.Journal
-	prober      announcer.Prober
-	log         *slog.Logger
+	// MCP is the protocol server, ready to be put on a transport.
+	MCP        *server.MCPServer
+	Middleware *Middleware
+	Notifier   *Notifier
+	Pages      *Pages
+	AdminAPI   *AdminAPI
+	Checks     *Checks
 
-	tools   []*tool
-	queries []*query
+	background *backgroundJobs
+}
 
-	started time.Time
-	running atomic.Int64 // calls
-	stop    func()
+// handlers is the code behind the rows of the tables of tools, queries and resources.
+type handlers struct {
+	accounts  accountHandlers
+	catalogue catalogueHandlers
+	describe  describeHandler
+	mqtt      mqttHandlers
+	query     queryHandler
+	records   recordHandlers
+	settings  settingsHandlers
+	system    systemHandler
+	tickets   ticketHandlers
+	timers    timerHandlers
+	traffic   trafficHandler
 }
 
 // New returns a Service over data. The caller must Close it.
 func New(ctx context.Context, data *store.Store, options Options, log *slog.Logger) (*Service, error) {
-	var meter auth.Meter = &auth.MemoryMeter{}
-	cluster := data.Cluster()
-	if cluster != nil {
-		meter = cluster
-	}
-	s := &Service{
-		store: data, desk: desk.New(data), gate: auth.NewGate(meter, options.Tenant), tenant: options.Tenant, ownAccounts: options.Accounts,
-		feed: events.NewFeed(data), journal: journal.New(data, log), log: log, started: time.Now(),
-	}
-	s.tools, s.queries = s.toolTable(), s.queryTable()
-
-	wake := make(chan struct{}, 1)
-	s.settings = settings.NewLive(data, options.Variables, func(state *settings.State) {
-		if announcer.HasWork(state) && len(wake) == 0 { // states load one at a time
-			wake <- struct{}{}
-		}
-	})
-	if _, err := s.settings.Current(ctx); err != nil {
+	background := newBackgroundJobs(data, options.Variables, log)
+	if err := background.start(ctx); err != nil {
 		return nil, err
 	}
-	data.Announce(func(kind events.Kind) bool { return s.settings.Last().Announces(kind) })
+	live := background.settings
+	calls := background.journal
 
-	background, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	var working sync.WaitGroup
-	working.Go(func() {
-		(&announcer.Announcer{Store: data, Settings: s.settings, Feed: s.feed, Log: log, Complain: s.noteBrokerFault}).Run(background, wake)
-	})
-	if cluster != nil {
-		working.Go(func() { cluster.Watch(background, func() { s.catchUp(background) }, log) })
+	gate := auth.NewGate(meterFor(data), options.Tenant)
+	middleware := &Middleware{
+		gate:        gate,
+		settings:    live,
+		ownAccounts: options.Accounts,
+		recorder:    recorder{journal: calls},
+		afterWrite:  background.catchUp,
+		log:         log,
 	}
-	s.stop = func() {
-		cancel()
-		working.Wait()
-		s.journal.Flush(background)
+
+	helpDesk := desk.New(data)
+	tables := &registry{}
+	h := handlers{
+		accounts:  accountHandlers{store: data, ownAccounts: options.Accounts},
+		catalogue: catalogueHandlers{registry: tables},
+		describe:  describeHandler{registry: tables, gate: gate, storeID: data.ID()},
+		mqtt:      mqttHandlers{store: data, settings: live, prober: &announcer.Prober{}},
+		query:     queryHandler{registry: tables, gate: gate},
+		records:   recordHandlers{store: data, journal: calls},
+		settings:  settingsHandlers{store: data, settings: live, registry: tables},
+		system:    systemHandler{started: time.Now()},
+		tickets:   ticketHandlers{desk: helpDesk},
+		timers:    timerHandlers{store: data, gate: gate},
+		traffic:   trafficHandler{middleware: middleware, registry: tables},
 	}
-	return s, nil
+	tables.tools = toolTable(h)
+	tables.queries = queryTable(h)
+	tables.resources = resourceTable(h)
+
+	notifier := &Notifier{middleware: middleware, settings: live, store: data, feed: background.feed, log: log}
+	demoServer := localDemoServer{middleware: middleware, registry: tables, tenant: options.Tenant}
+	return &Service{
+		MCP:        newMCPServer(middleware, tables, notifier, calls),
+		Middleware: middleware,
+		Notifier:   notifier,
+		Pages: &Pages{
+			middleware: middleware,
+			registry:   tables,
+			desk:       helpDesk,
+			accounts:   h.accounts,
+			records:    h.records,
+			prober:     h.mqtt.prober,
+		},
+		AdminAPI: &AdminAPI{
+			middleware: middleware,
+			actions:    adminActionTable(ticketAdminHandlers{desk: helpDesk, store: data}, demoServer),
+		},
+		Checks:     &Checks{middleware: middleware, registry: tables, settings: live, store: data},
+		background: background,
+	}, nil
 }
 
-// catchUp follows a change to the store: it wakes the listeners, and the announcer if there is work for it.
-func (s *Service) catchUp(ctx context.Context) {
-	s.feed.Wake()
-	_, _ = s.settings.Current(ctx) // the next call reports a fault
-}
-
-func (s *Service) noteBrokerFault(err error) {
-	detail := journal.MaskText(err.Error())
-	s.log.Warn("MQTT", "error", detail)
-	s.journal.Record(journal.Entry{
-		At: desk.Now(), Tool: "mqtt", Principal: "server", Outcome: journal.Failed, Status: http.StatusBadGateway, Detail: detail,
-	}, journal.Errors)
-}
-
-// Drain waits until no call is running, or ctx ends.
-func (s *Service) Drain(ctx context.Context) {
-	for s.running.Load() > 0 && ctx.Err() == nil {
-		time.Sleep(10 * time.Millisecond)
+// meterFor counts calls in the database where there may be replicas, and otherwise in this process.
+func meterFor(data *store.Store) auth.Meter {
+	if cluster := data.Cluster(); cluster != nil {
+		return cluster
 	}
+	return &auth.MemoryMeter{}
 }
 
-// Close ends the background work, and writes the journal.
-func (s *Service) Close() { s.stop() }
-
-const instructions = "This is a help desk. Call describe_server first to learn what you may do. " +
-	"Read everything through run_query, and ask get_schema for its fields and filters. " +
-	"Pass requester_email when you create a ticket, or a bot will own it. " +
-	"Every result has a `next` sentence: follow it, above all when a call is denied."
-
-// MCPServer returns the protocol server, ready to be put on a transport.
-func (s *Service) MCPServer() *server.MCPServer {
-	hooks := &server.Hooks{}
-	mcpServer := server.NewMCPServer(assets.ServerName, assets.Version,
-		server.WithInstructions(instructions),
-		server.WithToolCapabilities(true),
-		server.WithResourceCapabilities(true, false),
-		server.WithPromptCapabilities(false),
-		server.WithLogging(),
-		server.WithCompletions(),
-		server.WithResourceCompletionProvider(completer{s}),
-		server.WithPromptCompletionProvider(completer{s}),
-		server.WithHooks(hooks),
-	)
-	s.mountTools(mcpServer, hooks)
-	s.mountResources(mcpServer)
-	s.mountPrompts(mcpServer)
-	s.mountUnlisted(mcpServer, hooks)
-	s.mountSubscriptions(hooks)
-	return mcpServer
-}
+// Close ends the background jobs, and writes the journal.
+func (s *Service) Close() { s.background.stop() }

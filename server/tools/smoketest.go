@@ -11,14 +11,14 @@ import (
 	"mcpdesk/server/internal/settings"
 )
 
-// SmokeTest is the result of calling the tools as the visitor, through the gate that a client meets.
+// SmokeTest is the result of calling the tools with the request's credential, through the gate that a client meets.
 type SmokeTest struct {
 	OK      bool        `json:"ok"` // no step failed
 	Skipped int         `json:"skipped,omitempty"`
 	Steps   []SmokeStep `json:"steps"`
 }
 
-// SmokeStep is one line of a SmokeTest. It is skipped if its tool needs a credential and the visitor brought none.
+// SmokeStep is one line of a SmokeTest. It is skipped if its tool needs a credential and the caller brought none.
 type SmokeStep struct {
 	Name    string `json:"name"`
 	OK      bool   `json:"ok"`
@@ -28,14 +28,12 @@ type SmokeStep struct {
 
 // SmokeTest reads the catalogue and each of the desk's schemas, and reveals no data.
 // With write, which needs an admin, it also creates and closes a ticket.
-func (s *Service) SmokeTest(ctx context.Context, write bool) (SmokeTest, *Failure) {
-	op := operation{name: "/test", writes: write, audited: write, rule: func(current *settings.Settings) auth.Rule {
-		if write {
-			return needsAdmin("/test?write=1")
-		}
-		return asPage(current)
-	}}
-	test, err := attend(ctx, s, op, func(ctx context.Context) (SmokeTest, error) { return s.smokeTest(ctx, write), nil })
+func (c *Checks) SmokeTest(ctx context.Context, write bool) (SmokeTest, *Failure) {
+	op := operation{name: "/test", writes: write, audited: write, rule: pageRule}
+	if write {
+		op.rule = func(*settings.Settings) auth.Rule { return adminRule("/test?write=1") }
+	}
+	test, err := handle(ctx, c.middleware, op, func(ctx context.Context) (SmokeTest, error) { return c.smokeTest(ctx, write), nil })
 	if err == nil {
 		return test, nil
 	}
@@ -53,37 +51,12 @@ type smokeResult struct {
 	Ticket  desk.Ticket `json:"ticket"`
 }
 
-func (s *Service) smokeTest(ctx context.Context, write bool) SmokeTest {
-	steps := []SmokeStep{s.pingStep(ctx)}
-	call := func(name, tool string, arguments any, describe func(smokeResult) string) {
-		step := s.toolStep(ctx, s.toolNamed(tool), arguments, describe)
-		step.Name = name
-		steps = append(steps, step)
-	}
-
-	call("get_schema tickets", "get_schema", getSchemaArgs{Name: "tickets"}, func(result smokeResult) string {
-		return "Filters: " + strings.Join(result.Filters, ", ") + "."
-	})
-	for _, schema := range []string{"tickets", "customers", "assets"} {
-		call("run_query "+schema, "run_query", runQueryArgs{Schema: schema}, func(result smokeResult) string {
-			return fmt.Sprintf("The first page has %d rows.", result.Count)
-		})
-	}
-	var ticketID string
+func (c *Checks) smokeTest(ctx context.Context, write bool) SmokeTest {
+	steps := []SmokeStep{c.pingStep(ctx)}
+	steps = append(steps, c.readSteps(ctx)...)
 	if write {
-		ticket := createTicketArgs{Subject: "Smoke test", Body: "Made and closed by /test?write=1."}
-		call("create_ticket", "create_ticket", ticket, func(result smokeResult) string {
-			ticketID = result.Ticket.ID
-			return "Created " + ticketID + "."
-		})
+		steps = append(steps, c.writeSteps(ctx)...)
 	}
-	if ticketID != "" {
-		closing := closeTicketArgs{TicketID: ticketID, Resolution: "The smoke test is done."}
-		call("close_ticket", "close_ticket", closing, func(result smokeResult) string {
-			return ticketID + " is " + string(result.Ticket.Status) + "."
-		})
-	}
-
 	test := SmokeTest{OK: true, Steps: steps}
 	for _, step := range steps {
 		test.OK = test.OK && step.OK
@@ -94,30 +67,65 @@ func (s *Service) smokeTest(ctx context.Context, write bool) SmokeTest {
 	return test
 }
 
-func (s *Service) pingStep(ctx context.Context) SmokeStep {
-	if err := s.store.Ping(ctx); err != nil {
-		return SmokeStep{Name: "store", Detail: s.readable(ctx, "store", err).Error()}
+func (c *Checks) readSteps(ctx context.Context) []SmokeStep {
+	step := c.toolStep(ctx, "get_schema", getSchemaArgs{Name: "tickets"}, func(result smokeResult) string {
+		return "Filters: " + strings.Join(result.Filters, ", ") + "."
+	})
+	step.Name += " tickets"
+	steps := []SmokeStep{step}
+	for _, schema := range []string{"tickets", "customers", "assets"} {
+		step := c.toolStep(ctx, "run_query", runQueryArgs{Schema: schema}, func(result smokeResult) string {
+			return fmt.Sprintf("The first page has %d rows.", result.Count)
+		})
+		step.Name += " " + schema
+		steps = append(steps, step)
 	}
-	return SmokeStep{Name: "store", OK: true, Detail: "Store " + s.store.ID() + " answers."}
+	return steps
 }
 
-func (s *Service) toolStep(ctx context.Context, t *tool, arguments any, describe func(smokeResult) string) SmokeStep {
-	visitor := accessOf(ctx)
-	rule := t.rule(&visitor.state.Settings)
-	if rule.Credential && !rule.Off && !visitor.caller.Authenticated() {
+func (c *Checks) writeSteps(ctx context.Context) []SmokeStep {
+	var ticketID string
+	ticket := createTicketArgs{Subject: "Smoke test", Body: "Made and closed by /test?write=1."}
+	created := c.toolStep(ctx, "create_ticket", ticket, func(result smokeResult) string {
+		ticketID = result.Ticket.ID
+		return "Created " + ticketID + "."
+	})
+	if ticketID == "" {
+		return []SmokeStep{created}
+	}
+	closing := closeTicketArgs{TicketID: ticketID, Resolution: "The smoke test is done."}
+	closed := c.toolStep(ctx, "close_ticket", closing, func(result smokeResult) string {
+		return ticketID + " is " + string(result.Ticket.Status) + "."
+	})
+	return []SmokeStep{created, closed}
+}
+
+func (c *Checks) pingStep(ctx context.Context) SmokeStep {
+	if err := c.store.Ping(ctx); err != nil {
+		return SmokeStep{Name: "store", Detail: c.middleware.publicError(ctx, "store", err).Error()}
+	}
+	return SmokeStep{Name: "store", OK: true, Detail: "Store " + c.store.ID() + " answers."}
+}
+
+// toolStep calls one tool. describe gives the step's detail if the call succeeds.
+func (c *Checks) toolStep(ctx context.Context, name string, arguments any, describe func(smokeResult) string) SmokeStep {
+	t := c.registry.tool(name)
+	who := accessOf(ctx)
+	rule := t.rule(&who.state.Settings)
+	if rule.Credential && !rule.Off && !who.caller.Authenticated() {
 		detail := fmt.Sprintf("Not tried: %s needs a credential with the %s scope.", t.name, rule.Scope)
-		return SmokeStep{OK: true, Skipped: true, Detail: detail}
+		return SmokeStep{Name: name, OK: true, Skipped: true, Detail: detail}
 	}
 
 	op := t.operation(mustJSON(arguments))
-	op.free = true // the whole test counts as one call
-	answer, err := s.call(ctx, t, op)
+	op.unmetered = true // the whole test counts as one call
+	answer, err := c.middleware.callTool(ctx, t, op)
 	if err != nil {
-		return SmokeStep{Detail: failureOf(err).Error}
+		return SmokeStep{Name: name, Detail: failureOf(err).Error}
 	}
 	var result smokeResult
 	if err := json.Unmarshal(mustJSON(answer), &result); err != nil {
-		return SmokeStep{Detail: "The result cannot be read: " + err.Error()}
+		return SmokeStep{Name: name, Detail: "The result cannot be read: " + err.Error()}
 	}
-	return SmokeStep{OK: true, Detail: describe(result)}
+	return SmokeStep{Name: name, OK: true, Detail: describe(result)}
 }

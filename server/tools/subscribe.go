@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -23,53 +22,57 @@ const (
 	maxListens       = 32
 )
 
-// mountSubscriptions keeps what clients ask to hear: mcp-go only acknowledges it.
-func (s *Service) mountSubscriptions(hooks *server.Hooks) {
+// mount keeps track of what clients subscribe to, which mcp-go only acknowledges.
+func (n *Notifier) mount(hooks *server.Hooks) {
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, _ *mcp.InitializeRequest, _ *mcp.InitializeResult) {
 		if listener := listenerOf(ctx); listener != nil {
-			s.Begin(ctx, listener)
+			n.Begin(ctx, listener)
 		}
 	})
-	hooks.AddOnRequestInitialization(s.vet)
+	hooks.AddOnRequestInitialization(n.checkRequest)
 	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, request *mcp.SubscribeRequest, _ *mcp.EmptyResult) {
-		listenerOf(ctx).change(func(w *wishes) { w.subscribe(request.Params.URI) })
+		listenerOf(ctx).change(func(s *subscriptions) { s.subscribe(request.Params.URI) })
 	})
 	hooks.AddAfterUnsubscribe(func(ctx context.Context, _ any, request *mcp.UnsubscribeRequest, _ *mcp.EmptyResult) {
-		listenerOf(ctx).change(func(w *wishes) { delete(w.uris, canonical(request.Params.URI)) })
+		listenerOf(ctx).change(func(s *subscriptions) { delete(s.uris, canonicalURI(request.Params.URI)) })
 	})
 	hooks.AddAfterSetLevel(func(ctx context.Context, _ any, request *mcp.SetLevelRequest, _ *mcp.EmptyResult) {
-		listenerOf(ctx).change(func(w *wishes) { w.filter.Level = events.Level(request.Params.Level) })
+		listenerOf(ctx).change(func(s *subscriptions) { s.filter.Level = events.Level(request.Params.Level) })
 	})
-	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
-		wanted := request.Params.Notifications
-		listener := newListener(wishes{toolChanges: wanted.ToolsListChanged, subscription: id})
-		listener.hangUp, _ = ctx.Value(hangUpKey{}).(func())
-		for _, uri := range wanted.ResourceSubscriptions {
-			listener.wishes.subscribe(uri)
-		}
-		s.Begin(ctx, listener)
-		if session := listenerOf(ctx); session != nil {
-			session.listens.Add(1)
-			go session.outlive(ctx, id)
-		}
-		// The acknowledgement must go out first, and mcp-go queues it just after this hook, with none to follow.
-		time.AfterFunc(50*time.Millisecond, func() { s.NotifySession(ctx, listener) })
-	})
+	hooks.AddBeforeSubscriptionsListen(n.listen)
 }
 
-// outlive cancels a subscriptions/listen request when its session ends. Over legacy SSE nothing else would.
-func (l *Listener) outlive(ctx context.Context, requestID any) {
+// listen gives a subscriptions/listen request a Listener of its own, and serves it.
+func (n *Notifier) listen(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
+	wanted := request.Params.Notifications
+	listener := newListener(subscriptions{toolChanges: wanted.ToolsListChanged, requestID: id})
+	listener.hangUp, _ = ctx.Value(hangUpKey{}).(func())
+	for _, uri := range wanted.ResourceSubscriptions {
+		listener.subscriptions.subscribe(uri)
+	}
+	n.Begin(ctx, listener)
+	if session := listenerOf(ctx); session != nil {
+		session.listens.Add(1)
+		go session.cancelOnEnd(ctx, id)
+	}
+	// The acknowledgement must go out first. mcp-go queues it just after this hook, and has no later hook.
+	time.AfterFunc(50*time.Millisecond, func() { n.NotifySession(ctx, listener) })
+}
+
+// cancelOnEnd cancels a subscriptions/listen request when its session ends. Over legacy SSE nothing else would.
+func (l *Listener) cancelOnEnd(ctx context.Context, requestID any) {
 	defer l.listens.Add(-1)
 	select {
 	case <-ctx.Done():
 	case <-l.ended:
-		cancellation := fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}`, mustJSON(requestID))
+		const format = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}`
+		cancellation := fmt.Appendf(nil, format, mustJSON(requestID))
 		server.ServerFromContext(ctx).HandleMessage(ctx, cancellation)
 	}
 }
 
-// wish is the parts of the requests that vet looks at.
-type wish struct {
+// subscriptionRequest is the parts of a request that checkRequest looks at.
+type subscriptionRequest struct {
 	Method mcp.MCPMethod
 	Params struct {
 		URI           string
@@ -81,57 +84,75 @@ type wish struct {
 	}
 }
 
-// vet is the one hook that can refuse a request. It tells a client at once what it would not get;
-// the gate is asked again for each notification.
-func (s *Service) vet(ctx context.Context, _, message any) error {
-	raw, _ := message.(json.RawMessage)
-	var request wish
-	if !bytes.Contains(raw, []byte("subscri")) && !bytes.Contains(raw, []byte("setLevel")) || json.Unmarshal(raw, &request) != nil {
-		return nil //nolint:nilerr // mcp-go answers a malformed request
+// checkRequest runs in the one hook that can refuse a request. It tells a client at once what it would not get.
+// The gate is asked again for each batch of notifications.
+func (n *Notifier) checkRequest(ctx context.Context, _, message any) error {
+	request, ok := parseSubscriptionRequest(message)
+	if !ok {
+		return nil
 	}
-	params, listener := request.Params, listenerOf(ctx)
+	listener := listenerOf(ctx)
 	switch request.Method {
 	case mcp.MethodResourcesSubscribe:
-		held := 0
-		listener.change(func(w *wishes) { held = len(w.uris) })
-		return s.vetSubscriptions(ctx, request.Method, held, params.URI)
+		return n.checkSubscriptions(ctx, request.Method, listener.subscribedURIs(), request.Params.URI)
 	case mcp.MethodSubscriptionsListen:
 		if listener != nil && listener.listens.Load() >= maxListens {
 			return desk.Refuse("Cancel one first.", "The limit is %d subscriptions/listen requests on a connection.", maxListens)
 		}
-		return s.vetSubscriptions(ctx, request.Method, 0, params.Notifications.ResourceSubscriptions...)
+		return n.checkSubscriptions(ctx, request.Method, 0, request.Params.Notifications.ResourceSubscriptions...)
 	case mcp.MethodSetLogLevel:
-		if params.Kinds == nil && params.Topic == nil {
-			return nil
-		}
-		filter, err := events.ParseFilter(params.Level, strings.Join(params.Kinds, ","), *cmp.Or(params.Topic, new("")))
-		if err == nil {
-			listener.change(func(w *wishes) { w.filter = filter })
-		}
-		return err
+		return setExtendedFilter(listener, request)
 	}
 	return nil
 }
 
-func (s *Service) vetSubscriptions(ctx context.Context, method mcp.MCPMethod, held int, uris ...string) error {
-	op := operation{name: string(method), rule: hearing, free: true}
-	if len(uris) == 0 {
-		op.rule = anyone // that the list of tools changed is no secret
+// parseSubscriptionRequest sees every request, so it first looks for the methods' names, which is quicker than parsing.
+// mcp-go answers a malformed request itself.
+func parseSubscriptionRequest(message any) (request subscriptionRequest, ok bool) {
+	raw, _ := message.(json.RawMessage)
+	if !bytes.Contains(raw, []byte("subscri")) && !bytes.Contains(raw, []byte("setLevel")) {
+		return request, false
 	}
-	_, err := attend(ctx, s, op, func(context.Context) (_ any, err error) {
+	err := json.Unmarshal(raw, &request)
+	return request, err == nil
+}
+
+// setExtendedFilter applies the kinds and the topic of a logging/setLevel request, which mcp-go would drop.
+func setExtendedFilter(listener *Listener, request subscriptionRequest) error {
+	params := request.Params
+	if params.Kinds == nil && params.Topic == nil {
+		return nil
+	}
+	filter, err := events.ParseFilter(params.Level, strings.Join(params.Kinds, ","), valueOr(params.Topic, ""))
+	if err != nil {
+		return err
+	}
+	listener.change(func(s *subscriptions) { s.filter = filter })
+	return nil
+}
+
+// checkSubscriptions decides whether a listener that holds some subscriptions may add uris.
+func (n *Notifier) checkSubscriptions(ctx context.Context, method mcp.MCPMethod, held int, uris ...string) error {
+	op := operation{name: string(method), rule: eventsRule, unmetered: true}
+	if len(uris) == 0 {
+		op.rule = openRule // that the list of tools changed is no secret
+	}
+	_, err := handle(ctx, n.middleware, op, func(context.Context) (any, error) {
 		if held+len(uris) > maxSubscriptions {
 			return nil, desk.Refuse("Subscribe to tickets://open instead, or to fewer.", "The limit is %d subscriptions.", maxSubscriptions)
 		}
 		for _, uri := range uris {
-			err = cmp.Or(err, desk.OptionalText("uri", uri, maxURI))
+			if err := desk.OptionalText("uri", uri, maxURI); err != nil {
+				return nil, err
+			}
 		}
-		return nil, err
+		return nil, nil
 	})
 	return err
 }
 
-// canonical gives the spellings of one resource's URI the same form.
-func canonical(uri string) string {
+// canonicalURI gives the spellings of one resource's URI the same form.
+func canonicalURI(uri string) string {
 	if id, isTicket := strings.CutPrefix(uri, ticketScheme); isTicket {
 		if number, ok := desk.TicketNumber(id); ok {
 			return ticketScheme + desk.TicketID(number)

@@ -2,10 +2,18 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"reflect"
+	"slices"
+	"strings"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
 )
+
+// ticketHandlers writes and reads tickets, and reads the customers and assets that they concern.
+type ticketHandlers struct{ desk *desk.Desk }
 
 type createTicketArgs struct {
 	Subject   string `json:"subject" jsonschema:"the problem in one line, at most 1000 characters"`
@@ -24,10 +32,11 @@ type createTicketResult struct {
 	Warning string `json:"warning,omitempty" jsonschema:"set when the call succeeded but is probably not what was meant"`
 }
 
-func (s *Service) createTicket(ctx context.Context, args createTicketArgs) (createTicketResult, error) {
-	ticket, err := s.desk.Create(ctx, args.Subject, args.Body, args.Requester)
+func (h ticketHandlers) createTicket(ctx context.Context, args createTicketArgs) (createTicketResult, error) {
+	ticket, err := h.desk.Create(ctx, args.Subject, args.Body, args.Requester)
+	next := "Tell the user that the ticket is " + ticket.ID + ". Use add_comment or close_ticket to follow up."
 	result := createTicketResult{
-		ticketResult: ticketResult{succeeded("Tell the user that the ticket is " + ticket.ID + ". Use add_comment or close_ticket to follow up."), ticket},
+		ticketResult: ticketResult{succeeded(next), ticket},
 		Status:       http.StatusCreated,
 	}
 	if ticket.Attribution == desk.ByServiceAccount {
@@ -43,8 +52,8 @@ type addCommentArgs struct {
 	Author   string `json:"author,omitempty" jsonschema:"who is writing; the bot if left out"`
 }
 
-func (s *Service) addComment(ctx context.Context, args addCommentArgs) (ticketResult, error) {
-	ticket, err := s.desk.Comment(ctx, args.TicketID, args.Body, args.Author)
+func (h ticketHandlers) addComment(ctx context.Context, args addCommentArgs) (ticketResult, error) {
+	ticket, err := h.desk.Comment(ctx, args.TicketID, args.Body, args.Author)
 	next := "The comment is saved. Use close_ticket once the problem is mended."
 	if ticket.Status == desk.Solved {
 		next = "The comment is saved, and the ticket stays solved."
@@ -63,11 +72,50 @@ type closeTicketResult struct {
 	AlreadyClosed bool `json:"alreadyClosed" jsonschema:"true if it was solved before this call, which then changed nothing"`
 }
 
-func (s *Service) closeTicket(ctx context.Context, args closeTicketArgs) (closeTicketResult, error) {
-	ticket, already, err := s.desk.Close(ctx, args.TicketID, args.Resolution, args.ClosedBy)
+func (h ticketHandlers) closeTicket(ctx context.Context, args closeTicketArgs) (closeTicketResult, error) {
+	ticket, already, err := h.desk.Close(ctx, args.TicketID, args.Resolution, args.ClosedBy)
 	next := "The ticket is solved. Report its status and resolved_at."
 	if already {
 		next = "It was already solved, and nothing changed. Do not retry; use add_comment to add a note."
 	}
 	return closeTicketResult{ticketResult{succeeded(next), ticket}, already}, err
+}
+
+func (h ticketHandlers) fetchTickets(ctx context.Context, filter desk.TicketFilter, page page) (rows, error) {
+	byID := strings.TrimSpace(filter.ID) != ""
+	for _, field := range page.fields {
+		if !byID && !slices.Contains(fieldNames(reflect.TypeFor[desk.Summary]()), field) {
+			return rows{}, desk.Refuse(`Add filter {"id": …}, or leave that field out.`, "The field %s comes only with the id filter.", field)
+		}
+	}
+	found, err := h.desk.Find(ctx, filter, page.after, page.limit+1)
+	if err != nil {
+		return rows{}, err
+	}
+	if byID && len(found) == 1 {
+		ticket, err := h.desk.Ticket(ctx, filter.ID)
+		return rows{items: []anyRow{ticket}}, err
+	}
+	return pageOf(found, page.limit, desk.Summary.Number), nil
+}
+
+func (h ticketHandlers) listCustomers(ctx context.Context, filter desk.CustomerFilter) ([]desk.Customer, error) {
+	return h.desk.Customers(ctx, filter, accessOf(ctx).caller.Holds(auth.PII))
+}
+
+func (h ticketHandlers) listAssets(ctx context.Context, filter desk.AssetFilter) ([]desk.Asset, error) {
+	return h.desk.Assets(ctx, filter)
+}
+
+func (h ticketHandlers) readTicket(ctx context.Context, id string) (any, error) {
+	ticket, err := h.desk.Ticket(ctx, id)
+	if errors.Is(err, desk.ErrNoTicket) {
+		err = notFound{desk.Refuse("Read tickets://open to find an id.", "There is no ticket %s.", desk.Quote(id))}
+	}
+	return ticket, err
+}
+
+// completeID returns one id more than a completion may hold, which shows that there are more.
+func (h ticketHandlers) completeID(ctx context.Context, typed string) ([]string, error) {
+	return h.desk.CompleteID(ctx, typed, maxCompletions+1)
 }

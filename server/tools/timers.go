@@ -1,12 +1,19 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 
+	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
+	"mcpdesk/server/store"
 )
+
+// timerHandlers runs timers and watches, and announces log lines.
+type timerHandlers struct {
+	store *store.Store
+	gate  *auth.Gate
+}
 
 type startTimerArgs struct {
 	Label   string   `json:"label,omitempty" jsonschema:"what is being timed"`
@@ -18,20 +25,26 @@ type timerResult struct {
 	Timer events.Reading `json:"timer"`
 }
 
-func (s *Service) startTimer(ctx context.Context, args startTimerArgs) (timerResult, error) {
+func timerResultOf(timer events.Timer, next string) timerResult {
+	return timerResult{outcome: succeeded(next), Timer: timer.Read(desk.Now())}
+}
+
+func (h timerHandlers) startTimer(ctx context.Context, args startTimerArgs) (timerResult, error) {
 	timer, err := events.NewTimer(accessOf(ctx).caller.ID, args.Label, args.Seconds)
-	if err == nil {
-		timer, err = s.store.AddTimer(ctx, timer)
+	if err != nil {
+		return timerResult{}, err
 	}
-	return timerResult{succeeded("Read it with run_query schema=timers, have it announce itself with push_timer, or end it with stop_timer."), timer.Read(desk.Now())}, err
+	timer, err = h.store.AddTimer(ctx, timer)
+	const next = "Read it with run_query schema=timers, have it announce itself with push_timer, or end it with stop_timer."
+	return timerResultOf(timer, next), err
 }
 
 type stopTimerArgs struct {
 	TimerID string `json:"timer_id" jsonschema:"a timer or a watch, such as TMR-1"`
 }
 
-func (s *Service) stopTimer(ctx context.Context, args stopTimerArgs) (timerResult, error) {
-	return s.changeTimer(ctx, args.TimerID, "It is no longer running. Report its state and elapsed_ms.",
+func (h timerHandlers) stopTimer(ctx context.Context, args stopTimerArgs) (timerResult, error) {
+	return h.changeTimer(ctx, args.TimerID, "It is no longer running. Report its state and elapsed_ms.",
 		func(timer *events.Timer) ([]events.Event, error) { return timer.Stop(desk.Now()), nil })
 }
 
@@ -42,25 +55,25 @@ type pushTimerArgs struct {
 
 const howToHear = "as log notifications, and in run_query with schema events."
 
-func (s *Service) pushTimer(ctx context.Context, args pushTimerArgs) (timerResult, error) {
-	return s.changeTimer(ctx, args.TimerID, "Until it ends or is stopped, its readings arrive "+howToHear,
+func (h timerHandlers) pushTimer(ctx context.Context, args pushTimerArgs) (timerResult, error) {
+	return h.changeTimer(ctx, args.TimerID, "Until it ends or is stopped, its readings arrive "+howToHear,
 		func(timer *events.Timer) ([]events.Event, error) {
-			return nil, timer.Push(*cmp.Or(args.Interval, new(1.0)), desk.Now())
+			return nil, timer.Push(valueOr(args.Interval, 1), desk.Now())
 		})
 }
 
-func (s *Service) changeTimer(ctx context.Context, id, next string, change func(*events.Timer) ([]events.Event, error)) (timerResult, error) {
-	if err := desk.RequiredText("timer_id", id, maxLookUp); err != nil {
+func (h timerHandlers) changeTimer(ctx context.Context, id, next string, change store.TimerChange) (timerResult, error) {
+	if err := desk.RequiredText("timer_id", id, maxIDLength); err != nil {
 		return timerResult{}, err
 	}
 	caller := accessOf(ctx).caller
-	timer, err := s.store.ChangeTimer(ctx, id, func(timer *events.Timer) ([]events.Event, error) {
+	timer, err := h.store.ChangeTimer(ctx, id, func(timer *events.Timer) ([]events.Event, error) {
 		if !caller.MayActFor(timer.Owner) {
-			return nil, s.gate.Check(caller, needsAdmin("Changing another caller's timer"))
+			return nil, h.gate.Check(caller, adminRule("Changing another caller's timer"))
 		}
 		return change(timer)
 	})
-	return timerResult{succeeded(next), timer.Read(desk.Now())}, err
+	return timerResultOf(timer, next), err
 }
 
 type watchArgs struct {
@@ -74,21 +87,25 @@ type watchResult struct {
 	Now       events.Load `json:"now"`
 }
 
-func (s *Service) watchSystem(ctx context.Context, args watchArgs) (watchResult, error) {
-	a := accessOf(ctx)
-	watch, err := events.NewWatch(a.caller.ID, *cmp.Or(args.Interval, new(5.0)), *cmp.Or(args.Seconds, new(60.0)))
-	if err == nil {
-		watch, err = s.store.AddTimer(ctx, watch)
+func (h timerHandlers) watchSystem(ctx context.Context, args watchArgs) (watchResult, error) {
+	who := accessOf(ctx)
+	watch, err := events.NewWatch(who.caller.ID, valueOr(args.Interval, 5), valueOr(args.Seconds, 60))
+	if err != nil {
+		return watchResult{}, err
 	}
-	announced := a.state.Announces(events.System)
-	next := unlessOff(announced, events.System, "Until the watch ends or stop_timer ends it, readings arrive "+howToHear)
-	return watchResult{timerResult{succeeded(next), watch.Read(desk.Now())}, announced, events.MeasureLoad()}, err
+	watch, err = h.store.AddTimer(ctx, watch)
+	if err != nil {
+		return watchResult{}, err
+	}
+	announced := who.state.Announces(events.System)
+	next := "Until the watch ends or stop_timer ends it, readings arrive " + howToHear
+	if !announced {
+		next = kindIsOff(events.System)
+	}
+	return watchResult{timerResult: timerResultOf(watch, next), Announced: announced, Now: events.MeasureLoad()}, nil
 }
 
-func unlessOff(announced bool, kind events.Kind, next string) string {
-	if announced {
-		return next
-	}
+func kindIsOff(kind events.Kind) string {
 	return "Nobody hears it, because events of the kind " + string(kind) + " are off. An admin can switch them on with update_settings."
 }
 
@@ -104,12 +121,20 @@ type pushLogResult struct {
 	Announced bool         `json:"announced" jsonschema:"false while log events are off"`
 }
 
-func (s *Service) pushLog(ctx context.Context, args pushLogArgs) (pushLogResult, error) {
+func (h timerHandlers) pushLog(ctx context.Context, args pushLogArgs) (pushLogResult, error) {
 	event, err := events.OfLine(args.Message, args.Level, args.Topic)
-	if err == nil {
-		event, err = s.store.AddEvent(ctx, event)
+	if err != nil {
+		return pushLogResult{}, err
 	}
-	return pushLogResult{succeeded(unlessOff(event.Announced, events.Logs, "Every listener whose filter passes it hears the line.")), event, event.Announced}, err
+	event, err = h.store.AddEvent(ctx, event)
+	if err != nil {
+		return pushLogResult{}, err
+	}
+	next := "Every listener whose filter passes it hears the line."
+	if !event.Announced {
+		next = kindIsOff(events.Logs)
+	}
+	return pushLogResult{outcome: succeeded(next), Event: event, Announced: event.Announced}, nil
 }
 
 type timerFilter struct {
@@ -117,12 +142,17 @@ type timerFilter struct {
 	State string `json:"state,omitempty" jsonschema:"running, stopped, finished or expired"`
 }
 
-func (s *Service) listTimers(ctx context.Context, filter timerFilter) (found []events.Reading, _ error) {
-	timers, err := s.store.Timers(ctx)
+func (h timerHandlers) listTimers(ctx context.Context, filter timerFilter) ([]events.Reading, error) {
+	timers, err := h.store.Timers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var found []events.Reading
 	for _, timer := range timers {
-		if reading := timer.Read(desk.Now()); desk.Matches(filter.ID, reading.ID) && desk.Matches(filter.State, reading.State) {
+		reading := timer.Read(desk.Now())
+		if desk.Matches(filter.ID, reading.ID) && desk.Matches(filter.State, reading.State) {
 			found = append(found, reading)
 		}
 	}
-	return found, cmp.Or(err, checkChoice("state", filter.State, events.Running, "stopped", "finished", "expired"))
+	return found, checkChoice("state", filter.State, events.Running, "stopped", "finished", "expired")
 }

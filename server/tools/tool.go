@@ -15,35 +15,37 @@ import (
 type effect int
 
 const (
-	reads   effect = iota
-	adds           // each call adds something
-	settles        // a repeated call changes nothing more
-	removes        // like settles, and what was there before is gone
+	readOnly    effect = iota
+	additive           // each call adds something
+	idempotent         // a repeated call changes nothing more
+	destructive        // it is idempotent, and what was there before is gone
 )
 
-// about is the written part of a tool's row.
-type about struct {
-	name, title   string
-	purpose, when string
-	scope         auth.Scope // none if it is open to all
-	locked        bool       // it needs a credential in every mode
-	effect        effect
-	audited       bool // its changes go in the audit trail
-	showsWhenBare bool // with no arguments it only reads
-	reachesOut    bool // it talks to another system
+// toolSpec is the hand-written part of a tool's row.
+type toolSpec struct {
+	name, title      string
+	purpose, when    string
+	scope            auth.Scope // none if it is open to all
+	locked           bool       // it needs a credential in every mode
+	effect           effect
+	audited          bool // its changes go in the audit trail
+	readsWithoutArgs bool // with no arguments it only reads
+	openWorld        bool // it talks to another system
 }
 
-// tool is a row of the table: its words, the types that give its schemas, and its handler.
+// tool is a row of the table: its spec, the types that give its schemas, and its handler.
 type tool struct {
-	about
+	toolSpec
 	input, output reflect.Type
 	run           func(ctx context.Context, arguments json.RawMessage) (any, error)
 }
 
-// define makes a row from a typed handler, so that each argument is spelt once.
-func define[In, Out any](handler func(context.Context, In) (Out, error), words about) *tool {
+// defineTool makes a row from a typed handler, so that each argument is spelt once.
+func defineTool[In, Out any](handler func(context.Context, In) (Out, error), spec toolSpec) *tool {
 	return &tool{
-		about: words, input: reflect.TypeFor[In](), output: reflect.TypeFor[Out](),
+		toolSpec: spec,
+		input:    reflect.TypeFor[In](),
+		output:   reflect.TypeFor[Out](),
 		run: func(ctx context.Context, arguments json.RawMessage) (any, error) {
 			var in In
 			if err := decodeStrictly("argument", arguments, &in); err != nil {
@@ -54,30 +56,47 @@ func define[In, Out any](handler func(context.Context, In) (Out, error), words a
 	}
 }
 
+func (t *tool) description() string { return t.purpose + " " + t.when }
+
 func (t *tool) listing() mcp.Tool {
 	return mcp.Tool{
-		Name: t.name, Title: t.title, Description: t.purpose + " " + t.when,
+		Name:            t.name,
+		Title:           t.title,
+		Description:     t.description(),
 		RawInputSchema:  schemasByTool()[t.name].Input,
 		RawOutputSchema: schemasByTool()[t.name].Output,
 		Annotations: mcp.ToolAnnotation{
 			Title:           t.title,
-			ReadOnlyHint:    new(t.effect == reads),
-			IdempotentHint:  new(t.effect != adds),
-			DestructiveHint: new(t.effect == removes),
-			OpenWorldHint:   new(t.reachesOut),
+			ReadOnlyHint:    new(t.effect == readOnly),
+			IdempotentHint:  new(t.effect != additive),
+			DestructiveHint: new(t.effect == destructive),
+			OpenWorldHint:   new(t.openWorld),
 		},
 	}
 }
 
-func (t *tool) guarded() settings.Tool {
+func (t *tool) forRules() settings.Tool {
 	return settings.Tool{Name: t.name, Scope: t.scope, Locked: t.locked}
 }
 
-func (t *tool) rule(current *settings.Settings) auth.Rule { return current.Rule(t.guarded()) }
+func (t *tool) rule(current *settings.Settings) auth.Rule { return current.Rule(t.forRules()) }
 
-// ruleForSignIn keeps a page whose sign-in has ended from going on as an anonymous caller, in any mode.
+// ruleForSignIn is the rule for a call from one of our pages. It needs a credential in every mode,
+// so that a page whose sign-in has ended does not carry on as an anonymous caller.
 func (t *tool) ruleForSignIn(current *settings.Settings) auth.Rule {
 	rule := t.rule(current)
 	rule.Credential = true
 	return rule
+}
+
+func (t *tool) operation(arguments json.RawMessage) operation {
+	op := operation{name: t.name, arguments: arguments, writes: t.effect != readOnly, audited: t.audited}
+	if t.readsWithoutArgs && decodeStrictly("argument", arguments, &struct{}{}) == nil {
+		op.writes = false
+		op.audited = false
+	}
+	if t.scope != "" {
+		op.rule = t.rule
+	}
+	return op
 }

@@ -12,18 +12,19 @@ import (
 )
 
 const (
-	pageRows      = 50
-	maxChoreBytes = 4 << 20
+	pageRows       = 50
+	maxActionBytes = 4 << 20
 )
 
-func (s site) chore(w http.ResponseWriter, r *http.Request) {
-	arguments, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxChoreBytes))
+func (s Site) adminAction(w http.ResponseWriter, r *http.Request) {
+	arguments, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxActionBytes))
 	if err != nil {
 		failure := failed(http.StatusRequestEntityTooLarge, "The body broke off, or exceeds the limit of 4 MiB.", "Send a smaller one.")
 		respondJSON(w, failure, failure.Status)
 		return
 	}
-	result, failure := s.service.Chore(r.Context(), r.PathValue("chore"), bytes.TrimSpace(bytes.TrimPrefix(arguments, []byte("\ufeff"))))
+	arguments = bytes.TrimPrefix(arguments, []byte("\ufeff")) // PowerShell sends a byte order mark
+	result, failure := s.AdminAPI.Run(r.Context(), r.PathValue("action"), bytes.TrimSpace(arguments))
 	if failure != nil {
 		respondJSON(w, failure, StatusOf(w, &failure.Failure))
 		return

@@ -13,9 +13,9 @@ type healthPage struct {
 	Folder string `json:"cwd,omitempty"`
 }
 
-func (s site) health(w http.ResponseWriter, r *http.Request) {
-	page := healthPage{Health: s.service.Health(r.Context())}
-	if tools.VisitOf(r.Context()).Owner {
+func (s Site) health(w http.ResponseWriter, r *http.Request) {
+	page := healthPage{Health: s.Checks.Health(r.Context())}
+	if tools.RequestInfoOf(r.Context()).Owner {
 		page.Folder, _ = os.Getwd() // a deleted folder is shown as none
 	}
 	respond(w, r, "health.html", view{Title: "Health", Viewer: s.anyViewer(r), Body: page}, statusOf(page.OK, http.StatusServiceUnavailable))
@@ -34,13 +34,13 @@ func isPlanted(r *http.Request) bool {
 	return site != "" && site != "none" && site != "same-origin"
 }
 
-func (s site) smokeTest(w http.ResponseWriter, r *http.Request) {
+func (s Site) smokeTest(w http.ResponseWriter, r *http.Request) {
 	write := slices.Contains([]string{"1", "true"}, r.URL.Query().Get("write")) && r.Method == http.MethodGet
 	if write && isPlanted(r) {
 		refuse(w, r, tools.Viewer{}, failed(http.StatusForbidden, "Another site may not start a test that writes.", "Type the address yourself."))
 		return
 	}
-	test, failure := s.service.SmokeTest(r.Context(), write)
+	test, failure := s.Checks.SmokeTest(r.Context(), write)
 	if failure != nil {
 		refuse(w, r, s.anyViewer(r), failure)
 		return

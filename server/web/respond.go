@@ -95,7 +95,7 @@ func respond(w http.ResponseWriter, r *http.Request, name string, shown view, st
 	writeHeader(w, "text/html; charset=utf-8", status)
 	shown.Path, shown.Address = r.URL.Path, r.URL.RequestURI()
 	if shown.Viewer.SignedIn {
-		shown.Token = formToken(tools.VisitOf(r.Context()).SignIn)
+		shown.Token = formToken(tools.RequestInfoOf(r.Context()).SignIn)
 	}
 	_ = templates().ExecuteTemplate(w, name, shown)
 }

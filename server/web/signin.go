@@ -70,25 +70,25 @@ type signInPage struct {
 }
 
 func signInPageOf(r *http.Request) signInPage {
-	page := signInPage{Next: r.FormValue("next"), Username: r.PostFormValue("username"), Local: tools.VisitOf(r.Context()).Local}
+	page := signInPage{Next: r.FormValue("next"), Username: r.PostFormValue("username"), Local: tools.RequestInfoOf(r.Context()).Local}
 	if !ownPath.MatchString(page.Next) {
 		page.Next = "/admin"
 	}
 	return page
 }
 
-func (s site) signInForm(w http.ResponseWriter, r *http.Request) {
+func (s Site) signInForm(w http.ResponseWriter, r *http.Request) {
 	respond(w, r, "signin.html", view{Title: "Sign in", Viewer: s.anyViewer(r), Body: signInPageOf(r)}, http.StatusOK)
 }
 
-func (s site) signIn(w http.ResponseWriter, r *http.Request) {
+func (s Site) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	page, visit := signInPageOf(r), tools.VisitOf(r.Context())
-	visit.Key, visit.SignIn, visit.Unreadable = "", "", false
-	if visit.Username, visit.Password = strings.TrimSpace(page.Username), r.PostFormValue("password"); visit.Username == "" {
-		visit.Key, visit.Password = strings.TrimSpace(visit.Password), ""
+	page, info := signInPageOf(r), tools.RequestInfoOf(r.Context())
+	info.Key, info.SignIn, info.Unreadable = "", "", false
+	if info.Username, info.Password = strings.TrimSpace(page.Username), r.PostFormValue("password"); info.Username == "" {
+		info.Key, info.Password = strings.TrimSpace(info.Password), ""
 	}
-	token, failure := s.service.SignIn(tools.WithVisit(r.Context(), func() auth.Visit { return visit }))
+	token, failure := s.Pages.SignIn(tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return info }))
 	if page.Failure = failure; failure != nil {
 		respond(w, r, "signin.html", view{Title: "Sign in", Body: page}, StatusOf(w, failure))
 		return
@@ -97,8 +97,8 @@ func (s site) signIn(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, page.Next, http.StatusSeeOther)
 }
 
-func (s site) signOut(w http.ResponseWriter, r *http.Request) {
-	if failure := s.service.SignOut(r.Context()); failure != nil {
+func (s Site) signOut(w http.ResponseWriter, r *http.Request) {
+	if failure := s.Pages.SignOut(r.Context()); failure != nil {
 		refuse(w, r, tools.Viewer{}, failure)
 		return
 	}
@@ -107,9 +107,9 @@ func (s site) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 // anyViewer names the viewer of a page that answers everybody. Only a sign-in is looked at.
-func (s site) anyViewer(r *http.Request) (viewer tools.Viewer) {
-	if token := tools.VisitOf(r.Context()).SignIn; token != "" {
-		viewer, _ = s.service.View(tools.WithVisit(r.Context(), func() auth.Visit { return auth.Visit{SignIn: token} }), false)
+func (s Site) anyViewer(r *http.Request) (viewer tools.Viewer) {
+	if token := tools.RequestInfoOf(r.Context()).SignIn; token != "" {
+		viewer, _ = s.Pages.View(tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return auth.RequestInfo{SignIn: token} }), false)
 	}
 	return viewer
 }

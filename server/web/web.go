@@ -14,11 +14,15 @@ import (
 //go:embed templates static
 var files embed.FS
 
-type site struct{ service *tools.Service }
+// Site is the pages, and the parts of the server that they use.
+type Site struct {
+	Pages    *tools.Pages
+	AdminAPI *tools.AdminAPI
+	Checks   *tools.Checks
+}
 
 // Mount adds the pages to mux.
-func Mount(mux *http.ServeMux, service *tools.Service) {
-	s := site{service}
+func (s Site) Mount(mux *http.ServeMux) {
 	mux.Handle("GET /{$}", http.RedirectHandler("/health", http.StatusFound))
 	mux.Handle("GET /admin/{$}", http.RedirectHandler("/admin", http.StatusFound))
 	mux.HandleFunc("GET /style.css", serveStatic)
@@ -33,7 +37,7 @@ func Mount(mux *http.ServeMux, service *tools.Service) {
 	mux.HandleFunc("GET /sign-in", s.signInForm)
 	mux.Handle("POST /sign-in", fromOwnPage(s.signIn))
 	mux.Handle("POST /sign-out", fromOwnPage(s.signOut))
-	mux.Handle("POST /admin/api/{chore...}", fromOwnPage(s.chore))
+	mux.Handle("POST /admin/api/{action...}", fromOwnPage(s.adminAction))
 	for _, p := range pages {
 		mux.HandleFunc("GET "+p.path, s.serve(p))
 	}
@@ -75,9 +79,9 @@ var pages = []page{
 	{"/clients/cli.html", "cli.html", "Clients", false, readAddress},
 }
 
-func (s site) serve(p page) http.HandlerFunc {
+func (s Site) serve(p page) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		viewer, failure := s.service.View(r.Context(), p.forAdmins)
+		viewer, failure := s.Pages.View(r.Context(), p.forAdmins)
 		var body any
 		if failure == nil {
 			body, failure = p.read(r, viewer)

@@ -32,8 +32,8 @@ type Announcer struct {
 	Settings *settings.Live
 	Feed     *events.Feed
 	Log      *slog.Logger
-	// Complain is told, once for each outage, why the broker cannot be reached.
-	Complain func(error)
+	// OnBrokerError is told, once for each outage, why the broker cannot be reached.
+	OnBrokerError func(error)
 }
 
 // HasWork reports whether an Announcer should be woken.

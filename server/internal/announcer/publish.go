@@ -27,7 +27,7 @@ func (a *Announcer) startPublishing(ctx context.Context, config settings.MQTT) (
 		for retry := firstRetry; ctx.Err() == nil; retry = min(2*retry, lastRetry) {
 			err := a.publish(ctx, config, func() { retry = firstRetry })
 			if retry == firstRetry && ctx.Err() == nil {
-				a.Complain(err)
+				a.OnBrokerError(err)
 			}
 			sleep(ctx, retry)
 		}
@@ -58,7 +58,7 @@ func (a *Announcer) publish(ctx context.Context, config settings.MQTT, onSent fu
 			return err
 		}
 		if onSent(); batch.Missed > 0 {
-			a.Complain(fmt.Errorf("the broker was away for so long that it missed up to %d events", batch.Missed))
+			a.OnBrokerError(fmt.Errorf("the broker was away for so long that it missed up to %d events", batch.Missed))
 		}
 		return a.Store.MarkPublished(ctx, last)
 	})
