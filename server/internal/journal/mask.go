@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 
 	"mcpdesk/assets"
+	"mcpdesk/runtime/redact"
 )
 
 const (
-	masked       = "***"
 	maxText      = 300 // characters of one value
 	maxArguments = 2_000
 	maxItems     = 50
@@ -24,37 +24,36 @@ var identifierFields = strings.Fields(`
 	region requester_email schema scopes site state status ticket_id timer_id tool toolScopeOverrides topic topicPrefix
 	url username`)
 
-var secretName = lazyRegexp(`(?i)pass|pwd|secret|token|key|authorization|credential|phone`)
-
-var secretText = lazyRegexp(strings.Join([]string{
-	assets.KeyPrefix + `\w+`,
-	`(?i:password|passwd|pass|pwd|secret|token|api[_-]?key)\\?"? ?[:=] ?[^\s,&]+`,
-	`[^\s/:@"]*:[^\s"]*@`, // the login in a URL
-	`\+\d[\d ()./-]{5,}\d`,
-	`\(?\b\d{2,5}\)?[ ./-]?\d{3,4}[ .-]?\d{4}\b|\b\d{3}-\d{4}\b|\b0\d(?:[ .-]?\d{2}){4}\b`,
+var phoneNumber = lazyRegexp(strings.Join([]string{
+	`\+\d[\d ()./-]{5,}\d`,                       // +1 202 555 0101
+	`\(?\b\d{2,5}\)?[ ./-]?\d{3,4}[ .-]?\d{4}\b`, // (202) 555-0101
+	`\b\d{3}-\d{4}\b`,                            // 555-0101
+	`\b0\d(?:[ .-]?\d{2}){4}\b`,                  // 01 23 45 67 89
 }, "|"))
-
-var (
-	authorization = lazyRegexp(`(?i:bearer|basic) [\w.~+/=-]{8,}`)
-	// plainWords tells "Basic authentication" from a credential, which has digits or mixed case, or is longer.
-	plainWords = lazyRegexp(`^\w+ [A-Za-z][a-z]{1,15}\.?$`)
-)
 
 // MaskText hides what looks like a secret or a phone number, and each of known, and cuts the text short.
 func MaskText(text string, known ...string) string {
-	text = cut(text, 10*maxText) // room for a secret that straddles the final cut
+	text = cut(text, 10*maxText) // this leaves room for a secret that straddles the final cut
+	text = secretsToFind(known, text).HideKnown(text)
+	text = redact.Prose(text)
+	text = phoneNumber().ReplaceAllString(text, redact.Mask)
+	return cut(text, maxText)
+}
+
+// secretsToFind leaves out a secret as short as the default password: hiding it would blot out ordinary words,
+// and so give it away. It also leaves out one that is too long to be in the text, since a caller may send a huge one.
+func secretsToFind(known []string, text string) redact.Secrets {
+	var secrets redact.Secrets
 	for _, secret := range known {
-		if len(secret) > len("demo") { // a shorter one would blot out ordinary words, and so give itself away
-			text = strings.ReplaceAll(text, secret, masked)
+		if len(secret) > len(assets.DefaultAdmin) && len(secret) <= len(text) {
+			secrets = append(secrets, secret)
 		}
 	}
-	text = authorization().ReplaceAllStringFunc(text, func(found string) string {
-		if plainWords().MatchString(found) {
-			return found
-		}
-		return masked
-	})
-	return cut(secretText().ReplaceAllString(text, masked), maxText)
+	return secrets
+}
+
+func isSensitiveField(name string) bool {
+	return redact.MentionsSecret(name) || strings.Contains(strings.ToLower(name), "phone")
 }
 
 // MaskJSON is MaskText for a call's arguments. It also hides a field whose name marks a secret, and all free text.
@@ -88,7 +87,7 @@ func (m *masker) mask(value any, isIdentifier bool) any {
 		return fmt.Sprintf("(length %d)", utf8.RuneCountInString(value))
 	case float64:
 		if value >= 1e9 { // as long as a phone number
-			return masked
+			return redact.Mask
 		}
 	case []any:
 		value = value[:min(len(value), maxItems)]
@@ -109,8 +108,8 @@ func (m *masker) maskFields(object map[string]any, isIdentifier bool) map[string
 			break
 		}
 		_, isSwitch := field.(bool)
-		if !isSwitch && secretName().MatchString(cut(name, maxText)) {
-			field = masked
+		if !isSwitch && isSensitiveField(cut(name, maxText)) {
+			field = redact.Mask
 		} else {
 			field = m.mask(field, isIdentifier || slices.Contains(identifierFields, name))
 		}

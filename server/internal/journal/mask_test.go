@@ -10,6 +10,8 @@ func TestMaskTextHidesSecretsAndSparesProse(t *testing.T) {
 		"Bearer abc123def456":                      "***",
 		"Bearer qwertyuiopasdfghjklzxcvbnm":        "***",
 		"log in with pwd=Hunter5xyz, or PASS: abc": "log in with ***, or ***",
+		"ring +1 202 555 0101 or 555-0101":         "ring *** or ***",
+		"ring (202) 555-0101 or 01 23 45 67 89":    "ring *** or ***",
 	} {
 		if got := MaskText(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
@@ -29,5 +31,11 @@ func TestMaskJSONKeepsOnlyIdentifiers(t *testing.T) {
 		if got := MaskJSON([]byte(arguments)); got != want {
 			t.Errorf("%s became %s, want %s", arguments, got, want)
 		}
+	}
+}
+
+func TestMaskTextHidesAKnownSecretUnlessItIsAsShortAsTheDefault(t *testing.T) {
+	if got, want := MaskText("the demo uses sesame", "demo", "sesame", ""), "the demo uses ***"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
