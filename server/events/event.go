@@ -90,7 +90,8 @@ func OfManyTickets(message string) Event { return New(Tickets, Notice, ManyTicke
 func OfLine(message string, level Level, topic string) (Event, error) {
 	topic = cmp.Or(strings.TrimSpace(topic), "general")
 	level, err := desk.OneOf("level", cmp.Or(strings.TrimSpace(string(level)), string(Info)), Levels)
-	if err := cmp.Or(desk.RequiredText("message", message, maxMessage), err, CheckTopic("topic", topic)); err != nil {
+	err = cmp.Or(desk.RequiredText("message", message, maxMessage), err, CheckTopic("topic", topic))
+	if err != nil {
 		return Event{}, err
 	}
 	return New(Logs, level, topic, message, nil), nil
@@ -115,7 +116,8 @@ type Filter struct {
 func ParseFilter(level, kinds, topic string) (filter Filter, err error) {
 	filter.Topic = desk.Fold(strings.TrimSpace(topic))
 	if strings.TrimSpace(level) != "" {
-		if filter.Level, err = desk.OneOf("level", level, Levels); err != nil {
+		filter.Level, err = desk.OneOf("level", level, Levels)
+		if err != nil {
 			return Filter{}, err
 		}
 	}
@@ -140,7 +142,8 @@ func ParseKinds[Name ~string](names []Name) ([]Kind, error) {
 
 // Passes reports whether the listener wants event. A topic also passes those below it: a passes a/b.
 func (f Filter) Passes(event Event) bool {
-	return slices.Index(Levels, event.Level) >= slices.Index(Levels, f.Level) &&
-		(len(f.Kinds) == 0 || slices.Contains(f.Kinds, event.Kind)) &&
-		(f.Topic == "" || strings.HasPrefix(desk.Fold(event.Topic)+"/", f.Topic+"/"))
+	levelPasses := slices.Index(Levels, event.Level) >= slices.Index(Levels, f.Level)
+	kindPasses := len(f.Kinds) == 0 || slices.Contains(f.Kinds, event.Kind)
+	topicPasses := f.Topic == "" || strings.HasPrefix(desk.Fold(event.Topic)+"/", f.Topic+"/")
+	return levelPasses && kindPasses && topicPasses
 }

@@ -46,12 +46,14 @@ func (f *Feed) Follow(ctx context.Context, after int64, deliver func(Batch) erro
 	quiet := time.NewTicker(2 * pollEvery)
 	defer quiet.Stop()
 	var changed <-chan struct{}
-	for behind := true; ; {
+	behind := true
+	for {
 		var batch Batch
 		if behind {
 			changed = f.signal() // before the read, so that no change falls between the two
 			var err error
-			if batch.Events, err = f.log.EventsAfter(ctx, after, batchSize); err != nil {
+			batch.Events, err = f.log.EventsAfter(ctx, after, batchSize)
+			if err != nil {
 				return err
 			}
 		}
@@ -92,7 +94,8 @@ func (f *Feed) signal() <-chan struct{} {
 func (f *Feed) join(ctx context.Context) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.followers++; !f.polling {
+	f.followers++
+	if !f.polling {
 		f.polling = true
 		go f.poll(context.WithoutCancel(ctx))
 	}
@@ -105,7 +108,8 @@ func (f *Feed) leave() {
 }
 
 func (f *Feed) poll(ctx context.Context) {
-	for seen := int64(-1); ; {
+	seen := int64(-1)
+	for {
 		time.Sleep(pollEvery)
 		f.mu.Lock()
 		followed := f.followers > 0
@@ -114,8 +118,9 @@ func (f *Feed) poll(ctx context.Context) {
 		if !followed {
 			return
 		}
-		// After an error the followers meet it themselves, and can report it.
-		if last, err := f.log.LastEventID(ctx); err != nil || last != seen {
+		// An error wakes the followers too, so that they meet it themselves and can report it.
+		last, err := f.log.LastEventID(ctx)
+		if err != nil || last != seen {
 			seen = last
 			f.Wake()
 		}

@@ -19,7 +19,7 @@ const (
 	minInterval        = 250 * time.Millisecond
 )
 
-// The sorts of Timer.
+// The kinds of Timer.
 const (
 	countdown = "countdown"
 	stopwatch = "stopwatch"
@@ -31,7 +31,7 @@ type Timer struct {
 	Number    int64
 	Owner     string // the id of the caller who started it
 	Label     string
-	Sort      string
+	Kind      string
 	StartedAt time.Time
 	EndsAt    time.Time
 	StoppedAt *time.Time
@@ -42,13 +42,15 @@ type Timer struct {
 // NewTimer starts a countdown, or a stopwatch if seconds is nil.
 func NewTimer(owner, label string, seconds *float64) (Timer, error) {
 	now := desk.Now()
-	timer := Timer{Owner: owner, Label: strings.TrimSpace(label), Sort: stopwatch, StartedAt: now, EndsAt: now.Add(TimerLife)}
+	timer := Timer{Owner: owner, Label: strings.TrimSpace(label), Kind: stopwatch, StartedAt: now, EndsAt: now.Add(TimerLife)}
 	if seconds != nil {
 		length, err := duration("seconds", *seconds, minInterval, TimerLife)
 		if err != nil {
 			return Timer{}, err
 		}
-		timer.Sort, timer.EndsAt, timer.DueAt = countdown, now.Add(length), new(now.Add(length))
+		timer.Kind = countdown
+		timer.EndsAt = now.Add(length)
+		timer.DueAt = new(timer.EndsAt)
 	}
 	return timer, desk.OptionalText("label", timer.Label, maxTopic)
 }
@@ -60,18 +62,19 @@ func NewWatch(owner string, intervalSeconds, seconds float64) (Timer, error) {
 		return Timer{}, err
 	}
 	now := desk.Now()
-	timer := Timer{Owner: owner, Sort: watch, StartedAt: now, EndsAt: now.Add(length)}
+	timer := Timer{Owner: owner, Kind: watch, StartedAt: now, EndsAt: now.Add(length)}
 	err = timer.Push(intervalSeconds, now)
 	return timer, err
 }
 
-// FitsBeside refuses a new timer if those that are running leave no room for it.
-func (t *Timer) FitsBeside(running []Timer) error {
+// CheckLimits refuses a new timer if those that are running leave no room for it.
+func (t *Timer) CheckLimits(running []Timer) error {
 	const next = "Stop one with stop_timer, or wait for one to end."
 	if len(running) >= MaxTimers {
 		return desk.Refuse(next, "The server's limit of %d running timers and watches is reached.", MaxTimers)
 	}
-	if own := slices.DeleteFunc(running, func(other Timer) bool { return other.Owner != t.Owner }); len(own) >= maxTimersPerCaller {
+	own := slices.DeleteFunc(running, func(other Timer) bool { return other.Owner != t.Owner })
+	if len(own) >= maxTimersPerCaller {
 		return desk.Refuse(next, "The limit of %d running timers and watches for one caller is reached.", maxTimersPerCaller)
 	}
 	return nil
@@ -109,12 +112,12 @@ func (t *Timer) Tick(now time.Time, machine func() Load) Event {
 	if !now.Before(t.EndsAt) {
 		return t.Report(now)
 	}
-	// A late tick keeps the rhythm, and does not make up for those that nobody was there to send.
+	// The next tick falls on a multiple of the interval. Ticks that were missed are not made up for.
 	t.DueAt = new(now.Add(t.Every - now.Sub(t.StartedAt)%t.Every))
 	if t.DueAt.After(t.EndsAt) {
 		t.DueAt = &t.EndsAt
 	}
-	if t.Sort != watch {
+	if t.Kind != watch {
 		return t.Report(now)
 	}
 	load := machine()
@@ -127,7 +130,7 @@ func (t *Timer) Report(now time.Time) Event {
 	name := strings.TrimSpace(reading.ID + " " + t.Label)
 	message := fmt.Sprintf("%s %s at %.1f s", name, reading.State, float64(reading.ElapsedMs)/1000)
 	event := New(Timers, Info, reading.ID, message, reading)
-	event.Announced = t.Every > 0 && t.Sort != watch
+	event.Announced = t.Every > 0 && t.Kind != watch
 	return event
 }
 
@@ -148,23 +151,34 @@ type Reading struct {
 
 // Read works out the timer's state at a time.
 func (t *Timer) Read(now time.Time) Reading {
-	state := Running
-	switch ended := !now.Before(t.EndsAt); {
-	case t.StoppedAt != nil:
-		state, now = "stopped", *t.StoppedAt
-	case ended && t.Sort == stopwatch:
-		state, now = "expired", t.EndsAt
-	case ended:
-		state, now = "finished", t.EndsAt
-	}
+	state, readAt := t.stateAt(now)
 	reading := Reading{
-		ID: TimerID(t.Number), Label: t.Label, Kind: t.Sort, State: state, StartedAt: t.StartedAt,
-		ElapsedMs: now.Sub(t.StartedAt).Milliseconds(), IntervalMs: t.Every.Milliseconds(),
+		ID:         TimerID(t.Number),
+		Label:      t.Label,
+		Kind:       t.Kind,
+		State:      state,
+		StartedAt:  t.StartedAt,
+		ElapsedMs:  readAt.Sub(t.StartedAt).Milliseconds(),
+		IntervalMs: t.Every.Milliseconds(),
 	}
-	if t.Sort != stopwatch {
-		reading.RemainingMs = new(t.EndsAt.Sub(now).Milliseconds())
+	if t.Kind != stopwatch {
+		reading.RemainingMs = new(t.EndsAt.Sub(readAt).Milliseconds())
 	}
 	return reading
+}
+
+// stateAt also returns the time to read the timer at: now, or the moment when it ended.
+func (t *Timer) stateAt(now time.Time) (state string, readAt time.Time) {
+	switch {
+	case t.StoppedAt != nil:
+		return "stopped", *t.StoppedAt
+	case now.Before(t.EndsAt):
+		return Running, now
+	case t.Kind == stopwatch:
+		return "expired", t.EndsAt
+	default:
+		return "finished", t.EndsAt
+	}
 }
 
 const timerPrefix = "TMR-"
@@ -172,7 +186,7 @@ const timerPrefix = "TMR-"
 // TimerID is the id that callers see for a timer's number.
 func TimerID(number int64) string { return timerPrefix + strconv.FormatInt(number, 10) }
 
-// TimerNumber reads an id, whatever its case or surrounding spaces. What is no id gives 0.
+// TimerNumber reads an id, whatever its case or surrounding spaces. A malformed id gives 0.
 func TimerNumber(id string) int64 {
 	number, _ := strconv.ParseInt(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(id)), timerPrefix), 10, 64)
 	return number

@@ -28,13 +28,17 @@ func (s *Store) accounts(ctx context.Context) (all auth.Accounts, err error) {
 	return all, err
 }
 
-// changeAccounts runs change, and reports it if it changed anything. Every reader hears the event, so it names nobody.
-func (s *Store) changeAccounts(ctx context.Context, topic, message string, change func(context.Context, *sql.Tx) (bool, error)) (changed bool, err error) {
+// accountsChange changes users or keys, and reports whether there was anything to change.
+type accountsChange func(context.Context, *sql.Tx) (changed bool, _ error)
+
+// changeAccounts runs change, and adds an event if it changed anything. Every reader may see the event, so it names nobody.
+func (s *Store) changeAccounts(ctx context.Context, topic, message string, change accountsChange) (changed bool, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if changed, err = change(ctx, tx); err != nil || !changed {
+		changed, err = change(ctx, tx)
+		if err != nil || !changed {
 			return err
 		}
-		if err := revise(ctx, tx); err != nil {
+		if err := raiseRevision(ctx, tx); err != nil {
 			return err
 		}
 		return s.addEvent(ctx, tx, new(events.New(events.Settings, events.Notice, topic, message, nil)))
@@ -67,17 +71,8 @@ func (s *Store) DeleteUser(ctx context.Context, name string) (deleted bool, _ er
 // AddKey saves a key. At the limit, the oldest key that no longer works makes room.
 func (s *Store) AddKey(ctx context.Context, key auth.Key) error {
 	_, err := s.changeAccounts(ctx, "api_keys", "An API key was issued.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		count, err := scalar[int](ctx, tx, "SELECT count(*) FROM api_keys")
-		room := count < auth.MaxKeys
-		if err == nil && !room {
-			room, err = scalar[bool](ctx, tx, `DELETE FROM api_keys WHERE id =
-				(SELECT id FROM api_keys WHERE revoked_at IS NOT NULL OR expires_at <= $1 ORDER BY created_at LIMIT 1) RETURNING TRUE`, desk.Now().UnixMilli())
-		}
-		if err != nil {
+		if err := makeRoomForKey(ctx, tx); err != nil {
 			return false, err
-		}
-		if !room {
-			return false, desk.Refuse("Revoke one first.", "The limit of %d active keys is reached.", auth.MaxKeys)
 		}
 		return true, exec(ctx, tx, "INSERT INTO api_keys VALUES ($1, $2, $3, $4, $5, $6, NULL)",
 			key.ID, key.Hash, key.Label, scopeList(key.Scopes).String(), optionalMillis(key.CreatedAt), optionalMillis(key.ExpiresAt))
@@ -85,10 +80,26 @@ func (s *Store) AddKey(ctx context.Context, key auth.Key) error {
 	return err
 }
 
+func makeRoomForKey(ctx context.Context, tx *sql.Tx) error {
+	count, err := scalar[int](ctx, tx, "SELECT count(*) FROM api_keys")
+	if err != nil || count < auth.MaxKeys {
+		return err
+	}
+	const deleteOldestEnded = `DELETE FROM api_keys WHERE id =
+		(SELECT id FROM api_keys WHERE revoked_at IS NOT NULL OR expires_at <= $1 ORDER BY created_at LIMIT 1)
+		RETURNING TRUE`
+	deleted, err := scalar[bool](ctx, tx, deleteOldestEnded, desk.Now().UnixMilli())
+	if err != nil || deleted {
+		return err
+	}
+	return desk.Refuse("Revoke one first.", "The limit of %d active keys is reached.", auth.MaxKeys)
+}
+
 // RevokeKey ends a key, if there is one of that id that has not been revoked.
 func (s *Store) RevokeKey(ctx context.Context, id string) (revoked bool, _ error) {
 	return s.changeAccounts(ctx, "api_keys", "An API key was revoked.", func(ctx context.Context, tx *sql.Tx) (bool, error) {
-		return scalar[bool](ctx, tx, "UPDATE api_keys SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL RETURNING TRUE", desk.Now().UnixMilli(), id)
+		const revoke = "UPDATE api_keys SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL RETURNING TRUE"
+		return scalar[bool](ctx, tx, revoke, desk.Now().UnixMilli(), id)
 	})
 }
 

@@ -23,7 +23,8 @@ func (s *Store) InsertTickets(ctx context.Context, tickets []desk.Ticket) (saved
 					return err
 				}
 			}
-			return s.addEvent(ctx, tx, new(events.OfManyTickets(fmt.Sprintf("%s to %s were created.", batch[0].ID, batch[len(batch)-1].ID))))
+			message := fmt.Sprintf("%s to %s were created.", batch[0].ID, batch[len(batch)-1].ID)
+			return s.addEvent(ctx, tx, new(events.OfManyTickets(message)))
 		})
 		if err != nil {
 			return saved, err
@@ -33,12 +34,14 @@ func (s *Store) InsertTickets(ctx context.Context, tickets []desk.Ticket) (saved
 	return saved, nil
 }
 
-// ResetTickets puts the seed's tickets in place of all others, whose numbers still never come back.
+// ResetTickets puts the seed's tickets in place of all others, whose numbers are not used again.
 // A SQLite file is first backed up beside itself, under the name that is returned.
 func (s *Store) ResetTickets(ctx context.Context) (backup string, err error) {
 	if s.dialect == sqliteDialect && s.name != Memory {
-		if backup, err = s.backUp(ctx, "reset"); err != nil {
-			return "", desk.Refuse("Free some space, and check that the store's folder can be written.", "The store could not be backed up, so nothing was reset.")
+		backup, err = s.backUp(ctx, "reset")
+		if err != nil {
+			return "", desk.Refuse("Free some space, and check that the store's folder can be written.",
+				"The store could not be backed up, so nothing was reset.")
 		}
 		backup = filepath.Base(backup)
 	}

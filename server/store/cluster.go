@@ -15,8 +15,8 @@ const (
 	keptSessions = 20_000
 )
 
-// Cluster is what replicas on PostgreSQL share, and processes on a SQLite file each keep for themselves.
-// None of it waits for a writer's turn.
+// Cluster is the state that replicas on PostgreSQL share: rate counts, sessions and news of changes.
+// Processes on a SQLite file each keep their own. None of it takes the writers' lock.
 type Cluster struct {
 	pool   *pool
 	config *pgx.ConnConfig
@@ -29,25 +29,32 @@ func (s *Store) Cluster() *Cluster { return s.cluster }
 // Add implements auth.Meter.
 func (c *Cluster) Add(ctx context.Context, name string, n int, window time.Duration) (count int, left time.Duration, err error) {
 	now := postgresDialect.now
-	query, args := "SELECT count, ends_at - "+now+" FROM tallies WHERE name = $1 AND ends_at > "+now, []any{name}
+	query := "SELECT count, ends_at - " + now + " FROM tallies WHERE name = $1 AND ends_at > " + now
+	args := []any{name}
 	if n > 0 {
 		c.sweep(ctx)
-		query, args = `INSERT INTO tallies AS old VALUES ($1, $2, `+now+` + $3) ON CONFLICT (name) DO UPDATE SET
-			count = CASE WHEN old.ends_at > `+now+` THEN old.count + $2 ELSE $2 END,
-			ends_at = CASE WHEN old.ends_at > `+now+` THEN old.ends_at ELSE excluded.ends_at END
-			RETURNING count, ends_at - `+now, append(args, n, window.Milliseconds())
+		query = `INSERT INTO tallies AS old VALUES ($1, $2, ` + now + ` + $3) ON CONFLICT (name) DO UPDATE SET
+			count = CASE WHEN old.ends_at > ` + now + ` THEN old.count + $2 ELSE $2 END,
+			ends_at = CASE WHEN old.ends_at > ` + now + ` THEN old.ends_at ELSE excluded.ends_at END
+			RETURNING count, ends_at - ` + now
+		args = append(args, n, window.Milliseconds())
 	}
-	left = window
-	_, err = collect(ctx, c.pool, func(*struct{}) []any {
-		return []any{&count, integerColumn(func(millis int64) { left = time.Duration(millis) * time.Millisecond })}
-	}, query, args...)
-	return count, left, err
+	type tally struct {
+		count int
+		left  time.Duration
+	}
+	found, err := collect(ctx, c.pool, func(t *tally) []any { return []any{&t.count, durationColumn(&t.left)} }, query, args...)
+	if len(found) == 0 {
+		return 0, window, err
+	}
+	return found[0].count, found[0].left, err
 }
 
 // StartSession lets every replica know a session by its digest, until it has been idle for so long.
 func (c *Cluster) StartSession(ctx context.Context, digest string, idle time.Duration) error {
 	c.sweep(ctx)
-	_, err := scalar[bool](ctx, c.pool, "INSERT INTO sessions VALUES ($1, "+postgresDialect.now+" + $2) RETURNING TRUE", digest, idle.Milliseconds())
+	insert := "INSERT INTO sessions VALUES ($1, " + postgresDialect.now + " + $2) RETURNING TRUE"
+	_, err := scalar[bool](ctx, c.pool, insert, digest, idle.Milliseconds())
 	return err
 }
 
@@ -66,21 +73,25 @@ func (c *Cluster) EndSession(ctx context.Context, digest string) error {
 	return err
 }
 
-// sweep now and then drops what has run out. If it fails, so does the statement that follows it.
+// sweep drops the counts and sessions that have expired, at most once in sweepEvery.
+// It reports no error, since the caller's own statement would meet the same one.
 func (c *Cluster) sweep(ctx context.Context) {
-	now, last := time.Now().UnixMilli(), c.swept.Load()
+	now := time.Now().UnixMilli()
+	last := c.swept.Load()
 	if now-last < sweepEvery.Milliseconds() || !c.swept.CompareAndSwap(last, now) {
 		return
 	}
 	_, _ = scalar[bool](ctx, c.pool, `WITH spent AS (DELETE FROM tallies WHERE ends_at < `+postgresDialect.now+`),
-		ended AS (DELETE FROM sessions WHERE ends_at < greatest(`+postgresDialect.now+`, (SELECT ends_at FROM sessions ORDER BY ends_at DESC OFFSET $1 LIMIT 1)))
+		ended AS (DELETE FROM sessions WHERE ends_at < greatest(`+postgresDialect.now+`,
+			(SELECT ends_at FROM sessions ORDER BY ends_at DESC OFFSET $1 LIMIT 1)))
 		SELECT TRUE`, keptSessions)
 }
 
 // Watch calls changed when any replica adds an event, and after each outage, until ctx ends.
 // It also tells the log when the database goes, and when it is back.
 func (c *Cluster) Watch(ctx context.Context, changed func(), log *slog.Logger) {
-	for away := false; ; {
+	away := false
+	for {
 		err := c.listen(ctx, func() {
 			if away {
 				log.InfoContext(ctx, "the database is back")
@@ -108,8 +119,13 @@ func (c *Cluster) listen(ctx context.Context, changed func()) error {
 		return err
 	}
 	defer conn.Close(ctx)
-	for _, err = conn.Exec(ctx, "LISTEN mcpdesk"); err == nil; _, err = conn.WaitForNotification(ctx) {
-		changed()
+	if _, err := conn.Exec(ctx, "LISTEN mcpdesk"); err != nil {
+		return err
 	}
-	return err
+	for {
+		changed() // the first time, for what happened while nobody was listening
+		if _, err := conn.WaitForNotification(ctx); err != nil {
+			return err
+		}
+	}
 }

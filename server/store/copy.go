@@ -7,17 +7,21 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"mcpdesk/server/desk"
 )
 
-// copied is every table that holds lasting data, each after those that it refers to.
-var copied = []string{"meta", "tickets", "comments", "customers", "assets", "settings", "users", "api_keys", "events", "timers", "journal", "counters", "clients"}
+// copiedTables is every table that holds lasting data, each after those that it refers to.
+var copiedTables = []string{
+	"meta", "tickets", "comments", "customers", "assets", "settings",
+	"users", "api_keys", "events", "timers", "journal", "counters", "clients",
+}
 
-// numbered is the tables whose numbers must never come back, even those of deleted rows.
-var numbered = []string{"tickets", "timers"}
+// numberedTables is the tables whose numbers must never come back, even those of deleted rows.
+var numberedTables = []string{"tickets", "timers"}
 
 // Copied tells what Copy did. Its names hold no password.
 type Copied struct {
@@ -28,51 +32,65 @@ type Copied struct {
 }
 
 // Copy copies a store, as it is at one moment, to a place that holds none. It copies all or nothing.
-func Copy(ctx context.Context, from, to string) (_ Copied, err error) {
-	for _, location := range []string{from, to} {
-		if !IsPostgres(location) && (location == "" || strings.EqualFold(location, Memory) || strings.Contains(location, "://")) {
-			return Copied{}, errors.New("FROM and TO must each be a SQLite file or a postgres:// URL")
-		}
+func Copy(ctx context.Context, from, to string) (Copied, error) {
+	if !isFileOrPostgres(from) || !isFileOrPostgres(to) {
+		return Copied{}, errors.New("FROM and TO must each be a SQLite file or a postgres:// URL")
 	}
-	if isAbsent(from) {
-		return Copied{}, fmt.Errorf("there is no store at %s: check the path", from)
+	source, err := openSource(ctx, from)
+	if err != nil {
+		return Copied{}, err
 	}
-	source, err := open(ctx, from, func(ctx context.Context, s *Store, version int64) error {
+	defer source.Close()
+	return source.copyTo(ctx, to)
+}
+
+func isFileOrPostgres(location string) bool {
+	isFile := location != "" && !strings.EqualFold(location, Memory) && !strings.Contains(location, "://")
+	return isFile || IsPostgres(location)
+}
+
+// openSource is Open for a store that must exist already.
+func openSource(ctx context.Context, location string) (*Store, error) {
+	if isAbsent(location) {
+		return nil, fmt.Errorf("there is no store at %s: check the path", location)
+	}
+	return open(ctx, location, func(ctx context.Context, s *Store, version int64) error {
 		if s.id == "" {
 			return desk.Refuse("Check that FROM comes before TO.", "It holds no store to copy.")
 		}
 		return s.upgrade(ctx, version)
 	})
-	if err != nil {
-		return Copied{}, err
-	}
-	defer source.Close()
+}
 
-	made := isAbsent(to)
-	done := Copied{From: source.name, StoreID: source.id, Rows: map[string]int64{}}
-	var copying error
-	// All of it happens in the target's turn, so a server that starts on it meanwhile waits, and seeds nothing.
-	target, err := open(ctx, to, func(ctx context.Context, s *Store, version int64) error {
-		if s.id != "" {
-			made = false
+func (s *Store) copyTo(ctx context.Context, location string) (Copied, error) {
+	done := Copied{From: s.name, StoreID: s.id, Rows: map[string]int64{}}
+	isNewFile := isAbsent(location)
+	var copyErr error
+	// It copies while the target is being opened, so a server that starts on it meanwhile waits, and seeds nothing.
+	target, err := open(ctx, location, func(ctx context.Context, target *Store, version int64) error {
+		if target.id != "" {
+			isNewFile = false // another process got there first
 			return desk.Refuse("Choose a new file or an empty database.", "It already holds data, and was left alone.")
 		}
-		if err := s.upgrade(ctx, version); err != nil {
+		if err := target.upgrade(ctx, version); err != nil {
 			return err
 		}
-		copying = s.transact(ctx, func(ctx context.Context, tx *sql.Tx) error { return source.copyInto(ctx, tx, s.dialect, done.Rows) })
+		copyErr = target.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
+			return s.copyInto(ctx, tx, target.dialect, done.Rows)
+		})
 		return nil
 	})
 	if err == nil {
 		done.To = target.name
-		if err = target.Close(); copying != nil {
-			err = fmt.Errorf("nothing was copied: %w", explainOpening(copying))
-		}
+		err = target.Close()
 	}
-	if made {
-		_ = os.Remove(to + lockSuffix) // a backup is one file
+	if copyErr != nil {
+		err = fmt.Errorf("nothing was copied: %w", explainOpening(copyErr))
+	}
+	if isNewFile {
+		_ = os.Remove(location + lockSuffix) // a backup is one file
 		if err != nil {
-			_ = os.Remove(to) // it may not have been made
+			_ = os.Remove(location) // it may not have been made
 		}
 	}
 	return done, err
@@ -83,28 +101,29 @@ func isAbsent(location string) bool {
 	return !IsPostgres(location) && errors.Is(err, fs.ErrNotExist)
 }
 
-func (s *Store) copyInto(ctx context.Context, target *sql.Tx, as *dialect, counts map[string]int64) error {
+func (s *Store) copyInto(ctx context.Context, target *sql.Tx, targetDialect *dialect, counts map[string]int64) error {
 	snapshot, err := s.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
 		return err
 	}
 	defer snapshot.Rollback()
-	for tx, in := range map[*sql.Tx]*dialect{snapshot: s.dialect, target: as} {
-		if in == postgresDialect { // each side is idle while the other works
-			if err := exec(ctx, tx, "SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
-				return err
-			}
-		}
+	// Each side is idle while the other works.
+	if err := allowIdling(ctx, snapshot, s.dialect); err != nil {
+		return err
 	}
-	for _, table := range copied {
-		if counts[table], err = copyTable(ctx, snapshot, target, table); err != nil {
+	if err := allowIdling(ctx, target, targetDialect); err != nil {
+		return err
+	}
+	for _, table := range copiedTables {
+		counts[table], err = copyTable(ctx, snapshot, target, table)
+		if err != nil {
 			return err
 		}
 	}
-	for _, table := range numbered {
+	for _, table := range numberedTables {
 		last, err := scalar[int64](ctx, snapshot, s.dialect.lastNumber, table)
 		if err == nil && last > 0 {
-			err = exec(ctx, target, as.raiseNumber, table, last)
+			err = exec(ctx, target, targetDialect.raiseNumber, table, last)
 		}
 		if err != nil {
 			return err
@@ -113,10 +132,18 @@ func (s *Store) copyInto(ctx context.Context, target *sql.Tx, as *dialect, count
 	return nil
 }
 
+// allowIdling lifts, for one transaction, the limit that sessionOptions sets.
+func allowIdling(ctx context.Context, tx *sql.Tx, in *dialect) error {
+	if in != postgresDialect {
+		return nil
+	}
+	return exec(ctx, tx, "SET LOCAL idle_in_transaction_session_timeout = 0")
+}
+
 // copyTable inserts many rows at a time, as each statement may cross a network.
 func copyTable(ctx context.Context, from, to *sql.Tx, table string) (count int64, _ error) {
 	const batchRows = 32
-	if err := exec(ctx, to, "DELETE FROM "+table); err != nil { // the row that a migration made
+	if err := exec(ctx, to, "DELETE FROM "+table); err != nil { // a migration may have put a row in it
 		return 0, err
 	}
 	rows, err := from.QueryContext(ctx, "SELECT * FROM "+table)
@@ -130,22 +157,13 @@ func copyTable(ctx context.Context, from, to *sql.Tx, table string) (count int64
 	}
 	var batch []any
 	for rows.Next() {
-		row := make([]any, len(columns))
-		for i, column := range columns {
-			if row[i] = new(any); column.DatabaseTypeName() == "BOOLEAN" { // which SQLite keeps as a number
-				row[i] = new(bool)
-			}
-		}
-		if err := rows.Scan(row...); err != nil {
+		cells, err := scanCells(rows, columns)
+		if err != nil {
 			return 0, err
 		}
-		for _, cell := range row {
-			if value, ok := cell.(*any); ok {
-				cell = *value
-			}
-			batch = append(batch, cell)
-		}
-		if count++; count%batchRows == 0 {
+		batch = append(batch, cells...)
+		count++
+		if count%batchRows == 0 {
 			if err := insertRows(ctx, to, table, columns, batch); err != nil {
 				return 0, err
 			}
@@ -158,14 +176,33 @@ func copyTable(ctx context.Context, from, to *sql.Tx, table string) (count int64
 	return count, insertRows(ctx, to, table, columns, batch)
 }
 
-func insertRows(ctx context.Context, tx *sql.Tx, table string, columns []*sql.ColumnType, cells []any) error {
-	names, marks := make([]string, len(columns)), make([]string, len(columns))
-	var rows []string
-	for first := 1; first <= len(cells); first += len(columns) {
-		for i, column := range columns {
-			names[i], marks[i] = column.Name(), "$"+strconv.Itoa(first+i)
+// scanCells reads the current row as values that either database accepts.
+func scanCells(rows *sql.Rows, columns []*sql.ColumnType) ([]any, error) {
+	cells := make([]any, len(columns))
+	targets := make([]any, len(columns))
+	for i, column := range columns {
+		targets[i] = &cells[i]
+		// SQLite keeps a boolean as a number, which PostgreSQL would refuse.
+		if column.DatabaseTypeName() == "BOOLEAN" {
+			flag := new(bool)
+			cells[i] = flag
+			targets[i] = flag
 		}
-		rows = append(rows, "("+strings.Join(marks, ", ")+")")
+	}
+	return cells, rows.Scan(targets...)
+}
+
+// insertRows inserts the rows whose cells follow each other in one list.
+func insertRows(ctx context.Context, tx *sql.Tx, table string, columns []*sql.ColumnType, cells []any) error {
+	var names, placeholders, rows []string
+	for _, column := range columns {
+		names = append(names, column.Name())
+	}
+	for i := range cells {
+		placeholders = append(placeholders, "$"+strconv.Itoa(i+1))
+	}
+	for row := range slices.Chunk(placeholders, len(columns)) {
+		rows = append(rows, "("+strings.Join(row, ", ")+")")
 	}
 	return exec(ctx, tx, "INSERT INTO "+table+" ("+strings.Join(names, ", ")+") VALUES "+strings.Join(rows, ", "), cells...)
 }

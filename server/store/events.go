@@ -22,7 +22,9 @@ func (s *Store) Announce(isOn func(events.Kind) bool) { s.announces = isOn }
 
 // addEvent writes an event in the transaction of the change that it reports.
 func (s *Store) addEvent(ctx context.Context, tx *sql.Tx, e *events.Event) (err error) {
-	e.Announced = e.Announced || s.announces != nil && s.announces(e.Kind)
+	if s.announces != nil && s.announces(e.Kind) {
+		e.Announced = true
+	}
 	e.ID, err = scalar[int64](ctx, tx, "INSERT INTO events VALUES (("+lastEventID+") + 1, $1, $2, $3, $4, $5, $6, $7) RETURNING id",
 		e.At.UnixMilli(), e.Announced, e.Kind, e.Level, e.Topic, e.Message, string(e.Data))
 	if err != nil || e.ID <= events.Kept {
@@ -65,14 +67,16 @@ func (s *Store) MarkPublished(ctx context.Context, id int64) error {
 }
 
 // HoldLease takes or renews the lease, unless another holder's is still running. A length of 0 gives it up.
-func (s *Store) HoldLease(ctx context.Context, holder string, length time.Duration) (held bool, err error) {
-	open := "(holder = $1 OR ends_at <= " + s.dialect.now + ")"
-	// A look first: the processes that wait their turn need no write lock.
-	if held, err = scalar[bool](ctx, s.pool, "SELECT "+open+" FROM lease", holder); err != nil || !held {
+func (s *Store) HoldLease(ctx context.Context, holder string, length time.Duration) (held bool, _ error) {
+	isAvailable := "(holder = $1 OR ends_at <= " + s.dialect.now + ")"
+	// It reads first, so that the processes which are waiting for the lease take no write lock.
+	available, err := scalar[bool](ctx, s.pool, "SELECT "+isAvailable+" FROM lease", holder)
+	if err != nil || !available {
 		return false, err
 	}
+	take := "UPDATE lease SET holder = $1, ends_at = " + s.dialect.now + " + $2 WHERE " + isAvailable + " RETURNING TRUE"
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		held, err = scalar[bool](ctx, tx, "UPDATE lease SET holder = $1, ends_at = "+s.dialect.now+" + $2 WHERE "+open+" RETURNING TRUE", holder, length.Milliseconds())
+		held, err = scalar[bool](ctx, tx, take, holder, length.Milliseconds())
 		return err
 	})
 	return held && err == nil, err

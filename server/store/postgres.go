@@ -23,50 +23,49 @@ import (
 const (
 	schemaName          = "mcpdesk"
 	postgresConnections = 8
-	postgresPatience    = 5 * time.Second
+	postgresTimeout     = 5 * time.Second
 	retryAfter          = 2 * time.Second
 
 	// A replica that stalls or vanishes while it holds a lock must not hold up the others for long.
 	sessionOptions = "SET search_path = " + schemaName + "; SET default_transaction_isolation = 'read committed'; " +
-		"SET idle_in_transaction_session_timeout = '3s'; SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+		"SET idle_in_transaction_session_timeout = '3s'; " +
+		"SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
 
 var postgresDialect = &dialect{
 	name:        "postgres",
-	takeTurn:    fmt.Sprintf("SELECT pg_advisory_xact_lock(%d, 1)", applicationID),
+	version:     2,
+	lockWriters: fmt.Sprintf("SELECT pg_advisory_xact_lock(%d, 1)", applicationID),
 	now:         "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)",
-	lastNumber:  "SELECT coalesce(last_value, 0) FROM pg_sequences WHERE schemaname || '.' || sequencename = pg_get_serial_sequence($1, 'number')",
+	lastNumber: "SELECT coalesce(last_value, 0) FROM pg_sequences " +
+		"WHERE schemaname || '.' || sequencename = pg_get_serial_sequence($1, 'number')",
 	raiseNumber: "SELECT setval(pg_get_serial_sequence($1, 'number'), $2)",
 }
 
+// openPostgres connects, and calls ready with the version of the schema while no other replica is opening the database.
 func (s *Store) openPostgres(ctx context.Context, location string, ready func(version int64) error) error {
-	_, rest, _ := strings.Cut(location, "://")
-	config, err := pgx.ParseConfig("postgres://" + rest)
-	if err != nil || strings.Contains(config.Host+config.Database, "@") { // the parser's own message may hold the password
-		return desk.Refuse("Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode any of @ / : ? # % in the password.",
-			"Its URL, an option in it, or a file that it names, cannot be read.")
-	}
-	config.RuntimeParams["application_name"], config.RuntimeParams["client_encoding"] = "mcpdesk", "UTF8"
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = postgresPatience
+	config, err := parsePostgresURL(location)
+	if err != nil {
+		return err
 	}
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, sessionOptions)
 		return err
 	}))
 	s.name = "postgres://" + net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))) + "/" + config.Database
-	s.dialect, s.pool = postgresDialect, newPool(db, postgresConnections, postgresPatience)
+	s.dialect = postgresDialect
+	s.pool = newPool(db, postgresConnections, postgresTimeout)
 	s.cluster = &Cluster{pool: s.pool, config: config}
 
-	// Replicas start together. They take turns, so that only one sets the schema up.
+	// Replicas start together, and only one may set the schema up. The lock lasts until its connection closes.
 	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
-	turn, err := pgx.ConnectConfig(ctx, config)
+	lockHolder, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer turn.Close(ctx)
-	if _, err := turn.Exec(ctx, "SELECT pg_advisory_lock($1, 0)", applicationID); err != nil {
+	defer lockHolder.Close(ctx)
+	if _, err := lockHolder.Exec(ctx, "SELECT pg_advisory_lock($1, 0)", applicationID); err != nil {
 		return err
 	}
 	version, err := s.claimSchema(ctx)
@@ -74,6 +73,22 @@ func (s *Store) openPostgres(ctx context.Context, location string, ready func(ve
 		return err
 	}
 	return ready(version)
+}
+
+// parsePostgresURL does not pass the parser's own message on, since it may hold the password.
+func parsePostgresURL(location string) (*pgx.ConnConfig, error) {
+	_, rest, _ := strings.Cut(location, "://")
+	config, err := pgx.ParseConfig("postgres://" + rest)
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
+		return nil, desk.Refuse("Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode any of @ / : ? # % in the password.",
+			"Its URL, an option in it, or a file that it names, cannot be read.")
+	}
+	config.RuntimeParams["application_name"] = "mcpdesk"
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = postgresTimeout
+	}
+	return config, nil
 }
 
 // claimSchema makes our schema if there is none, and returns the version of its tables.
@@ -111,24 +126,28 @@ func explainPostgres(err error) error {
 		return outage(away)
 	}
 	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch class := fault.Code[:2]; {
-		case fault.Code == "53100":
+		class := fault.Code[:2]
+		switch {
+		case fault.Code == "53100": // disk_full
 			return errDiskFull
-		case fault.Code == "25006":
+		case fault.Code == "25006": // read_only_sql_transaction
 			return outage("The database is read-only, as during a failover; nothing was changed.")
-		case class == "08", class == "53", class == "57", fault.Code == "25P03": // connection, resources, shutdown, our stall
+		case class == "08", class == "53", class == "57", fault.Code == "25P03": // connection, resources, shutdown, idle transaction
 			return outage(away)
 		}
 		return err
 	}
-	lost := []error{context.DeadlineExceeded, io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrTxDone, sql.ErrConnDone, pgconn.ErrConnClosed}
+	lost := []error{
+		context.DeadlineExceeded, io.EOF, io.ErrUnexpectedEOF,
+		driver.ErrBadConn, sql.ErrTxDone, sql.ErrConnDone, pgconn.ErrConnClosed,
+	}
 	if errors.As(err, new(*net.OpError)) || slices.ContainsFunc(lost, func(cause error) bool { return errors.Is(err, cause) }) {
 		return outage(away)
 	}
 	return err
 }
 
-// explainOpening is explain for the operator, who may know what callers may not.
+// explainOpening is explain for the operator, who may be told details that callers may not, such as a host's name.
 func explainOpening(err error) error {
 	if outage, ok := errors.AsType[*desk.Outage](err); ok {
 		err = outage.Cause

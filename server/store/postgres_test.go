@@ -76,10 +76,10 @@ func TestAStalledReplicaOrDatabaseHoldsNobodyUpForLong(t *testing.T) {
 	turn, err := stalled.pool.BeginTx(context.Background(), nil)
 	check(t, err)
 	defer turn.Rollback()
-	check(t, exec(t.Context(), turn, postgresDialect.takeTurn))
+	check(t, exec(t.Context(), turn, postgresDialect.lockWriters))
 	must[events.Event](t)(other.AddEvent(t.Context(), events.Event{}))
 
-	other.pool.patience = 100 * time.Millisecond
+	other.pool.timeout = 100 * time.Millisecond
 	if _, err := scalar[string](t.Context(), other.pool, "SELECT pg_sleep(600)"); !errors.As(err, new(*desk.Outage)) {
 		t.Errorf("got %v, want an outage", err)
 	}

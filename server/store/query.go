@@ -16,22 +16,23 @@ type querier interface {
 // pool is the connections to a database. It prepares each query once.
 type pool struct {
 	*sql.DB
-	patience time.Duration // for one operation, if the database is across a network
+	timeout  time.Duration // for one operation, if the database is across a network
 	prepared sync.Map      // SQL text → *sql.Stmt
 }
 
-func newPool(db *sql.DB, connections int, patience time.Duration) *pool {
+func newPool(db *sql.DB, connections int, timeout time.Duration) *pool {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return &pool{DB: db, patience: patience}
+	return &pool{DB: db, timeout: timeout}
 }
 
-// bound gives an operation its own lifetime in place of the caller's.
-func (p *pool) bound(ctx context.Context) (_ context.Context, done func()) {
-	if ctx = context.WithoutCancel(ctx); p.patience == 0 {
+// detach lets an operation finish even if its caller leaves, within the pool's timeout.
+func (p *pool) detach(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx = context.WithoutCancel(ctx)
+	if p.timeout == 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeout(ctx, p.patience)
+	return context.WithTimeout(ctx, p.timeout)
 }
 
 func (p *pool) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
@@ -41,14 +42,15 @@ func (p *pool) QueryContext(ctx context.Context, query string, args ...any) (*sq
 		if err != nil {
 			return nil, err
 		}
-		if statement, known = p.prepared.LoadOrStore(query, fresh); known {
+		statement, known = p.prepared.LoadOrStore(query, fresh)
+		if known {
 			_ = fresh.Close() // another call prepared it first
 		}
 	}
 	return statement.(*sql.Stmt).QueryContext(ctx, args...)
 }
 
-// storable replaces what PostgreSQL takes in no text: NUL, and bytes that are not UTF-8.
+// storable replaces what PostgreSQL refuses in a text: NUL, and bytes that are not UTF-8.
 func storable(args []any) []any {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
@@ -67,9 +69,9 @@ func exec(ctx context.Context, tx *sql.Tx, statement string, args ...any) error 
 
 // collect reads every row of a query. columns says where in a T each column goes.
 func collect[T any](ctx context.Context, from querier, columns func(*T) []any, text string, args ...any) ([]T, error) {
-	if alone, ok := from.(*pool); ok {
+	if p, isPool := from.(*pool); isPool { // a transaction has been detached already
 		var done func()
-		ctx, done = alone.bound(ctx)
+		ctx, done = p.detach(ctx)
 		defer done()
 	}
 	rows, err := from.QueryContext(ctx, text, storable(args)...)
@@ -111,6 +113,10 @@ func (set integerColumn) Scan(value any) error {
 
 func timeColumn(target *time.Time) integerColumn {
 	return func(millis int64) { *target = time.UnixMilli(millis).UTC() }
+}
+
+func durationColumn(target *time.Duration) integerColumn {
+	return func(millis int64) { *target = time.Duration(millis) * time.Millisecond }
 }
 
 func optionalTimeColumn(target **time.Time) integerColumn {

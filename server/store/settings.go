@@ -14,20 +14,23 @@ func (s *Store) Revision(ctx context.Context) (int64, error) {
 	return scalar[int64](ctx, s.pool, "SELECT revision FROM settings")
 }
 
-func revise(ctx context.Context, tx *sql.Tx) error {
+func raiseRevision(ctx context.Context, tx *sql.Tx) error {
 	return exec(ctx, tx, "UPDATE settings SET revision = revision + 1")
 }
 
 // State reads the settings and the accounts.
 func (s *Store) State(ctx context.Context) (state settings.State, err error) {
 	// The revision comes first: a change that falls between the reads is then read again.
-	if state.Revision, err = s.Revision(ctx); err != nil {
+	state.Revision, err = s.Revision(ctx)
+	if err != nil {
 		return state, err
 	}
-	if state.Document, err = readSettings(ctx, s.pool); err != nil {
+	state.Document, err = readSettings(ctx, s.pool)
+	if err != nil {
 		return state, err
 	}
-	if state.Accounts, err = s.accounts(ctx); err != nil {
+	state.Accounts, err = s.accounts(ctx)
+	if err != nil {
 		return state, err
 	}
 	state.HasTimers, err = scalar[bool](ctx, s.pool, "SELECT EXISTS (SELECT 1 FROM timers WHERE due_at IS NOT NULL)")
@@ -50,7 +53,7 @@ func (s *Store) ChangeSettings(ctx context.Context, change func(*settings.Docume
 		if err != nil {
 			return err
 		}
-		if document.MQTT.URL == "" { // a broker is owed nothing from before it was set
+		if document.MQTT.URL == "" { // a new broker is not sent the events from before it was set
 			if err := exec(ctx, tx, "UPDATE settings SET published = ("+lastEventID+")"); err != nil {
 				return err
 			}

@@ -31,14 +31,17 @@ const (
 
 var sqliteDialect = &dialect{
 	name:       "sqlite3",
+	version:    3,
 	now:        "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	lastNumber: "SELECT seq FROM sqlite_sequence WHERE name = $1",
-	// A table has no row there until it has had one of its own.
+	// UPDATE would not do: sqlite_sequence has no row for a table that has always been empty.
 	raiseNumber: "DELETE FROM sqlite_sequence WHERE name = $1; INSERT INTO sqlite_sequence VALUES ($1, $2)",
 }
 
+// openSQLite connects, and calls ready with the version of the schema while no other process is opening the file.
 func (s *Store) openSQLite(ctx context.Context, location string, ready func(version int64) error) error {
-	source, connections := ":memory:", 1 // a second connection would be a second database
+	source := ":memory:"
+	connections := 1 // a second connection to memory would be a second database
 	if location != Memory {
 		path, err := filepath.Abs(location)
 		if err != nil {
@@ -47,26 +50,37 @@ func (s *Store) openSQLite(ctx context.Context, location string, ready func(vers
 		if err := createPrivately(path); err != nil {
 			return err
 		}
-		// Editors start their children together. They take turns, so that only one sets a new store up.
-		turn := flock.New(path + lockSuffix)
-		waiting, cancel := context.WithTimeout(ctx, openTimeout)
-		defer cancel()
-		if _, err := turn.TryLockContext(waiting, time.Millisecond); err != nil {
-			return fmt.Errorf("waiting for %s: %w", turn.Path(), err)
+		lock, err := lockForOpening(ctx, path)
+		if err != nil {
+			return err
 		}
-		defer turn.Close()
-		source, connections = "file:"+url.PathEscape(path), 4
+		defer lock.Close()
+		source = "file:" + url.PathEscape(path)
+		connections = 4
 	}
 	db, err := sql.Open("sqlite", source+sqliteOptions)
 	if err != nil {
 		return err
 	}
-	s.dialect, s.pool = sqliteDialect, newPool(db, connections, 0)
+	s.dialect = sqliteDialect
+	s.pool = newPool(db, connections, 0)
 	version, err := s.claimFile(ctx)
 	if err != nil {
 		return err
 	}
 	return ready(version)
+}
+
+// lockForOpening makes processes open a file one at a time. Editors start their servers together,
+// and only one of them may set a new store up.
+func lockForOpening(ctx context.Context, path string) (*flock.Flock, error) {
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+	lock := flock.New(path + lockSuffix)
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return nil, fmt.Errorf("waiting for %s: %w", lock.Path(), err)
+	}
+	return lock, nil
 }
 
 // createPrivately makes the file for its owner alone. SQLite gives its side files the same mode.

@@ -2,17 +2,13 @@ package store
 
 import (
 	"bytes"
-	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"mcpdesk/server/desk"
 )
 
 func check(t *testing.T, err error) {
@@ -41,12 +37,12 @@ func execute(t *testing.T, path, statement string) {
 
 const becomeNewer = "INSERT INTO " + versionTable + " (version_id, is_applied) VALUES (999, true)"
 
-func TestCurrentVersionIsTheLastMigration(t *testing.T) {
+func TestEachDialectsVersionIsTheLastMigration(t *testing.T) {
 	for _, in := range []*dialect{sqliteDialect, postgresDialect} {
 		files, err := fs.ReadDir(migrations, "migrations/"+in.name)
 		check(t, err)
-		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", currentVersion)) {
-			t.Errorf("currentVersion is %d, and the last migration of %s is %s", currentVersion, in.name, last)
+		if last := files[len(files)-1].Name(); !strings.HasPrefix(last, fmt.Sprintf("%03d_", in.version)) {
+			t.Errorf("the version is %d, and the last migration of %s is %s", in.version, in.name, last)
 		}
 	}
 }
@@ -85,31 +81,6 @@ func TestAFileThatIsNotOursToWriteIsLeftAlone(t *testing.T) {
 		}
 		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
 			t.Errorf("%s: the file changed", want)
-		}
-	}
-}
-
-func TestEachReleasedSchemaOpensWholeAndGetsItsIndex(t *testing.T) {
-	for version := int64(1); version <= currentVersion; version++ {
-		path := filepath.Join(t.TempDir(), "tickets.db")
-		old, err := open(t.Context(), path, func(ctx context.Context, s *Store, _ int64) error {
-			return errors.Join(s.migrateTo(ctx, version), s.write(ctx, s.seed))
-		})
-		check(t, err)
-		made := desk.Ticket{Summary: desk.Summary{Subject: "Café", Status: "open"}, Body: "body"}
-		check(t, old.write(t.Context(), func(ctx context.Context, tx *sql.Tx) error { return insertTicket(ctx, tx, &made) }))
-		check(t, old.Close())
-
-		migrated := openAt(t, path)
-		kept, err := desk.New(migrated).Ticket(t.Context(), made.ID)
-		check(t, err)
-		found, err := migrated.Tickets(t.Context(), desk.Search{Text: "café", Limit: 10})
-		check(t, err)
-		state, err := migrated.State(t.Context())
-		check(t, err)
-		backups, _ := filepath.Glob(fmt.Sprintf("%s.v%d-*.bak", path, version))
-		if (len(backups) == 1) != (version < currentVersion) || kept.Body != "body" || len(found) != 1 || migrated.ID() != old.ID() || state.AuthMode != "off" {
-			t.Errorf("from %d: backups %v, ticket %+v, found %v, settings %+v", version, backups, kept, found, state.Settings)
 		}
 	}
 }

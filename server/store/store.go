@@ -28,9 +28,11 @@ type Store struct {
 // dialect is the SQL in which the two databases differ.
 type dialect struct {
 	name string // of its folder of migrations, and as goose knows it
-	// takeTurn makes writers go one at a time, so that events are numbered in order and without gaps.
-	takeTurn string
-	now      string // Unix milliseconds by the database's clock, on which replicas agree
+	// version is the number of the last file in that folder: the format that this program writes.
+	version int64
+	// lockWriters makes writers go one at a time, so that events are numbered in order and without gaps.
+	lockWriters string
+	now         string // Unix milliseconds by the database's clock, on which replicas agree
 	// lastNumber reads, and raiseNumber moves to $2, the last number that the table $1 gave out.
 	lastNumber, raiseNumber string
 }
@@ -42,8 +44,8 @@ func Open(ctx context.Context, location string) (*Store, error) {
 		if err := s.upgrade(ctx, version); err != nil {
 			return err
 		}
-		if err := s.addSearchIndex(ctx); err != nil || s.id != "" {
-			return err
+		if s.id != "" {
+			return nil
 		}
 		return s.write(ctx, s.seed)
 	})
@@ -53,19 +55,15 @@ func Open(ctx context.Context, location string) (*Store, error) {
 type setUp func(ctx context.Context, s *Store, version int64) error
 
 func open(ctx context.Context, location string, ready setUp) (*Store, error) {
-	s, connect := &Store{name: location, writing: make(chan struct{}, 1)}, (*Store).openSQLite
+	s := &Store{name: location, writing: make(chan struct{}, 1)}
+	connect := s.openSQLite
 	if IsPostgres(location) {
-		s.name, connect = "in PostgreSQL", (*Store).openPostgres
+		s.name = "in PostgreSQL" // until the URL is parsed, since it may hold a password
+		connect = s.openPostgres
 	}
-	err := connect(s, ctx, location, func(version int64) (err error) {
-		if version > currentVersion {
-			return desk.Refuse("Upgrade MCP Desk to use it.",
-				"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, currentVersion)
-		}
-		if version > 0 {
-			if s.id, err = scalar[string](ctx, s.pool, "SELECT value FROM meta WHERE name = 'store_id'"); err != nil {
-				return err
-			}
+	err := connect(ctx, location, func(version int64) error {
+		if err := s.readIdentity(ctx, version); err != nil {
+			return err
 		}
 		return ready(ctx, s, version)
 	})
@@ -73,9 +71,21 @@ func open(ctx context.Context, location string, ready setUp) (*Store, error) {
 		return s, nil
 	}
 	if s.pool != nil {
-		_ = s.Close() // the first fault is the one to tell of
+		_ = s.Close() // the first fault is the one to report
 	}
 	return nil, fmt.Errorf("cannot open the store %s: %w", s.name, explainOpening(err))
+}
+
+// readIdentity refuses a format that is too new, and reads the store's id. A new database has none yet.
+func (s *Store) readIdentity(ctx context.Context, version int64) (err error) {
+	if version > s.dialect.version {
+		return desk.Refuse("Upgrade MCP Desk to use it.",
+			"A newer version wrote it (format %d; this one reads up to %d), and it was left alone.", version, s.dialect.version)
+	}
+	if version > 0 {
+		s.id, err = scalar[string](ctx, s.pool, "SELECT value FROM meta WHERE name = 'store_id'")
+	}
+	return err
 }
 
 // IsPostgres reports whether a location is a PostgreSQL URL.
@@ -91,16 +101,16 @@ func (s *Store) ID() string { return s.id }
 func (s *Store) Close() error { return s.pool.Close() }
 
 // Ping reports whether the store can be read, and is still one that this version may write.
-func (s *Store) Ping(ctx context.Context) error { return checkNotNewer(ctx, s.pool) }
+func (s *Store) Ping(ctx context.Context) error { return s.checkNotNewer(ctx, s.pool) }
 
 // write runs change in one transaction, which is on disk when write returns.
 func (s *Store) write(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
-	ctx, done := s.pool.bound(ctx)
+	ctx, done := s.pool.detach(ctx)
 	defer done()
 	return s.transact(ctx, change)
 }
 
-// transact is write for as long as ctx allows.
+// transact is write, but ends with ctx instead of having a time limit of its own.
 func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
 	select {
 	case s.writing <- struct{}{}:
@@ -113,12 +123,12 @@ func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.
 		return explain(err)
 	}
 	defer tx.Rollback()
-	if s.dialect.takeTurn != "" {
-		if err := exec(ctx, tx, s.dialect.takeTurn); err != nil {
+	if s.dialect.lockWriters != "" {
+		if err := exec(ctx, tx, s.dialect.lockWriters); err != nil {
 			return err
 		}
 	}
-	if err := checkNotNewer(ctx, tx); err != nil {
+	if err := s.checkNotNewer(ctx, tx); err != nil {
 		return err
 	}
 	if err := change(ctx, tx); err != nil {
@@ -132,16 +142,16 @@ func (s *Store) transact(ctx context.Context, change func(context.Context, *sql.
 	return err
 }
 
-func checkNotNewer(ctx context.Context, from querier) error {
+func (s *Store) checkNotNewer(ctx context.Context, from querier) error {
 	version, err := schemaVersion(ctx, from)
-	if err == nil && version > currentVersion {
+	if err == nil && version > s.dialect.version {
 		return desk.Refuse("Restart the editor, or the server, so that the newer version runs.",
 			"A newer MCP Desk has upgraded the store, so this older process no longer writes to it.")
 	}
 	return err
 }
 
-// explain turns the database faults that a person can mend into words that say how.
+// explain turns a database fault that a person can mend into a refusal that says how.
 func explain(err error) error {
 	if err == nil || errors.As(err, new(*desk.Refusal)) {
 		return err

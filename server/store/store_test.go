@@ -176,7 +176,7 @@ func testLease(t *testing.T, location string) {
 }
 
 func addToJournal(t *testing.T, s *Store, entries int, lastCall *time.Time) {
-	check(t, s.AddToJournal(t.Context(), journal.Page{
+	check(t, s.AddToJournal(t.Context(), journal.Batch{
 		Entries:  map[journal.Book][]journal.Entry{journal.Trace: slices.Repeat([]journal.Entry{{Tool: "t", DurationMs: 0.1, Detail: "a\x00b"}}, entries)},
 		Counters: map[string]journal.Counter{"t": {Tool: "t", Calls: 3, Failed: 2, Denied: 1}},
 		Clients:  map[[2]string]journal.Client{{}: {Name: "odd\x00", LastSeen: desk.Now(), LastCall: lastCall}},

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 
@@ -40,13 +39,16 @@ func (s *Store) InsertTicket(ctx context.Context, ticket desk.Ticket) (desk.Tick
 
 const ticketColumns = "subject, status, requester, attribution, created_at, resolved_at, body, folded"
 
+// ticketCells gives the values of ticketColumns.
 func ticketCells(t *desk.Ticket) []any {
-	return []any{t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(), optionalMillis(t.ResolvedAt), t.Body, desk.Fold(t.Subject + "\n" + t.Body)}
+	folded := desk.Fold(t.Subject + "\n" + t.Body)
+	return []any{t.Subject, t.Status, t.Requester, t.Attribution, t.CreatedAt.UnixMilli(), optionalMillis(t.ResolvedAt), t.Body, folded}
 }
 
 // insertTicket gives the ticket the next id.
 func insertTicket(ctx context.Context, tx *sql.Tx, t *desk.Ticket) error {
-	number, err := scalar[int64](ctx, tx, "INSERT INTO tickets ("+ticketColumns+") VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number", ticketCells(t)...)
+	const insert = "INSERT INTO tickets (" + ticketColumns + ") VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number"
+	number, err := scalar[int64](ctx, tx, insert, ticketCells(t)...)
 	if err != nil {
 		return err
 	}
@@ -68,7 +70,8 @@ func insertComments(ctx context.Context, tx *sql.Tx, number int64, thread []desk
 // ChangeTicket reads a ticket, lets change alter it, and saves it with its new comments.
 func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*desk.Ticket) error) (ticket desk.Ticket, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if ticket, err = readTicket(ctx, tx, number); err != nil {
+		ticket, err = readTicket(ctx, tx, number)
+		if err != nil {
 			return err
 		}
 		if written, err := alreadyWritten(ctx, tx); err != nil || written != 0 {
@@ -81,32 +84,46 @@ func (s *Store) ChangeTicket(ctx context.Context, number int64, change func(*des
 		if err := markWritten(ctx, tx, number); err != nil {
 			return err
 		}
-		action := "commented"
-		if ticket.Summary != before.Summary || ticket.Body != before.Body {
-			if action = "edited"; ticket.Status != before.Status {
-				action = string(ticket.Status)
-			}
-			err := exec(ctx, tx, "UPDATE tickets SET ("+ticketColumns+") = ($1, $2, $3, $4, $5, $6, $7, $8) WHERE number = $9", append(ticketCells(&ticket), number)...)
-			if err != nil {
-				return err
-			}
-		} else if len(ticket.Comments) == len(before.Comments) {
-			return nil
-		}
-		if err := insertComments(ctx, tx, number, ticket.Comments, len(before.Comments)); err != nil {
-			return err
-		}
-		return s.addEvent(ctx, tx, new(events.OfTicket(action, ticket.Summary)))
+		return s.saveTicketChange(ctx, tx, before, ticket)
 	})
 	return ticket, err
+}
+
+// saveTicketChange writes what differs between two states of a ticket, with an event that says what was done.
+func (s *Store) saveTicketChange(ctx context.Context, tx *sql.Tx, before, after desk.Ticket) error {
+	edited := after.Summary != before.Summary || after.Body != before.Body
+	var action string
+	switch {
+	case after.Status != before.Status:
+		action = string(after.Status)
+	case edited:
+		action = "edited"
+	case len(after.Comments) != len(before.Comments):
+		action = "commented"
+	default:
+		return nil
+	}
+	if edited {
+		const update = "UPDATE tickets SET (" + ticketColumns + ") = ($1, $2, $3, $4, $5, $6, $7, $8) WHERE number = $9"
+		if err := exec(ctx, tx, update, append(ticketCells(&after), before.Number())...); err != nil {
+			return err
+		}
+	}
+	if err := insertComments(ctx, tx, before.Number(), after.Comments, len(before.Comments)); err != nil {
+		return err
+	}
+	return s.addEvent(ctx, tx, new(events.OfTicket(action, after.Summary)))
 }
 
 // DeleteTicket removes a ticket with its thread, or returns desk.ErrNoTicket.
 func (s *Store) DeleteTicket(ctx context.Context, number int64) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		deleted, err := collect(ctx, tx, scanSummary, "DELETE FROM tickets WHERE number = $1 RETURNING "+summaryColumns, number)
-		if err != nil || len(deleted) == 0 {
-			return cmp.Or(err, desk.ErrNoTicket)
+		if err != nil {
+			return err
+		}
+		if len(deleted) == 0 {
+			return desk.ErrNoTicket
 		}
 		return s.addEvent(ctx, tx, new(events.OfTicket("deleted", deleted[0])))
 	})

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"mcpdesk/server/desk"
 	"mcpdesk/server/events"
@@ -13,10 +12,9 @@ const timerColumns = "owner, label, sort, started_at, ends_at, stopped_at, every
 
 func readTimers(ctx context.Context, from querier, rest string, args ...any) ([]events.Timer, error) {
 	return collect(ctx, from, func(t *events.Timer) []any {
-		every := integerColumn(func(millis int64) { t.Every = time.Duration(millis) * time.Millisecond })
 		return []any{
-			&t.Number, &t.Owner, &t.Label, &t.Sort, timeColumn(&t.StartedAt), timeColumn(&t.EndsAt),
-			optionalTimeColumn(&t.StoppedAt), every, optionalTimeColumn(&t.DueAt),
+			&t.Number, &t.Owner, &t.Label, &t.Kind, timeColumn(&t.StartedAt), timeColumn(&t.EndsAt),
+			optionalTimeColumn(&t.StoppedAt), durationColumn(&t.Every), optionalTimeColumn(&t.DueAt),
 		}
 	}, "SELECT number, "+timerColumns+" FROM timers "+rest, args...)
 }
@@ -34,16 +32,19 @@ func (s *Store) AddTimer(ctx context.Context, t events.Timer) (events.Timer, err
 		if err != nil {
 			return err
 		}
-		if err := t.FitsBeside(running); err != nil {
+		if err := t.CheckLimits(running); err != nil {
 			return err
 		}
-		t.Number, err = scalar[int64](ctx, tx, "INSERT INTO timers ("+timerColumns+") VALUES ($1, $2, $3, $4, $5, NULL, $6, $7) RETURNING number",
-			t.Owner, t.Label, t.Sort, now, t.EndsAt.UnixMilli(), t.Every.Milliseconds(), optionalMillis(t.DueAt))
+		const insert = "INSERT INTO timers (" + timerColumns + ") VALUES ($1, $2, $3, $4, $5, NULL, $6, $7) RETURNING number"
+		t.Number, err = scalar[int64](ctx, tx, insert,
+			t.Owner, t.Label, t.Kind, now, t.EndsAt.UnixMilli(), t.Every.Milliseconds(), optionalMillis(t.DueAt))
 		if err != nil {
 			return err
 		}
-		err = exec(ctx, tx, "DELETE FROM timers WHERE coalesce(stopped_at, ends_at) < $1 OR coalesce(stopped_at, ends_at) < $2 AND number < $3",
-			now-events.TimerLife.Milliseconds(), now, t.Number-events.MaxTimers)
+		// An ended timer is forgotten after TimerLife, or once MaxTimers newer ones have been started.
+		const forget = `DELETE FROM timers
+			WHERE coalesce(stopped_at, ends_at) < $1 OR (coalesce(stopped_at, ends_at) < $2 AND number < $3)`
+		err = exec(ctx, tx, forget, now-events.TimerLife.Milliseconds(), now, t.Number-events.MaxTimers)
 		if err != nil {
 			return err
 		}
@@ -76,35 +77,43 @@ func (s *Store) ChangeTimer(ctx context.Context, id string, change TimerChange) 
 }
 
 // TickTimers lets each timer that is due announce itself, and reports whether any was.
-func (s *Store) TickTimers(ctx context.Context, machine func() events.Load) (ticked bool, err error) {
+func (s *Store) TickTimers(ctx context.Context, machine func() events.Load) (ticked bool, _ error) {
 	const due = "WHERE due_at <= $1"
-	if ticked, err = scalar[bool](ctx, s.pool, "SELECT EXISTS (SELECT 1 FROM timers "+due+")", desk.Now().UnixMilli()); err != nil || !ticked {
+	anyDue, err := scalar[bool](ctx, s.pool, "SELECT EXISTS (SELECT 1 FROM timers "+due+")", desk.Now().UnixMilli())
+	if err != nil || !anyDue {
 		return false, err
 	}
 	return true, s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		now := desk.Now()
 		timers, err := readTimers(ctx, tx, due+" ORDER BY due_at, number", now.UnixMilli())
+		if err != nil {
+			return err
+		}
 		for _, timer := range timers {
-			if err == nil {
-				event := timer.Tick(now, machine)
-				err = s.saveTimer(ctx, tx, timer, timer.DueAt == nil, event)
+			event := timer.Tick(now, machine)
+			if err := s.saveTimer(ctx, tx, timer, timer.DueAt == nil, event); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }
 
-// saveTimer raises the revision if the timer may have begun or ceased to have something due.
+// saveTimer writes a timer and its events. rescheduled says that the timer may have begun or ceased to have
+// something due, which every process must learn through the revision.
 func (s *Store) saveTimer(ctx context.Context, tx *sql.Tx, t events.Timer, rescheduled bool, reports ...events.Event) error {
 	err := exec(ctx, tx, "UPDATE timers SET stopped_at = $1, every_ms = $2, due_at = $3 WHERE number = $4",
 		optionalMillis(t.StoppedAt), t.Every.Milliseconds(), optionalMillis(t.DueAt), t.Number)
-	for _, event := range reports {
-		if err == nil {
-			err = s.addEvent(ctx, tx, &event)
-		}
-	}
-	if err != nil || !rescheduled {
+	if err != nil {
 		return err
 	}
-	return revise(ctx, tx)
+	for _, event := range reports {
+		if err := s.addEvent(ctx, tx, &event); err != nil {
+			return err
+		}
+	}
+	if !rescheduled {
+		return nil
+	}
+	return raiseRevision(ctx, tx)
 }

@@ -106,5 +106,5 @@ func (e toolEndpoint) noteClient(ctx context.Context, called bool) {
 	if called {
 		client.LastCall = &client.LastSeen
 	}
-	e.journal.Saw(client)
+	e.journal.RecordClient(client)
 }

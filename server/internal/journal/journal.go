@@ -46,8 +46,8 @@ type Client struct {
 	LastCall  *time.Time `json:"last_call" jsonschema:"when it last called a tool; null if it only connected"`
 }
 
-// Page is what has been recorded since the last flush.
-type Page struct {
+// Batch is what has been recorded since the last flush.
+type Batch struct {
 	Entries  map[Book][]Entry
 	Counters map[string]Counter
 	Clients  map[[2]string]Client // by name and transport
@@ -55,7 +55,7 @@ type Page struct {
 
 // Store keeps the journal.
 type Store interface {
-	AddToJournal(ctx context.Context, page Page) error
+	AddToJournal(ctx context.Context, batch Batch) error
 }
 
 // Journal gathers records and writes them a moment later, so that a read never waits for the disk.
@@ -63,28 +63,28 @@ type Journal struct {
 	store Store
 	log   *slog.Logger
 
-	flushing sync.Mutex // keeps pages in order
+	flushing sync.Mutex // keeps batches in order
 	mu       sync.Mutex
-	page     *Page
+	batch    *Batch
 }
 
 // New returns a Journal that writes to store.
 func New(store Store, log *slog.Logger) *Journal { return &Journal{store: store, log: log} }
 
-func (j *Journal) write(add func(*Page)) {
+func (j *Journal) write(add func(*Batch)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.page == nil {
-		j.page = &Page{Entries: map[Book][]Entry{}, Counters: map[string]Counter{}, Clients: map[[2]string]Client{}}
+	if j.batch == nil {
+		j.batch = &Batch{Entries: map[Book][]Entry{}, Counters: map[string]Counter{}, Clients: map[[2]string]Client{}}
 		time.AfterFunc(flushAfter, func() { j.Flush(context.Background()) })
 	}
-	add(j.page)
+	add(j.batch)
 }
 
 // Record counts a call, and enters it in books.
 func (j *Journal) Record(entry Entry, books ...Book) {
-	j.write(func(page *Page) {
-		counter := page.Counters[entry.Tool]
+	j.write(func(batch *Batch) {
+		counter := batch.Counters[entry.Tool]
 		counter.Tool = entry.Tool
 		counter.Calls++
 		switch entry.Outcome {
@@ -93,25 +93,28 @@ func (j *Journal) Record(entry Entry, books ...Book) {
 		case Denied:
 			counter.Denied++
 		}
-		page.Counters[entry.Tool] = counter
+		batch.Counters[entry.Tool] = counter
 		for _, book := range books {
-			kept := page.Entries[book]
-			page.Entries[book] = append(kept[max(0, len(kept)+1-KeptEntries):], entry)
+			entries := batch.Entries[book]
+			if len(entries) == KeptEntries {
+				entries = entries[1:]
+			}
+			batch.Entries[book] = append(entries, entry)
 		}
 	})
 }
 
-// Saw notes that a client connected or called.
-func (j *Journal) Saw(client Client) {
+// RecordClient notes that a client connected or called.
+func (j *Journal) RecordClient(client Client) {
 	client.Name, client.Version = cut(client.Name, maxName), cut(client.Version, maxName)
-	j.write(func(page *Page) {
+	j.write(func(batch *Batch) {
 		key := [2]string{client.Name, client.Transport}
-		earlier, known := page.Clients[key]
+		earlier, known := batch.Clients[key]
 		if client.LastCall == nil {
 			client.LastCall = earlier.LastCall
 		}
-		if known || len(page.Clients) < KeptClients {
-			page.Clients[key] = client
+		if known || len(batch.Clients) < KeptClients {
+			batch.Clients[key] = client
 		}
 	})
 }
@@ -121,13 +124,15 @@ func (j *Journal) Flush(ctx context.Context) {
 	j.flushing.Lock()
 	defer j.flushing.Unlock()
 	j.mu.Lock()
-	page := j.page
-	j.page = nil
+	batch := j.batch
+	j.batch = nil
 	j.mu.Unlock()
-	if page == nil {
+	if batch == nil {
 		return
 	}
-	if err := j.store.AddToJournal(ctx, *page); err != nil && !errors.As(err, new(*desk.Outage)) { // logged once, by the store
+	err := j.store.AddToJournal(ctx, *batch)
+	isOutage := errors.As(err, new(*desk.Outage)) // the store logs an outage itself, once
+	if err != nil && !isOutage {
 		j.log.WarnContext(ctx, "the journal was not written", "error", err)
 	}
 }

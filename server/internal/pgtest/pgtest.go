@@ -4,7 +4,6 @@
 package pgtest
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -32,39 +30,58 @@ type Server struct {
 	unprivileged *syscall.Credential // PostgreSQL refuses to run as root
 }
 
-// Start returns a server that ends with the test.
+// Start returns a server that ends with the test. With -short it skips the test.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	onPath, _ := exec.LookPath("initdb")
-	initdb := cmp.Or(slices.Concat(debian, []string{onPath})...)
-	if initdb == "" {
-		giveUp := t.Skip
-		if os.Getenv("CI") == "true" {
-			giveUp = t.Fatal
-		}
-		giveUp("PostgreSQL is not installed; `make test` installs it")
-	}
-	s := &Server{t: t, bin: filepath.Dir(initdb)}
-	var err error
-	s.folder, err = os.MkdirTemp("", "mcpdesk-postgres") // another user cannot enter the test's own folder
-	s.check(err)
-	t.Cleanup(func() { os.RemoveAll(s.folder) })
-	if os.Geteuid() == 0 {
-		const nobody = 65534
-		s.unprivileged = &syscall.Credential{Uid: nobody, Gid: nobody}
-		s.check(os.Chown(s.folder, nobody, nobody))
-	}
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	s.check(err)
-	s.port = listener.Addr().(*net.TCPAddr).Port
-	s.check(listener.Close())
+	s := &Server{t: t, bin: findPrograms(t)}
+	s.makeFolder()
+	s.port = s.freePort()
 
 	s.check(os.WriteFile(filepath.Join(s.folder, "password"), []byte(Password), 0o644))
-	s.check(s.run("initdb", "-D", "data", "-U", "desk", "--pwfile", "password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"))
+	s.check(s.run("initdb", "-D", "data", "-U", "desk", "--pwfile", "password", "-A", "scram-sha-256",
+		"-E", "UTF8", "--no-locale", "--no-sync"))
 	t.Cleanup(func() { _ = s.run("pg_ctl", "stop", "-D", "data", "-m", "immediate") }) // the test may have stopped it
 	s.Resume()
 	return s
+}
+
+// findPrograms returns the folder of PostgreSQL's programs. Without one the test is skipped, or in CI fails.
+func findPrograms(t testing.TB) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that need PostgreSQL")
+	}
+	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
+		return filepath.Dir(debian[0])
+	}
+	initdb, err := exec.LookPath("initdb")
+	if err != nil {
+		const missing = "PostgreSQL is not installed; `make test` installs it"
+		if os.Getenv("CI") == "true" {
+			t.Fatal(missing)
+		}
+		t.Skip(missing)
+	}
+	return filepath.Dir(initdb)
+}
+
+func (s *Server) makeFolder() {
+	folder, err := os.MkdirTemp("", "mcpdesk-postgres") // another user cannot enter the test's own folder
+	s.check(err)
+	s.folder = folder
+	s.t.Cleanup(func() { os.RemoveAll(folder) })
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		s.unprivileged = &syscall.Credential{Uid: nobody, Gid: nobody}
+		s.check(os.Chown(folder, nobody, nobody))
+	}
+}
+
+func (s *Server) freePort() int {
+	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
+	s.check(err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
 }
 
 func (s *Server) check(err error) {
@@ -78,7 +95,9 @@ func (s *Server) run(program string, args ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, filepath.Join(s.bin, program), args...)
-	command.Dir, command.Env, command.SysProcAttr = s.folder, []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Credential: s.unprivileged}
+	command.Dir = s.folder
+	command.Env = []string{"PATH=/usr/bin:/bin"}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.unprivileged}
 	if output, err := command.CombinedOutput(); err != nil {
 		log, _ := os.ReadFile(filepath.Join(s.folder, "log"))
 		return fmt.Errorf("%s: %w\n%s%s", program, err, output, log)
