@@ -1,7 +1,6 @@
 package assets
 
 import (
-	"cmp"
 	"fmt"
 	"runtime/debug"
 )
@@ -28,21 +27,32 @@ func BuildOf(info *debug.BuildInfo) Build {
 		settings[setting.Key] = setting.Value
 	}
 	return Build{
-		Commit: settings["vcs.revision"], Day: fmt.Sprintf("%.10s", settings["vcs.time"]), Modified: settings["vcs.modified"] == "true",
-		OS: settings["GOOS"], Arch: settings["GOARCH"], Go: info.GoVersion, HasWindow: settings["CGO_ENABLED"] == "1",
+		Commit:    settings["vcs.revision"],
+		Day:       fmt.Sprintf("%.10s", settings["vcs.time"]),
+		Modified:  settings["vcs.modified"] == "true",
+		OS:        settings["GOOS"],
+		Arch:      settings["GOARCH"],
+		Go:        info.GoVersion,
+		HasWindow: settings["CGO_ENABLED"] == "1",
 	}
 }
 
 // String is the build in a line, for a bug report.
 func (b Build) String() string {
-	kind, source := "static", fmt.Sprintf("commit %.12s of %s", b.Commit, b.Day)
+	kind := "static"
 	if b.HasWindow {
 		kind = "desktop"
 	}
+	return fmt.Sprintf("%s build for %s/%s, from %s, by %s", kind, b.OS, b.Arch, b.source(), b.Go)
+}
+
+func (b Build) source() string {
 	if b.Commit == "" {
-		source = ""
-	} else if b.Modified {
+		return "outside a checkout"
+	}
+	source := fmt.Sprintf("commit %.12s of %s", b.Commit, b.Day)
+	if b.Modified {
 		source += " with changes"
 	}
-	return fmt.Sprintf("%s build for %s/%s, from %s, by %s", kind, b.OS, b.Arch, cmp.Or(source, "outside a checkout"), b.Go)
+	return source
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
-	"errors"
 )
 
 // The names of the tool bridge, and of the extension that it needs inside an editor.
@@ -17,30 +16,46 @@ const (
 //go:embed companion
 var companion embed.FS
 
+var companionFiles = []struct{ source, inPackage string }{
+	{"content-types.xml", "[Content_Types].xml"},
+	{"extension.vsixmanifest", "extension.vsixmanifest"},
+	{"package.json", "extension/package.json"},
+	{"extension.js", "extension/extension.js"},
+}
+
 // Companion is the extension as a .vsix package. Each editor window will leave its address in the folder windows.
 func Companion(windows string) ([]byte, error) {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	add := func(name string, data []byte, err error) error {
-		file, createErr := archive.Create(name)
-		if err = errors.Join(err, createErr); err == nil {
-			_, err = file.Write(data)
-		}
-		return err
-	}
 	config, err := json.Marshal(struct {
 		Windows string `json:"windows"`
 	}{windows})
-	err = add("extension/bridge.json", config, err)
-	for _, names := range [][2]string{
-		{"content-types.xml", "[Content_Types].xml"},
-		{"extension.vsixmanifest", "extension.vsixmanifest"},
-		{"package.json", "extension/package.json"},
-		{"extension.js", "extension/extension.js"},
-	} {
-		data, readErr := companion.ReadFile("companion/" + names[0])
-		err = errors.Join(err, add(names[1], data, readErr))
+	if err != nil {
+		return nil, err
 	}
-	err = errors.Join(err, archive.Close())
-	return packed.Bytes(), err
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	if err := addToArchive(archive, "extension/bridge.json", config); err != nil {
+		return nil, err
+	}
+	for _, file := range companionFiles {
+		data, err := companion.ReadFile("companion/" + file.source)
+		if err != nil {
+			return nil, err
+		}
+		if err := addToArchive(archive, file.inPackage, data); err != nil {
+			return nil, err
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return nil, err
+	}
+	return packed.Bytes(), nil
+}
+
+func addToArchive(archive *zip.Writer, name string, data []byte) error {
+	file, err := archive.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return err
 }

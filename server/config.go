@@ -45,16 +45,21 @@ type Flags struct {
 // ReadConfig combines flags, the environment and the defaults. Its errors name the value at fault.
 func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Config, error) {
 	v := &variables{getenv: getenv}
-	env := v.text
 	config := Config{
-		Host: cmp.Or(flags.Host, env("HOST"), "127.0.0.1"), Secrets: func() (Secrets, error) { return Secrets{}, nil },
-		tenant: env("TENANT_ID"), settings: v.settings(), accounts: auth.Accounts{Users: v.users(), Keys: v.keys()},
-		hasKey: env("API_KEY") != "", adminUser: env("ADMIN_USER"), adminPassword: v.password("ADMIN_PASSWORD"),
+		Host:          cmp.Or(flags.Host, v.text("HOST"), "127.0.0.1"),
+		Secrets:       func() (Secrets, error) { return Secrets{}, nil },
+		tenant:        v.text("TENANT_ID"),
+		settings:      v.settings(),
+		accounts:      auth.Accounts{Users: v.users(), Keys: v.keys()},
+		hasKey:        v.text("API_KEY") != "",
+		adminUser:     v.text("ADMIN_USER"),
+		adminPassword: v.password("ADMIN_PASSWORD"),
 	}
 	_, err := config.admin(Secrets{})
-	v.note("ADMIN_USER or ADMIN_PASSWORD", err)
+	v.refuseSecret("ADMIN_USER or ADMIN_PASSWORD", err)
 
-	switch mode := cmp.Or(flags.Mode, env("MCP_MODE"), "stdio"); strings.ToLower(mode) {
+	mode := cmp.Or(flags.Mode, v.text("MCP_MODE"), "stdio")
+	switch strings.ToLower(mode) {
 	case "http":
 		config.HTTP = true
 	case "stdio":
@@ -62,33 +67,50 @@ func ReadConfig(flags Flags, getenv func(string) string, sharedStore string) (Co
 		return Config{}, fmt.Errorf("MCP_MODE is %q: set it to stdio or http", mode)
 	}
 
-	source, location := "--store or MCP_STORE", cmp.Or(strings.TrimSpace(flags.Store), env("MCP_STORE"))
-	// An editor may hand down a DATABASE_URL that was meant for another program.
-	if location == "" && config.HTTP && env("DATABASE_URL") != "" {
-		if source, location = "DATABASE_URL", env("DATABASE_URL"); !store.IsPostgres(location) {
-			return Config{}, errors.New("DATABASE_URL is not a postgres:// URL: correct it, unset it, or choose a store with --store")
-		}
+	location, err := readStoreLocation(flags, v, config.HTTP)
+	if err != nil {
+		return Config{}, err
 	}
-	if config.Store = cmp.Or(location, sharedStore); strings.EqualFold(location, store.Memory) {
-		config.Store = store.Memory
-	}
-	if strings.Contains(location, "://") && !store.IsPostgres(location) {
-		return Config{}, fmt.Errorf("%s is a URL of another kind: give a SQLite file, memory, or a postgres:// URL", source)
-	}
+	config.Store = cmp.Or(location, sharedStore)
+
+	// Over stdio the variables of HTTP are not read: an editor may hand down a PORT meant for another program.
 	if !config.HTTP {
-		config.presented, config.anonymous = v.stdioRequestInfo(), v.isOn("MCP_ANONYMOUS")
-		return config, errors.Join(v.faults...) // an editor may hand down a PORT that was meant for another program
+		config.presented = v.stdioRequestInfo()
+		config.anonymous = v.isOn("MCP_ANONYMOUS")
+		return config, errors.Join(v.faults...)
 	}
 
-	port := cmp.Or(flags.Port, env("PORT"), "8080")
+	port := cmp.Or(flags.Port, v.text("PORT"), "8080")
 	number, err := strconv.ParseUint(port, 10, 16)
 	if err != nil {
 		return Config{}, fmt.Errorf("--port or PORT is %q: give a number from 1 to 65535, or 0 for any free port", port)
 	}
-	config.Port, config.hosts, config.proxies = int(number), v.hosts(), v.proxies()
+	config.Port = int(number)
+	config.hosts = v.hosts()
+	config.proxies = v.proxies()
 	config.private = v.flag("MCP_PRIVATE")
-	config.origins, err = parseOrigins(env("CORS_ORIGINS"))
+	config.origins, err = parseOrigins(v.text("CORS_ORIGINS"))
 	return config, errors.Join(append(v.faults, err)...)
+}
+
+// readStoreLocation returns the store that the user chose, or "" if they chose none.
+func readStoreLocation(flags Flags, v *variables, overHTTP bool) (string, error) {
+	location := cmp.Or(strings.TrimSpace(flags.Store), v.text("MCP_STORE"))
+	databaseURL := v.text("DATABASE_URL")
+	switch {
+	case strings.EqualFold(location, store.Memory):
+		return store.Memory, nil
+	case strings.Contains(location, "://") && !store.IsPostgres(location):
+		return "", errors.New("--store or MCP_STORE is a URL of another kind: give a SQLite file, memory, or a postgres:// URL")
+	case location != "":
+		return location, nil
+	case !overHTTP: // an editor may hand down a DATABASE_URL that was meant for another program
+		return "", nil
+	case databaseURL != "" && !store.IsPostgres(databaseURL):
+		return "", errors.New("DATABASE_URL is not a postgres:// URL: correct it, unset it, or choose a store with --store")
+	default:
+		return databaseURL, nil
+	}
 }
 
 // isPrivate reports whether all but the owner need a credential, whatever the auth mode.
@@ -103,7 +125,8 @@ func (c Config) isPrivate(loopbackBind bool) bool {
 func parseOrigins(list string) ([]string, error) {
 	var origins []string
 	for item := range strings.SplitSeq(list, ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		origin, err := url.Parse(strings.ToLower(item))

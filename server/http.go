@@ -28,11 +28,17 @@ type limits struct {
 	heartbeat         time.Duration
 }
 
-var defaultLimits = limits{sessions: 2_000, streams: 1_000, sessionIdle: 30 * time.Minute, write: 30 * time.Second, heartbeat: 25 * time.Second}
+var defaultLimits = limits{
+	sessions:    2_000,
+	streams:     1_000,
+	sessionIdle: 30 * time.Minute,
+	write:       30 * time.Second,
+	heartbeat:   25 * time.Second,
+}
 
 const shutdownGrace = 3 * time.Second
 
-// httpFront stands before mcp-go's two HTTP transports, and adds what they leave to us.
+// httpFront wraps mcp-go's two HTTP transports. It adds limits, the ownership of sessions, and replicas.
 type httpFront struct {
 	middleware *tools.Middleware
 	notifier   *tools.Notifier
@@ -82,17 +88,19 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err := s.store.HoldFile(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
-	// Ballast: the collector paces itself by the heap's size, so it runs less often. Unlike a higher GOGC, the extra garbage is bounded.
+	// Ballast: the collector paces itself by the heap's size, so it runs less often.
+	// Unlike with a higher GOGC, the extra garbage is bounded.
 	defer runtime.KeepAlive(make([]byte, 12<<20))
 	front := s.newFront()
 	go front.sessions.expire(ctx, front.renew)
-	bound, _ := listener.Addr().(*net.TCPAddr)
+	bound, isTCP := listener.Addr().(*net.TCPAddr)
+	loopbackBind := isTCP && bound.IP.IsLoopback()
 	httpServer := &http.Server{
-		Handler:           s.checkOrigin(s.withRequestInfo(bound != nil && bound.IP.IsLoopback(), front.routes())),
+		Handler:           s.config.checkOrigin(s.withRequestInfo(loopbackBind, front.routes())),
 		ConnContext:       s.noteConnection,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
-		WriteTimeout:      time.Minute, // for pages; patientWriter moves it for MCP
+		WriteTimeout:      time.Minute, // for pages; deadlineWriter moves it for MCP
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
@@ -110,7 +118,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	httpServer.RegisterOnShutdown(func() { front.closeStreams(grace) })
-	if httpServer.Shutdown(grace) != nil {
+	if err := httpServer.Shutdown(grace); err != nil {
 		return httpServer.Close()
 	}
 	return nil
@@ -118,7 +126,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 // closeStreams waits for the calls first: legacy SSE sends their answers down its stream.
 func (h *httpFront) closeStreams(grace context.Context) {
-	for grace.Err() == nil { // again and again, for a request that was on its way
+	for grace.Err() == nil { // repeated, since a request on its way may open another stream
 		h.middleware.Drain(grace)
 		time.Sleep(20 * time.Millisecond) // for the last answer to leave its queue
 		h.streamable.CloseSessions(grace)
@@ -137,14 +145,11 @@ func refuse(w http.ResponseWriter, status int, message string) {
 	answer(w, status, mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, message, nil))
 }
 
-// refused answers with the gate's refusal, if there is one.
-func refused(w http.ResponseWriter, failure *tools.Failure) bool {
-	if failure == nil {
-		return false
-	}
+// answerFailure answers with the middleware's refusal.
+func answerFailure(w http.ResponseWriter, failure *tools.Failure) {
 	if failure.Status == auth.Unauthorized {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="`+assets.ServerName+`"`)
 	}
-	answer(w, web.StatusOf(w, failure), mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, failure.Error+" "+failure.Next, failure))
-	return true
+	reply := mcp.NewJSONRPCError(mcp.RequestId{}, mcp.INVALID_REQUEST, failure.Error+" "+failure.Next, failure)
+	answer(w, web.StatusOf(w, failure), reply)
 }

@@ -32,7 +32,7 @@ func trimMessage(message []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(message, []byte("\ufeff")))
 }
 
-// screen turns away what is no single JSON-RPC message, and says why. mcp-go would say only "Parse error".
+// screen rejects anything but a single JSON-RPC message, and says why. mcp-go would say only "Parse error".
 func screen(message []byte) (read envelope, _ *rejection) {
 	reject := func(status, code int, text string) (envelope, *rejection) {
 		return envelope{}, &rejection{status, mcp.NewJSONRPCError(leadingID(message), code, text, nil)}
@@ -53,7 +53,8 @@ func screen(message []byte) (read envelope, _ *rejection) {
 	}
 	if err != nil || message[0] != '{' {
 		return reject(http.StatusBadRequest, mcp.INVALID_REQUEST,
-			"The message must be an object, its method a string, and its params and their _meta objects. Send one such as "+example+".")
+			"The message must be an object, its method a string, and its params and their _meta objects. "+
+				"Send one such as "+example+".")
 	}
 	return read, nil
 }
@@ -61,15 +62,21 @@ func screen(message []byte) (read envelope, _ *rejection) {
 // leadingID finds the id in the start of a message, so that its sender is not left waiting.
 func leadingID(start []byte) (id mcp.RequestId) {
 	decoder := json.NewDecoder(bytes.NewReader(start))
-	_, err := decoder.Token()
-	for err == nil && decoder.More() {
-		var key json.Token
-		if key, err = decoder.Token(); key == "id" {
+	if _, err := decoder.Token(); err != nil { // the opening brace
+		return id
+	}
+	for decoder.More() {
+		key, err := decoder.Token()
+		if err != nil {
+			break
+		}
+		if key == "id" {
 			_ = decoder.Decode(&id) // an unreadable id is answered as null
 			break
 		}
-		if err == nil {
-			err = decoder.Decode(new(json.RawMessage))
+		var skipped json.RawMessage
+		if err := decoder.Decode(&skipped); err != nil {
+			break
 		}
 	}
 	return id

@@ -12,10 +12,11 @@ import (
 )
 
 // checkOrigin turns away web pages that were not invited, and gives the others their CORS headers.
-func (s *Server) checkOrigin(next http.Handler) http.Handler {
+func (c Config) checkOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.isRebound(r) {
-			refuse(w, http.StatusForbidden, "The host name "+desk.Quote(r.Host)+" is not this server's. Use localhost or 127.0.0.1, or add it to ALLOWED_HOSTS.")
+		if c.isRebound(r) {
+			refuse(w, http.StatusForbidden, "The host name "+desk.Quote(r.Host)+" is not this server's. "+
+				"Use localhost or 127.0.0.1, or add it to ALLOWED_HOSTS.")
 			return
 		}
 		origin := r.Header.Get("Origin")
@@ -23,8 +24,9 @@ func (s *Server) checkOrigin(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		if !s.allows(origin, r.Host) {
-			refuse(w, http.StatusForbidden, "The origin "+desk.Quote(origin)+" may not call this server. Add it to CORS_ORIGINS to allow it.")
+		if !c.allowsOrigin(origin, r.Host) {
+			refuse(w, http.StatusForbidden, "The origin "+desk.Quote(origin)+" may not call this server. "+
+				"Add it to CORS_ORIGINS to allow it.")
 			return
 		}
 		header := w.Header()
@@ -41,25 +43,29 @@ func (s *Server) checkOrigin(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) allows(origin, ownHost string) bool {
+func (c Config) allowsOrigin(origin, ownHost string) bool {
 	origin = strings.ToLower(origin)
 	page, err := url.Parse(origin)
 	if err != nil || page.Host == "" {
 		return false
 	}
-	return isLoopbackHost(page.Host) || strings.EqualFold(page.Host, ownHost) || slices.Contains(s.config.origins, origin)
+	return isLoopbackHost(page.Host) || strings.EqualFold(page.Host, ownHost) || slices.Contains(c.origins, origin)
 }
 
 // isRebound spots DNS rebinding: a request under a stranger's host name. Which names are a stranger's
 // is known on loopback, and wherever ALLOWED_HOSTS is set.
-func (s *Server) isRebound(r *http.Request) bool {
-	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	if name := hostName(r.Host); isLoopbackHost(r.Host) || slices.Contains(s.config.hosts, name) {
+func (c Config) isRebound(r *http.Request) bool {
+	name := hostName(r.Host)
+	if isLoopbackHost(r.Host) || slices.Contains(c.hosts, name) {
 		return false
-	} else if net.ParseIP(name) != nil { // as a load balancer's health check sends; an address cannot be rebound
-		return ok && local.IP.IsLoopback()
 	}
-	return len(s.config.hosts) > 0 || ok && local.IP.IsLoopback()
+	local, isTCP := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	if isTCP && local.IP.IsLoopback() {
+		return true
+	}
+	// An IP address cannot be rebound, and a load balancer's health check sends one.
+	isAddress := net.ParseIP(name) != nil
+	return len(c.hosts) > 0 && !isAddress
 }
 
 func hostName(hostAndPort string) string {

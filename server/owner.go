@@ -20,7 +20,8 @@ func (s *Server) noteConnection(ctx context.Context, connection net.Conn) contex
 		same, err := peer.IsSameAccount(ctx, connection)
 		if err != nil {
 			s.unknownPeer.Do(func() {
-				s.log.Warn("the system cannot tell which account is calling, so the call is not taken for the owner's", "error", err)
+				s.log.Warn("the system cannot tell which account is calling, so the call is not taken for the owner's",
+					"error", err)
 			})
 		}
 		return same

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,7 +12,7 @@ import (
 	"mcpdesk/server/tools"
 )
 
-// session is one client's standing with the server, over Streamable HTTP or legacy SSE.
+// session is what the server remembers of one client, over Streamable HTTP or legacy SSE.
 type session struct {
 	id       string
 	owner    string
@@ -28,7 +30,7 @@ type session struct {
 	hangUp   func() // closes its stream
 }
 
-// sessions is every open session. Unlike mcp-go's own record, it knows whose each is, and is bounded.
+// sessions is every open session. Unlike mcp-go's own record, it knows each one's owner, and is bounded.
 type sessions struct {
 	limits limits
 	forget func(id string) // frees what mcp-go holds
@@ -43,39 +45,51 @@ func ownerOf(info auth.RequestInfo) string { return info.Transport + info.Finger
 func (s *sessions) start(id string, info auth.RequestInfo, listener *tools.Listener) *session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if adopted := s.open[id]; adopted != nil { // by a request that came at the same moment
+	if adopted := s.open[id]; adopted != nil { // a concurrent request has adopted it from another replica
 		adopted.users++
 		return adopted
 	}
 	if len(s.open) >= s.limits.sessions {
-		spare := s.mostSpare()
-		if spare == nil {
+		idle := s.nextToEvict()
+		if idle == nil {
 			return nil
 		}
-		s.drop(spare)
+		s.drop(idle)
 	}
 	life, end := context.WithCancel(context.Background())
-	started := &session{id: id, owner: ownerOf(info), address: info.Address, listener: listener, life: life, end: end, users: 1}
+	started := &session{
+		id:       id,
+		owner:    ownerOf(info),
+		address:  info.Address,
+		listener: listener,
+		life:     life,
+		end:      end,
+		users:    1,
+	}
 	s.open[started.id] = started
 	return started
 }
 
-// mostSpare is the longest idle session of the address that has most, so that a flood displaces its own.
-func (s *sessions) mostSpare() (spare *session) {
-	held := map[string]int{}
+// nextToEvict picks an idle session of the address that has the most sessions, so that a flood evicts its own.
+// Among those it picks the one that has been idle longest. It returns nil if none is idle.
+func (s *sessions) nextToEvict() *session {
+	perAddress := map[string]int{}
+	var idle []*session
 	for _, open := range s.open {
-		held[open.address]++
-	}
-	for _, open := range s.open {
-		if open.users == 0 && (spare == nil || held[open.address] > held[spare.address] ||
-			held[open.address] == held[spare.address] && open.lastUsed.Before(spare.lastUsed)) {
-			spare = open
+		perAddress[open.address]++
+		if open.users == 0 {
+			idle = append(idle, open)
 		}
 	}
-	return spare
+	if len(idle) == 0 {
+		return nil
+	}
+	return slices.MinFunc(idle, func(a, b *session) int {
+		return cmp.Or(cmp.Compare(perAddress[b.address], perAddress[a.address]), a.lastUsed.Compare(b.lastUsed))
+	})
 }
 
-// use returns the caller's session, which they must release. Another caller's is as good as unknown.
+// use returns the caller's session, which they must release. It returns nil for another caller's.
 func (s *sessions) use(id string, info auth.RequestInfo) *session {
 	owner := ownerOf(info)
 	s.mu.Lock()
@@ -95,16 +109,16 @@ func (s *sessions) release(used *session) {
 	used.lastUsed = time.Now()
 }
 
-// takeStream closes the session's last stream, which a client that reconnects has left behind.
-func (s *sessions) takeStream(of *session, hangUp func()) (done func()) {
+// takeStream closes the session's previous stream, which a client that reconnects has left behind, and waits for it.
+func (s *sessions) takeStream(current *session, hangUp func()) (release func()) {
 	s.mu.Lock()
-	if of.hangUp != nil {
-		of.hangUp()
+	if current.hangUp != nil {
+		current.hangUp()
 	}
-	of.hangUp = hangUp
+	current.hangUp = hangUp
 	s.mu.Unlock()
-	of.streaming.Lock()
-	return of.streaming.Unlock
+	current.streaming.Lock()
+	return current.streaming.Unlock
 }
 
 func (s *sessions) finish(ended *session) {

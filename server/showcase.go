@@ -17,15 +17,20 @@ func ServeShowcaseStdio(ctx context.Context, in io.Reader, out io.Writer, log *s
 	return listenOnStdio(ctx, showcase.New(ctx).MCP, in, out, log)
 }
 
-// ServeShowcase answers HTTP on listener until ctx ends. It has the ticket server's rules for hosts and origins, and no auth.
+// ServeShowcase answers HTTP on listener until ctx ends.
+// It has the ticket server's rules for hosts and origins, and no auth.
 func ServeShowcase(ctx context.Context, config Config, listener net.Listener, log *slog.Logger) error {
 	front := &http.Server{
-		Handler:           (&Server{config: config}).checkOrigin(showcase.New(ctx).Handler()),
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		Handler:           config.checkOrigin(showcase.New(ctx).Handler()),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	defer context.AfterFunc(ctx, func() { front.Close() })()
+	stop := context.AfterFunc(ctx, func() { front.Close() })
+	defer stop()
 	log.Info("listening", "url", "http://"+listener.Addr().String()+"/mcp", "version", assets.Version)
-	if err := front.Serve(listener); ctx.Err() == nil {
+	err := front.Serve(listener)
+	if ctx.Err() == nil {
 		return err
 	}
 	return nil

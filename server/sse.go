@@ -31,29 +31,33 @@ func newSSEServer(protocol *mcpserver.MCPServer) *mcpserver.SSEServer {
 // openSSE serves a stream that carries the answers too. So it opens for anyone, and the gate
 // decides on each call and each notification.
 func (h *httpFront) openSSE(w http.ResponseWriter, r *http.Request) {
-	if refused(w, h.middleware.AdmitSSE(r.Context())) {
+	if failure := h.middleware.AdmitSSE(r.Context()); failure != nil {
+		answerFailure(w, failure)
 		return
 	}
-	within := h.startSession(w, r)
-	if within == nil {
+	current := h.startSession(w, r)
+	if current == nil {
 		return
 	}
-	defer h.sessions.finish(within)
-	ctx, hangUp := within.during(r.Context())
+	defer h.sessions.finish(current)
+	ctx, hangUp := current.requestContext(r.Context())
 	defer hangUp()
-	h.serveStream(ctx, w, r, hangUp, h.sse.SSEHandler(), func(*stream) { h.notifier.NotifySession(ctx, within.listener) })
+	h.serveStream(ctx, w, r, hangUp, h.sse.SSEHandler(), func(*stream) {
+		h.notifier.NotifySession(ctx, current.listener)
+	})
 }
 
 func (h *httpFront) postToSSE(w http.ResponseWriter, r *http.Request) {
-	if refused(w, h.middleware.AdmitSSE(r.Context())) {
+	if failure := h.middleware.AdmitSSE(r.Context()); failure != nil {
+		answerFailure(w, failure)
 		return
 	}
-	within := h.useSession(w, r, r.URL.Query().Get("sessionId"))
-	if within == nil {
+	current := h.useSession(w, r, r.URL.Query().Get("sessionId"))
+	if current == nil {
 		return
 	}
-	defer h.sessions.release(within)
+	defer h.sessions.release(current)
 	if _, ok := readMessage(w, r); ok {
-		h.sse.MessageHandler().ServeHTTP(w, r.WithContext(tools.WithListener(r.Context(), within.listener)))
+		h.sse.MessageHandler().ServeHTTP(w, r.WithContext(tools.WithListener(r.Context(), current.listener)))
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/http/httptest"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 	"mcpdesk/server/tools"
 )
 
-// givenID is mcp-go's session id manager for one request. All has been checked by then, so it agrees to anything.
+// givenID is mcp-go's session id manager for one request. We have checked the id by then, so it accepts any.
 type givenID string
 
 func (id givenID) Generate() string            { return string(id) }
@@ -37,14 +36,21 @@ func (givenID) ResolveSessionIdManager(r *http.Request) mcpserver.SessionIdManag
 func (h *httpFront) forget(id string) {
 	request := &http.Request{Method: http.MethodDelete, Header: http.Header{}}
 	request.Header.Set(mcpserver.HeaderKeySessionID, id)
-	h.streamable.ServeHTTP(httptest.NewRecorder(), request)
+	h.streamable.ServeHTTP(discardWriter{}, request)
 }
+
+// discardWriter takes a response that nobody reads.
+type discardWriter struct{}
+
+func (discardWriter) Header() http.Header            { return http.Header{} }
+func (discardWriter) Write(data []byte) (int, error) { return len(data), nil }
+func (discardWriter) WriteHeader(int)                {}
 
 func isModern(r *http.Request) bool {
 	return mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
 }
 
-// readMessage screens a request's body, and puts it back for mcp-go. Otherwise it has answered.
+// readMessage checks a request's body, and puts it back for mcp-go. If ok is false, it has sent the error.
 func readMessage(w http.ResponseWriter, r *http.Request) (_ envelope, ok bool) {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
 		refuse(w, http.StatusUnsupportedMediaType, "The body must be JSON. Add the header Content-Type: application/json.")
@@ -64,7 +70,7 @@ func readMessage(w http.ResponseWriter, r *http.Request) (_ envelope, ok bool) {
 	return read, true
 }
 
-// filterOf reads the filter of events that a URL may have. Otherwise it has answered.
+// filterOf reads the filter of events that a URL may have. If ok is false, it has sent the error.
 func filterOf(w http.ResponseWriter, r *http.Request) (_ events.Filter, ok bool) {
 	query := r.URL.Query()
 	filter, err := events.ParseFilter(query.Get("level"), query.Get("kinds"), query.Get("topic"))
@@ -74,7 +80,7 @@ func filterOf(w http.ResponseWriter, r *http.Request) (_ events.Filter, ok bool)
 	return filter, err == nil
 }
 
-// startSession returns nil if it has answered instead.
+// startSession returns nil after it has sent an error.
 func (h *httpFront) startSession(w http.ResponseWriter, r *http.Request) *session {
 	return h.openSession(w, r, rand.Text())
 }
@@ -86,17 +92,19 @@ func (h *httpFront) openSession(w http.ResponseWriter, r *http.Request, id strin
 	}
 	started := h.sessions.start(id, tools.RequestInfoOf(r.Context()), tools.NewListener(filter))
 	if started == nil {
-		refuse(w, http.StatusServiceUnavailable, fmt.Sprintf("The limit of %d sessions is reached. Try again later.", h.limits.sessions))
+		message := fmt.Sprintf("The limit of %d sessions is reached. Try again later.", h.limits.sessions)
+		refuse(w, http.StatusServiceUnavailable, message)
 		return nil
 	}
 	r.Header.Set(mcpserver.HeaderKeySessionID, started.id)
 	return started
 }
 
-// useSession returns nil if it has answered instead.
+// useSession returns nil after it has sent an error.
 func (h *httpFront) useSession(w http.ResponseWriter, r *http.Request, id string) *session {
 	found := h.sessions.use(id, tools.RequestInfoOf(r.Context()))
-	if h.cluster != nil && r.URL.Path != messagesPath && (found == nil || found.shared.Load()) {
+	mayBeShared := found == nil || found.shared.Load()
+	if h.cluster != nil && r.URL.Path != messagesPath && mayBeShared {
 		return h.useShared(w, r, id, found)
 	}
 	if found == nil {
@@ -109,8 +117,8 @@ func refuseSession(w http.ResponseWriter) {
 	refuse(w, http.StatusNotFound, "The session has ended, or was opened with another credential. Connect and initialize again.")
 }
 
-// during returns a context that also ends when the session does.
-func (s *session) during(ctx context.Context) (_ context.Context, hangUp func()) {
+// requestContext returns a context that also ends when the session does.
+func (s *session) requestContext(ctx context.Context) (_ context.Context, hangUp func()) {
 	ctx, cancel := context.WithCancel(tools.WithListener(ctx, s.listener))
 	stop := context.AfterFunc(s.life, cancel)
 	return ctx, func() {
@@ -125,30 +133,32 @@ func (h *httpFront) post(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	id := r.Header.Get(mcpserver.HeaderKeySessionID)
-	var within *session
-	switch modern := isModern(r) || mcp.IsModernProtocol(message.Params.Meta.ProtocolVersion()); {
+	modern := isModern(r) || mcp.IsModernProtocol(message.Params.Meta.ProtocolVersion())
+	var current *session
+	switch {
 	case !modern && message.Method == mcp.MethodInitialize:
-		within = h.share(w, r, h.startSession(w, r))
+		current = h.share(w, r, h.startSession(w, r))
 	case !modern && id != "":
-		within = h.useSession(w, r, id)
+		current = h.useSession(w, r, id)
 	default:
-		h.postAlone(w, r, message.Method)
+		h.postWithoutSession(w, r, message.Method)
 	}
-	if within == nil {
+	if current == nil {
 		return
 	}
-	defer h.sessions.release(within)
+	defer h.sessions.release(current)
 	// In a session, a lost connection is not a cancellation.
-	ctx, hangUp := within.during(context.WithoutCancel(r.Context()))
+	ctx, hangUp := current.requestContext(context.WithoutCancel(r.Context()))
 	defer hangUp()
-	if !h.call(ctx, w, r) {
+	answered := h.call(ctx, w, r)
+	if !answered {
 		// Not 404, which tells a client that it may send the call again.
 		refuse(w, http.StatusGone, "The session ended during the call, which may have been carried out. Initialize again.")
 	}
 }
 
-// postAlone serves a message that belongs to no session. Closing its connection cancels it.
-func (h *httpFront) postAlone(w http.ResponseWriter, r *http.Request, method mcp.MCPMethod) {
+// postWithoutSession serves a message that belongs to no session. Closing its connection cancels it.
+func (h *httpFront) postWithoutSession(w http.ResponseWriter, r *http.Request, method mcp.MCPMethod) {
 	r.Header.Del(mcpserver.HeaderKeySessionID)
 	switch method {
 	case mcp.MethodNotificationCancelled:
@@ -163,13 +173,13 @@ func (h *httpFront) postAlone(w http.ResponseWriter, r *http.Request, method mcp
 }
 
 func (h *httpFront) call(ctx context.Context, w http.ResponseWriter, r *http.Request) (answered bool) {
-	patient := &patientWriter{ResponseWriter: w, patience: h.limits.write, hangUp: func() {}}
-	w = patient
+	timed := &deadlineWriter{ResponseWriter: w, timeout: h.limits.write, hangUp: func() {}}
+	w = timed
 	if accept := r.Header.Get("Accept"); strings.Contains(accept, "json") && !strings.Contains(accept, "event-stream") {
-		w = struct{ http.ResponseWriter }{patient} // with nothing to flush, mcp-go answers in plain JSON
+		w = struct{ http.ResponseWriter }{timed} // with nothing to flush, mcp-go answers in plain JSON
 	}
 	h.streamable.ServeHTTP(w, r.WithContext(ctx))
-	return patient.written
+	return timed.written
 }
 
 // get serves a session's stream of notifications. Without a session, as from curl, one lasts for the stream.
@@ -178,50 +188,69 @@ func (h *httpFront) get(w http.ResponseWriter, r *http.Request) {
 		h.streamable.ServeHTTP(w, r)
 		return
 	}
-	if accept := r.Header.Get("Accept"); accept != "" && !strings.Contains(accept, "event-stream") && accept != "*/*" {
-		refuse(w, http.StatusNotAcceptable, "This address is for MCP clients: POST a message, or accept text/event-stream. In a browser, open /health.")
+	accept := r.Header.Get("Accept")
+	if accept != "" && !strings.Contains(accept, "event-stream") && accept != "*/*" {
+		refuse(w, http.StatusNotAcceptable,
+			"This address is for MCP clients: POST a message, or accept text/event-stream. In a browser, open /health.")
 		return
 	}
 	filter, ok := filterOf(w, r)
-	if !ok || refused(w, h.middleware.AdmitStream(r.Context())) {
+	if !ok {
 		return
 	}
-	var within *session
+	if failure := h.middleware.AdmitStream(r.Context()); failure != nil {
+		answerFailure(w, failure)
+		return
+	}
+	var current *session
 	if id := r.Header.Get(mcpserver.HeaderKeySessionID); id != "" {
-		within = h.useSession(w, r, id)
-	} else if within = h.startSession(w, r); within != nil {
-		defer h.sessions.finish(within)
+		current = h.useSession(w, r, id)
+	} else {
+		current = h.startSession(w, r)
+		if current != nil {
+			defer h.sessions.finish(current)
+		}
 	}
-	if within == nil {
+	if current == nil {
 		return
 	}
-	defer h.sessions.release(within)
-	h.notifier.Begin(r.Context(), within.listener)
-	within.listener.SetFilter(filter)
+	defer h.sessions.release(current)
+	h.notifier.Begin(r.Context(), current.listener)
+	current.listener.SetFilter(filter)
 
 	var lastSeen *int64
 	if id, err := strconv.ParseInt(r.Header.Get("Last-Event-ID"), 10, 64); err == nil {
 		lastSeen = &id
 	}
-	ctx, hangUp := within.during(r.Context())
+	ctx, hangUp := current.requestContext(r.Context())
 	defer hangUp()
-	defer h.sessions.takeStream(within, hangUp)()
-	h.serveStream(ctx, w, r, hangUp, h.streamable, func(s *stream) { h.notifier.NotifyStream(ctx, within.listener, lastSeen, s.send) })
+	releaseStream := h.sessions.takeStream(current, hangUp)
+	defer releaseStream()
+	h.serveStream(ctx, w, r, hangUp, h.streamable, func(s *stream) {
+		h.notifier.NotifyStream(ctx, current.listener, lastSeen, s.send)
+	})
 }
 
 func (h *httpFront) delete(w http.ResponseWriter, r *http.Request) {
-	switch id := r.Header.Get(mcpserver.HeaderKeySessionID); {
-	case isModern(r):
+	if isModern(r) {
 		h.streamable.ServeHTTP(w, r)
-	case id == "":
+		return
+	}
+	id := r.Header.Get(mcpserver.HeaderKeySessionID)
+	if id == "" {
 		refuse(w, http.StatusBadRequest, "Name the session to end in the header Mcp-Session-Id.")
-	default:
-		ended := h.useSession(w, r, id)
-		if ended == nil {
-			return
-		}
-		if h.sessions.finish(ended); ended.shared.Load() {
-			refused(w, h.middleware.Explain(r.Context(), "DELETE", h.cluster.EndSession(r.Context(), digestOf(ended.id, ended.owner))))
-		}
+		return
+	}
+	ended := h.useSession(w, r, id)
+	if ended == nil {
+		return
+	}
+	h.sessions.finish(ended)
+	if !ended.shared.Load() {
+		return
+	}
+	err := h.cluster.EndSession(r.Context(), digestOf(ended.id, ended.owner))
+	if failure := h.middleware.Explain(r.Context(), "DELETE", err); failure != nil {
+		answerFailure(w, failure)
 	}
 }

@@ -26,14 +26,18 @@ func (v *variables) text(name string) string { return strings.TrimSpace(v.getenv
 // password keeps its spaces, but not the line end that an env file from Windows leaves.
 func (v *variables) password(name string) string { return strings.TrimRight(v.getenv(name), "\r\n") }
 
-func (v *variables) refuse(name, advice string) {
-	v.faults = append(v.faults, fmt.Errorf("%s is %q: %s", name, v.text(name), advice))
+func (v *variables) addFault(name, problem string) {
+	v.faults = append(v.faults, fmt.Errorf("%s: %s", name, problem))
 }
 
-// note is refuse for a variable whose value must not be repeated.
-func (v *variables) note(name string, err error) {
+func (v *variables) refuse(name, advice string) {
+	v.addFault(fmt.Sprintf("%s is %q", name, v.text(name)), advice)
+}
+
+// refuseSecret is refuse for a variable whose value must not be repeated.
+func (v *variables) refuseSecret(name string, err error) {
 	if refusal, ok := errors.AsType[*desk.Refusal](err); ok {
-		v.faults = append(v.faults, fmt.Errorf("%s: %s", name, refusal.Reason))
+		v.addFault(name, refusal.Reason)
 	}
 }
 
@@ -50,7 +54,10 @@ func (v *variables) flag(name string) *bool {
 	return nil
 }
 
-func (v *variables) isOn(name string) bool { return *cmp.Or(v.flag(name), new(false)) }
+func (v *variables) isOn(name string) bool {
+	on := v.flag(name)
+	return on != nil && *on
+}
 
 func (v *variables) number(name string, least, most int) *int {
 	if v.text(name) == "" {
@@ -77,7 +84,7 @@ func (v *variables) settings() settings.Patch {
 		if !slices.Contains(auth.Modes, mode) {
 			v.refuse("AUTH_MODE", "set it to off, write or all")
 		}
-		if patch.AuthMode == nil || mode != auth.ModeOff { // of two, the stricter holds
+		if patch.AuthMode == nil || mode != auth.ModeOff { // AUTH_MODE=off does not undo WRITE_TOOLS_LOCKED
 			patch.AuthMode = &mode
 		}
 	}
@@ -87,24 +94,22 @@ func (v *variables) settings() settings.Patch {
 	return patch
 }
 
-func items(list string) []string {
+func splitList(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func (v *variables) hosts() []string {
-	hosts := items(strings.ToLower(v.text("ALLOWED_HOSTS")))
-	if slices.ContainsFunc(hosts, func(host string) bool { return strings.ContainsAny(host, "/*") || hostName(host) != host }) {
+	hosts := splitList(strings.ToLower(v.text("ALLOWED_HOSTS")))
+	isMalformed := func(host string) bool { return strings.ContainsAny(host, "/*") || hostName(host) != host }
+	if slices.ContainsFunc(hosts, isMalformed) {
 		v.refuse("ALLOWED_HOSTS", "list names such as desk.example.com, with commas between, and no scheme or port")
 	}
 	return hosts
 }
 
 func (v *variables) proxies() (networks []netip.Prefix) {
-	for _, item := range items(v.text("TRUSTED_PROXIES")) {
-		network, err := netip.ParsePrefix(item)
-		if address, notOne := netip.ParseAddr(item); notOne == nil {
-			network, err = address.Prefix(address.BitLen())
-		}
+	for _, item := range splitList(v.text("TRUSTED_PROXIES")) {
+		network, err := parseNetwork(item)
 		if err != nil {
 			v.refuse("TRUSTED_PROXIES", "list addresses, or networks such as 10.0.0.0/8, with commas between")
 			return nil
@@ -114,10 +119,18 @@ func (v *variables) proxies() (networks []netip.Prefix) {
 	return networks
 }
 
+// parseNetwork takes a single address as a network of one.
+func parseNetwork(text string) (netip.Prefix, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.Prefix(address.BitLen())
+	}
+	return netip.ParsePrefix(text)
+}
+
 func (v *variables) scopes(name, list string) []auth.Scope {
-	scopes, err := auth.ParseScopes(items(list))
+	scopes, err := auth.ParseScopes(splitList(list))
 	if err != nil { // what stands there may be a piece of a password
-		v.faults = append(v.faults, fmt.Errorf("%s: the scopes must be some of read, write, pii and admin, with commas between", name))
+		v.addFault(name, "the scopes must be some of read, write, pii and admin, with commas between")
 	}
 	return scopes
 }
@@ -136,20 +149,21 @@ func (v *variables) keys() (keys []auth.Key) {
 // users reads MCP_USERS. A password may hold colons: the scopes follow the last one.
 func (v *variables) users() (users []auth.User) {
 	for i, item := range strings.Split(v.text("MCP_USERS"), ";") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		where := fmt.Sprintf("MCP_USERS, user %d", i+1)
 		name, rest, _ := strings.Cut(item, ":")
 		last := strings.LastIndex(rest, ":")
 		if last < 0 {
-			v.faults = append(v.faults, fmt.Errorf("%s: write NAME:PASSWORD:SCOPES, as in alice:secret:read,write, with ; between users", where))
+			v.addFault(where, "write NAME:PASSWORD:SCOPES, as in alice:secret:read,write, with ; between users")
 			continue
 		}
 		user, err := auth.ProcessUser(name, rest[:last], v.scopes(where, rest[last+1:]), auth.Environment)
-		v.note(where, err)
+		v.refuseSecret(where, err)
 		if slices.ContainsFunc(users, func(other auth.User) bool { return other.Name == user.Name }) {
-			v.faults = append(v.faults, fmt.Errorf("%s: an earlier user has the same name", where))
+			v.addFault(where, "an earlier user has the same name")
 		}
 		users = append(users, user)
 	}

@@ -22,15 +22,18 @@ const ticketArgument = "ticket_id"
 var prompts = []prompt{{
 	name:        "search-open-tickets",
 	description: "List the open tickets and their owners.",
-	text:        `Call run_query with schema "tickets" and filter {"status": "open"}, and follow next_cursor to the end. List each ticket's id, subject and requester_email.`,
+	text: `Call run_query with schema "tickets" and filter {"status": "open"}, ` +
+		"and follow next_cursor to the end. List each ticket's id, subject and requester_email.",
 }, {
 	name:        "attribution-scar",
 	description: "See how a call that succeeds can still be wrong.",
-	text:        "Call create_ticket with a subject and a body, and no requester_email. Then tell me who owns the ticket, quote the warning, and explain who would receive a reply.",
+	text: "Call create_ticket with a subject and a body, and no requester_email. " +
+		"Then tell me who owns the ticket, quote the warning, and explain who would receive a reply.",
 }, {
 	name:        "schema-discovery",
 	description: "Learn what can be queried, instead of guessing.",
-	text:        "Call get_schema with no name, and choose a schema of the kind query. Call get_schema with its name, then run_query with one of its filters. Say what each step told you.",
+	text: "Call get_schema with no name, and choose a schema of the kind query. " +
+		"Call get_schema with its name, then run_query with one of its filters. Say what each step told you.",
 }, {
 	name:        "close-ticket-flow",
 	description: "Read a ticket, comment on it and close it.",
@@ -43,7 +46,8 @@ var prompts = []prompt{{
 		"Report the auth mode, who I am, any problem with my credential, and each tool that is switched off or needs a scope that I lack.",
 }}
 
-const closingSteps = "read its thread with run_query and the id filter, say what was done with add_comment, and call close_ticket with a resolution. Report its status and resolved_at."
+const closingSteps = "read its thread with run_query and the id filter, say what was done with add_comment, " +
+	"and call close_ticket with a resolution. Report its status and resolved_at."
 
 func mountPrompts(mcpServer *server.MCPServer, middleware *Middleware) {
 	for _, p := range prompts {
