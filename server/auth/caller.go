@@ -32,11 +32,11 @@ type RequestInfo struct {
 // Stdio is the Transport of an editor's child process.
 const Stdio = "stdio"
 
-func (v RequestInfo) hasLogin() bool { return v.Username != "" || v.Password != "" }
+func (info RequestInfo) hasLogin() bool { return info.Username != "" || info.Password != "" }
 
 // Fingerprint is equal for two requests exactly when they bring the same credential.
-func (v RequestInfo) Fingerprint() string {
-	return Digest(fmt.Sprintf("%q %q %q%s", v.Key, UserName(v.Username), v.Password, v.SignIn))
+func (info RequestInfo) Fingerprint() string {
+	return Digest(fmt.Sprintf("%q %q %q%s", info.Key, UserName(info.Username), info.Password, info.SignIn))
 }
 
 // Caller is who a RequestInfo turned out to be.

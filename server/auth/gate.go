@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Gate is the one judge of every way into the server.
+// Gate decides who may do what, on every transport and page.
 type Gate struct {
 	meter   Meter
 	tenant  string
@@ -46,20 +46,28 @@ func (g *Gate) Check(caller Caller, rule Rule) error {
 	case caller.Problem != nil:
 		return caller.Problem
 	case rule.Off:
-		return caller.deny(SwitchedOff, "Do not retry. An admin can switch it on with update_settings.", "%s is switched off.", rule.Name)
+		return caller.deny(SwitchedOff, "Do not retry. An admin can switch it on with update_settings.",
+			"%s is switched off.", rule.Name)
 	case rule.Credential && !caller.Authenticated():
-		return caller.deny(Unauthorized, caller.howToSignIn(), "%s needs a credential with the %s scope.", rule.Name, rule.Scope)
+		return caller.deny(Unauthorized, caller.howToSignIn(),
+			"%s needs a credential with the %s scope.", rule.Name, rule.Scope)
 	case rule.NeedsCredentialOf(caller.RequestInfo) && !caller.Authenticated():
 		return caller.deny(Unauthorized, caller.howToSignIn(),
 			"%s needs a credential, as this server is private and the call is not known to come from its owner's account.", rule.Name)
 	case rule.Scope != "" && caller.Authenticated() && !caller.Holds(rule.Scope):
 		return caller.deny(Forbidden, "Do not retry. Ask an admin for a key or a login with that scope.",
 			"%s needs the %s scope, and %s has %v.", rule.Name, rule.Scope, caller.Principal, caller.Scopes)
-	case rule.Writes && g.tenant != "" && caller.Transport != Stdio && (!caller.SignedIn || !caller.Holds(Admin)) && !equal(caller.Tenant, g.tenant):
+	case rule.Writes && !g.admitsToTenant(caller):
 		return caller.deny(Forbidden, "Ask the user to add the right x-tenant-id header to this server's entry.",
 			"%s needs an x-tenant-id header that names this server's tenant.", rule.Name)
 	}
 	return nil
+}
+
+// admitsToTenant asks for the tenant's name from all but a stdio client and a signed-in admin.
+func (g *Gate) admitsToTenant(caller Caller) bool {
+	isSignedInAdmin := caller.SignedIn && caller.Holds(Admin)
+	return g.tenant == "" || caller.Transport == Stdio || isSignedInAdmin || equal(caller.Tenant, g.tenant)
 }
 
 // RateLimit is how many calls one caller may make in a window.

@@ -25,7 +25,7 @@ func (g *Gate) Identify(ctx context.Context, info RequestInfo, accounts ...Accou
 		return g.resume(ctx, info, accounts)
 	}
 	caller := g.Recognise(info, accounts...)
-	if !info.hasLogin() || info.isExposed() {
+	if !info.hasLogin() || info.misusesPublishedPassword() {
 		return caller, nil
 	}
 	if !caller.Authenticated() {
@@ -36,11 +36,13 @@ func (g *Gate) Identify(ctx context.Context, info RequestInfo, accounts ...Accou
 	wait, err := g.countGuesses(ctx, info, 0)
 	if err != nil || wait > 0 {
 		caller = anonymous(info)
-		caller.Problem = caller.denyFor(wait, "Too many wrong passwords: the limit is %d a minute for a user name.", guessesPerName)
+		caller.Problem = caller.denyFor(wait,
+			"Too many wrong passwords: the limit is %d a minute for a user name.", guessesPerName)
 		return caller, err
 	}
 	// Another call may have proved the same login while this one waited.
-	if caller = g.Recognise(info, accounts...); caller.Authenticated() {
+	caller = g.Recognise(info, accounts...)
+	if caller.Authenticated() {
 		return caller, nil
 	}
 	if user := findUser(info.Username, accounts); passwordFits(info.Password, user.Hash) {
@@ -71,7 +73,7 @@ func (g *Gate) Recognise(info RequestInfo, accounts ...Accounts) Caller {
 			return problem("The API key is " + state + ".")
 		}
 		return caller.asKey(key)
-	case info.isExposed():
+	case info.misusesPublishedPassword():
 		caller.Problem = caller.deny(Unauthorized,
 			"Use a key, or a password that is not published. The server's owner sets one with "+
 				"`mcpdesk config admin-password generate`, or with ADMIN_PASSWORD.",
@@ -87,7 +89,10 @@ func (g *Gate) Recognise(info RequestInfo, accounts ...Accounts) Caller {
 	return caller
 }
 
-func (v RequestInfo) isExposed() bool { return !v.Local && slices.Contains(published, v.Password) }
+// misusesPublishedPassword reports whether a published password is being tried by anyone but the local owner.
+func (info RequestInfo) misusesPublishedPassword() bool {
+	return !info.Local && slices.Contains(published, info.Password)
+}
 
 func anonymous(info RequestInfo) Caller {
 	return Caller{RequestInfo: info, Principal: "anonymous", ID: anonymousPrefix + info.Address, Scopes: []Scope{}}

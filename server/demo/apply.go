@@ -35,7 +35,7 @@ func (a Applied) WriterKey() string {
 // Apply sets the demo up. Repeated, it makes only what is missing, and remembers the settings that it found first.
 // If a step fails it takes back what it made, and its error names anything that stays.
 func Apply(ctx context.Context, server Server) (Applied, error) {
-	s, err := observe(ctx, server)
+	s, err := readState(ctx, server)
 	if err != nil {
 		return Applied{}, err
 	}
@@ -104,7 +104,8 @@ func (s *state) makeAccount(ctx context.Context, server Server, r role, password
 		if err != nil {
 			return account, err
 		}
-		s.users[r.name], s.record.Users[r.name] = made, madeUser{made.CreatedAt, password == publishedPassword}
+		s.users[r.name] = made
+		s.record.Users[r.name] = madeUser{CreatedAt: made.CreatedAt, Published: password == publishedPassword}
 		s.added = append(s.added, userRemoval(r.name))
 		account.Password = password
 	} else if s.madeUser(r.name) && s.record.Users[r.name].Published {
@@ -119,7 +120,8 @@ func (s *state) makeAccount(ctx context.Context, server Server, r role, password
 		Scopes []string `json:"scopes"`
 	}{r.name, []string{r.scope}}, &issued)
 	if err == nil {
-		account.Key, s.record.Keys[r.name] = issued.Key, issued.ID
+		account.Key = issued.Key
+		s.record.Keys[r.name] = issued.ID
 		s.added = append(s.added, keyRemoval(r.name, issued.ID))
 	}
 	return account, err
@@ -129,7 +131,7 @@ func (s *state) makeAccount(ctx context.Context, server Server, r role, password
 func (s *state) rollBack(ctx context.Context, server Server, cause error) error {
 	var staying []string
 	for _, account := range s.added {
-		if account.run(ctx, server) != nil {
+		if err := account.run(ctx, server); err != nil {
 			staying = append(staying, account.what)
 		}
 	}
@@ -138,7 +140,7 @@ func (s *state) rollBack(ctx context.Context, server Server, cause error) error 
 	}
 	reason := "Apply failed, and could not take back " + strings.Join(staying, ", ") + ". " + cause.Error()
 	s.record.Incomplete = true
-	if save(ctx, server, nil, &s.record) != nil {
+	if err := save(ctx, server, nil, &s.record); err != nil {
 		return &Error{reason, "Remove them by hand."}
 	}
 	return &Error{reason, "Mend that, and remove the demo before you apply it again."}

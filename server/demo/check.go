@@ -61,7 +61,7 @@ func reading(schema string) func(context.Context, Caller) (string, error) {
 	}
 }
 
-// writingNothing calls a tool with no arguments, so that past the gate it is refused for want of them.
+// writingNothing calls a tool with no arguments, so that it changes nothing even if the gate lets it through.
 func writingNothing(tool string) func(context.Context, Caller) (string, error) {
 	return func(ctx context.Context, caller Caller) (string, error) {
 		return allowed, caller.Call(ctx, tool, struct{}{}, &struct{}{})
@@ -79,7 +79,7 @@ func readPhone(ctx context.Context, caller Caller) (string, error) {
 // Check tries each role, and an anonymous caller, against each scope.
 // It also fails if one of the demo's keys has ended, or one of its settings was changed.
 func Check(ctx context.Context, server Server) (Grid, error) {
-	s, err := observe(ctx, server)
+	s, err := readState(ctx, server)
 	if err != nil {
 		return Grid{}, err
 	}
@@ -128,7 +128,8 @@ func Check(ctx context.Context, server Server) (Grid, error) {
 		summary = []string{sentences(problems), "Apply again, and look for gates, locks and scopes on tools."}
 	}
 	if len(standIns) > 0 {
-		summary = append(summary, "No password is known here for "+strings.Join(standIns, ", ")+", so a temporary user with the same scopes stood in.")
+		summary = append(summary, "No password is known here for "+strings.Join(standIns, ", ")+
+			", so a temporary user with the same scopes stood in.")
 	}
 	grid.Summary = sentences(summary)
 	return grid, nil
@@ -185,7 +186,8 @@ func (s *state) driftBesideGrid(ctx context.Context, server Server) ([]string, e
 func (s *state) tryAs(ctx context.Context, server Server, name string) (outcomes map[string][]string, stoodIn bool, err error) {
 	outcomes = map[string][]string{}
 	var login Credential
-	switch present, exists := s.users[name]; {
+	present, exists := s.users[name]
+	switch {
 	case name == anonymous:
 	case !exists:
 		for _, t := range trials {
@@ -198,7 +200,8 @@ func (s *state) tryAs(ctx context.Context, server Server, name string) (outcomes
 		if err := s.requireTools("create_user", "delete_user"); err != nil {
 			return nil, false, err
 		}
-		login, stoodIn = Credential{name + "-check-" + strings.ToLower(rand.Text()[:6]), rand.Text()}, true
+		stoodIn = true
+		login = Credential{Username: name + "-check-" + strings.ToLower(rand.Text()[:6]), Password: rand.Text()}
 		if _, err := createUser(ctx, server, login, present.Scopes); err != nil {
 			return nil, true, err
 		}
@@ -227,7 +230,10 @@ func (t trial) outcomeFor(ctx context.Context, caller Caller, name string) (stri
 	case 0: // the gate let it through
 		return outcome, nil
 	case http.StatusTooManyRequests:
-		return "", &Error{"The rate limit of " + name + " is used up, so the grid cannot be filled in.", "Check again in a minute."}
+		return "", &Error{
+			Reason: "The rate limit of " + name + " is used up, so the grid cannot be filled in.",
+			Next:   "Check again in a minute.",
+		}
 	default:
 		return fmt.Sprint("denied ", status), nil
 	}

@@ -41,7 +41,8 @@ func (e *Error) Error() string { return e.Reason + " " + e.Next }
 const (
 	ApplyQuestion = "This adds four demo users and four keys, turns the trace on, records sample traffic, " +
 		"raises the auth mode to at least write, and allows 30 calls a minute. Go ahead?"
-	RemoveQuestion = "This deletes the users and revokes the keys that the demo set-up made, and restores the settings that it found. Go ahead?"
+	RemoveQuestion = "This deletes the users and revokes the keys that the demo set-up made, " +
+		"and restores the settings that it found. Go ahead?"
 )
 
 // Writer is the name of the user, and the label of the key, that suit an editor's chat.
@@ -95,13 +96,13 @@ type user struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// state is how the server stands.
+// state is what the server holds of the set-up now.
 type state struct {
-	record  record
-	applied bool
-	users   map[string]user // those with a role's name
-	live    []string        // the recorded keys that still work
-	added   []removal       // how to take back each account that this Apply has made
+	record     record
+	applied    bool
+	users      map[string]user // those with a role's name
+	activeKeys []string        // the recorded keys that still work
+	added      []removal       // how to take back each account that this Apply has made
 	description
 }
 
@@ -134,7 +135,9 @@ func (s *state) madeUser(name string) bool {
 	return recorded && s.users[name].CreatedAt.Equal(made.CreatedAt)
 }
 
-func (s *state) madeKey(label string) bool { return slices.Contains(s.live, s.record.Keys[label]) }
+func (s *state) madeKey(label string) bool {
+	return slices.Contains(s.activeKeys, s.record.Keys[label])
+}
 
 type filter struct {
 	Username string `json:"username,omitempty"`
@@ -162,14 +165,21 @@ func readSettings(ctx context.Context, server Server) (settings, error) {
 	return rows[0], nil
 }
 
-func observe(ctx context.Context, server Server) (*state, error) {
+func readState(ctx context.Context, server Server) (*state, error) {
 	s := &state{record: record{Users: map[string]madeUser{}, Keys: map[string]string{}}, users: map[string]user{}}
 	kept, err := query[struct{ Record string }](ctx, server, "demo", filter{})
 	if err != nil {
 		return nil, err
 	}
-	if s.applied = len(kept) > 0; s.applied && (json.Unmarshal([]byte(kept[0].Record), &s.record) != nil || s.record.Users == nil || s.record.Keys == nil) {
-		return nil, &Error{"The server's record of the demo set-up cannot be read.", "Clear it by setting demoRecord to an empty string, and remove the demo's accounts by hand."}
+	s.applied = len(kept) > 0
+	if s.applied {
+		err := json.Unmarshal([]byte(kept[0].Record), &s.record)
+		if err != nil || s.record.Users == nil || s.record.Keys == nil {
+			return nil, &Error{
+				Reason: "The server's record of the demo set-up cannot be read.",
+				Next:   "Clear it by setting demoRecord to an empty string, and remove the demo's accounts by hand.",
+			}
+		}
 	}
 	for _, r := range roles {
 		users, err := query[user](ctx, server, "users", filter{Username: r.name})
@@ -185,7 +195,7 @@ func observe(ctx context.Context, server Server) (*state, error) {
 				return nil, err
 			}
 			if len(keys) > 0 {
-				s.live = append(s.live, id)
+				s.activeKeys = append(s.activeKeys, id)
 			}
 		}
 	}

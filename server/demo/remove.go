@@ -36,12 +36,18 @@ type Removed struct {
 
 // Remove deletes what Apply made, and restores the settings that Apply found.
 func Remove(ctx context.Context, server Server) (Removed, error) {
-	removed := Removed{OK: true, Summary: "The demo is not set up, so nothing was changed.", Users: []string{}, Keys: []string{}}
-	s, err := observe(ctx, server)
+	removed := Removed{
+		OK:      true,
+		Summary: "The demo is not set up, so nothing was changed.",
+		Users:   []string{},
+		Keys:    []string{},
+	}
+	s, err := readState(ctx, server)
 	if err != nil || !s.applied {
 		return removed, err
 	}
-	var others, own []removal // the demo's own admin can remove it, by going last
+	// The caller's own account goes last, so that the demo's own admin can remove the demo.
+	var others, own []removal
 	var tools []string
 	add := func(account removal) {
 		tools = append(tools, account.tool)

@@ -42,7 +42,8 @@ func New(store Store) *Desk { return &Desk{store: store} }
 func (d *Desk) Create(ctx context.Context, subject, body, requester string) (Ticket, error) {
 	subject = strings.TrimSpace(subject)
 	owner, err := ownerOf(requester)
-	if err := cmp.Or(RequiredText("subject", subject, maxSubject), RequiredText("body", body, maxBody), err); err != nil {
+	err = cmp.Or(RequiredText("subject", subject, maxSubject), RequiredText("body", body, maxBody), err)
+	if err != nil {
 		return Ticket{}, err
 	}
 	ticket, err := d.store.InsertTicket(ctx, Ticket{
@@ -70,7 +71,8 @@ func ownerOf(requester string) (string, error) {
 	}
 	address, err := mail.ParseAddress(requester)
 	if err != nil {
-		return "", Refuse("Call again with an address such as ada@example.com.", "requester_email %s is not an email address.", Quote(requester))
+		return "", Refuse("Call again with an address such as ada@example.com.",
+			"requester_email %s is not an email address.", Quote(requester))
 	}
 	return normalEmail(address.Address), OptionalText("requester_email", address.Address, maxName)
 }
@@ -89,7 +91,8 @@ func (d *Desk) Close(ctx context.Context, id, resolution, closedBy string) (tick
 		return Ticket{}, false, err
 	}
 	ticket, err = d.change(ctx, id, func(ticket *Ticket) error {
-		if alreadyClosed = ticket.Status == Solved; alreadyClosed {
+		alreadyClosed = ticket.Status == Solved
+		if alreadyClosed {
 			return nil
 		}
 		ticket.Status, ticket.ResolvedAt = Solved, new(Now())
@@ -107,7 +110,8 @@ func (t *Ticket) addComment(author, body string) error {
 		size += len(comment.Body)
 	}
 	if len(t.Comments) >= maxComments || size > maxThreadBytes {
-		return Refuse("Continue in a new ticket.", "The thread of %s is full: the limit is %d comments or %d MiB.", t.ID, maxComments, maxThreadBytes>>20)
+		return Refuse("Continue in a new ticket.",
+			"The thread of %s is full: the limit is %d comments or %d MiB.", t.ID, maxComments, maxThreadBytes>>20)
 	}
 	t.Comments = append(t.Comments, Comment{Author: cmp.Or(strings.TrimSpace(author), ServiceAccount), Body: body, At: Now()})
 	return nil
@@ -117,10 +121,11 @@ func (d *Desk) change(ctx context.Context, id string, change func(*Ticket) error
 	if err := RequiredText("ticket_id", id, maxName); err != nil {
 		return Ticket{}, err
 	}
-	number, _ := TicketNumber(id) // what is no id matches no ticket
+	number, _ := TicketNumber(id) // a malformed id gives a number that matches no ticket
 	ticket, err := d.store.ChangeTicket(ctx, number, change)
 	if errors.Is(err, ErrNoTicket) {
-		return Ticket{}, Refuse("Do not retry with this id. Find the right one with run_query schema=tickets.", "There is no ticket %s.", Quote(id))
+		return Ticket{}, Refuse("Do not retry with this id. Find the right one with run_query schema=tickets.",
+			"There is no ticket %s.", Quote(id))
 	}
 	return ticket, err
 }

@@ -16,7 +16,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason + " " + r.Next }
 
-// Outage is a Refusal that will pass: the store is away.
+// Outage is a Refusal that is temporary: the database cannot be reached.
 type Outage struct {
 	Refusal
 	RetryAfter time.Duration
@@ -84,7 +84,8 @@ func LookUp[Row any](noun, name string, table []Row, nameOf func(Row) string) (r
 	for i, row := range table {
 		names[i] = nameOf(row)
 	}
-	if name, err = OneOf(noun, name, names); err != nil {
+	name, err = OneOf(noun, name, names)
+	if err != nil {
 		return row, err
 	}
 	return table[slices.Index(names, name)], nil

@@ -34,11 +34,17 @@ func (d *Desk) Find(ctx context.Context, filter TicketFilter, before int64, limi
 	if err := OptionalText("query", filter.Query, maxSubject); err != nil {
 		return nil, err
 	}
-	search := Search{Requester: normalEmail(filter.Requester), Text: Fold(strings.TrimSpace(filter.Query)), Before: before, Limit: limit}
+	search := Search{
+		Requester: normalEmail(filter.Requester),
+		Text:      Fold(strings.TrimSpace(filter.Query)),
+		Before:    before,
+		Limit:     limit,
+	}
 	var err error
 	if strings.TrimSpace(filter.Status) != "" {
 		const all Status = "all"
-		if search.Status, err = OneOf("status", filter.Status, slices.Concat(Statuses, []Status{all})); err != nil {
+		search.Status, err = OneOf("status", filter.Status, slices.Concat(Statuses, []Status{all}))
+		if err != nil {
 			return nil, err
 		}
 		if search.Status == all {
@@ -46,34 +52,36 @@ func (d *Desk) Find(ctx context.Context, filter TicketFilter, before int64, limi
 		}
 	}
 	if strings.TrimSpace(filter.Attribution) != "" {
-		if search.Attribution, err = OneOf("attribution", filter.Attribution, Attributions); err != nil {
+		search.Attribution, err = OneOf("attribution", filter.Attribution, Attributions)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if strings.TrimSpace(filter.ID) != "" {
-		var isID bool
-		if search.Number, isID = TicketNumber(filter.ID); !isID {
+		number, isID := TicketNumber(filter.ID)
+		if !isID {
 			return nil, nil
 		}
+		search.Number = number
 	}
-	return d.findAny(ctx, readingsOf(search), limit)
+	return d.findAny(ctx, expandSearch(search), limit)
 }
 
-// readingsOf gives a search for each thing that its text may be: words, a ticket's id, or an address.
-func readingsOf(search Search) []Search {
-	readings := []Search{search}
+// expandSearch gives a search for each thing that its text may be: words, a ticket's id, or an address.
+func expandSearch(search Search) []Search {
+	searches := []Search{search}
 	other := search
 	other.Text = ""
 	number, isID := TicketNumber(search.Text)
 	switch {
 	case isID && (search.Number == 0 || search.Number == number):
 		other.Number = number
-		readings = append(readings, other)
+		searches = append(searches, other)
 	case strings.Contains(search.Text, "@"):
 		other.InRequester = search.Text
-		readings = append(readings, other)
+		searches = append(searches, other)
 	}
-	return readings
+	return searches
 }
 
 // findAny returns the newest tickets that any of the searches finds. Joined with OR, none could use its index.

@@ -25,15 +25,23 @@ func NewSeed(now time.Time) Seed {
 				ID: "TCK-1002", Subject: "The reply never arrived",
 				Status: Pending, Requester: ServiceAccount, Attribution: ByServiceAccount, CreatedAt: hoursAgo(48),
 			},
-			Body:     "An assistant filed this for a customer and left out requester_email. The call succeeded, so nobody noticed.",
-			Comments: []Comment{{Author: support, Body: "We replied, but the reply went to the bot that owns the ticket.", At: hoursAgo(46)}},
+			Body: "An assistant filed this for a customer and left out requester_email. The call succeeded, so nobody noticed.",
+			Comments: []Comment{{
+				Author: support,
+				Body:   "We replied, but the reply went to the bot that owns the ticket.",
+				At:     hoursAgo(46),
+			}},
 		}, {
 			Summary: Summary{
 				ID: "TCK-1003", Subject: "Host name rotated after a redeploy",
 				Status: Solved, Requester: "sam@example.com", Attribution: ByCustomer, CreatedAt: hoursAgo(24),
 			},
-			Body:       "The remote server worked yesterday. Today the URL in my editor's config no longer resolves.",
-			Comments:   []Comment{{Author: support, Body: "The platform issued a new host name. Registering the new URL mended it.", At: hoursAgo(22)}},
+			Body: "The remote server worked yesterday. Today the URL in my editor's config no longer resolves.",
+			Comments: []Comment{{
+				Author: support,
+				Body:   "The platform issued a new host name. Registering the new URL mended it.",
+				At:     hoursAgo(22),
+			}},
 			ResolvedAt: new(hoursAgo(22)),
 		}},
 		Customers: []Customer{

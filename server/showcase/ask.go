@@ -2,7 +2,6 @@ package showcase
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -15,39 +14,53 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-var question = mcp.ElicitationParams{Message: "Who are you?", RequestedSchema: json.RawMessage(`{"type": "object", "required": ["name"], "properties": {
-	"name": {"type": "string", "description": "what to call you"},
-	"colour": {"type": "string", "enum": ["red", "green", "blue"], "description": "the one that you like best"}}}`)}
+var question = mcp.ElicitationParams{
+	Message: "Who are you?",
+	RequestedSchema: json.RawMessage(`{
+		"type": "object",
+		"required": ["name"],
+		"properties": {
+			"name": {"type": "string", "description": "what to call you"},
+			"colour": {"type": "string", "enum": ["red", "green", "blue"], "description": "the one that you like best"}
+		}
+	}`),
+}
 
 // overSSE marks the requests of the legacy transport.
 type overSSE struct{}
 
 func (s *Showcase) askUser(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	answer := server.ElicitationResponse(request.Params.InputResponses, "who")
-	switch {
-	case answer != nil:
-	case !canElicit(ctx):
+	if answer := server.ElicitationResponse(request.Params.InputResponses, "who"); answer != nil {
+		return replyTo(answer), nil
+	}
+	if !canElicit(ctx) {
 		return mcp.NewToolResultError("This client does not offer elicitation, so nobody can be asked."), nil
-	case ctx.Value(overSSE{}) != nil && !server.IsModernRequest(ctx):
-		var err error
-		if answer, err = s.askOverSSE(ctx); err != nil {
+	}
+	if ctx.Value(overSSE{}) != nil && !server.IsModernRequest(ctx) {
+		answer, err := s.askOverSSE(ctx)
+		if err != nil {
 			return mcp.NewToolResultErrorFromErr("no answer came", err), nil
 		}
-	default:
-		return server.NewInputRequestBuilder("").Elicit("who", question).ToolResult(), nil
+		return replyTo(answer), nil
 	}
+	// This tool is called again, with the answer.
+	return server.NewInputRequestBuilder("").Elicit("who", question).ToolResult(), nil
+}
+
+func replyTo(answer *mcp.ElicitationResult) *mcp.CallToolResult {
 	var given struct{ Name, Colour string }
 	content, _ := json.Marshal(answer.Content) // it was JSON a moment ago
 	_ = json.Unmarshal(content, &given)        // an answer of another shape has no name
 	switch {
 	case answer.Action != mcp.ElicitationResponseActionAccept:
-		return mcp.NewToolResultText(fmt.Sprintf("The person chose to %s.", answer.Action)), nil
+		return mcp.NewToolResultText(fmt.Sprintf("The person chose to %s.", answer.Action))
 	case given.Name == "":
-		return mcp.NewToolResultError("The answer has no name."), nil
+		return mcp.NewToolResultError("The answer has no name.")
 	case given.Colour == "":
-		return mcp.NewToolResultText(fmt.Sprintf("Hello, %s.", given.Name)), nil
+		return mcp.NewToolResultText(fmt.Sprintf("Hello, %s.", given.Name))
+	default:
+		return mcp.NewToolResultText(fmt.Sprintf("Hello, %s, who likes %s.", given.Name, given.Colour))
 	}
-	return mcp.NewToolResultText(fmt.Sprintf("Hello, %s, who likes %s.", given.Name, given.Colour)), nil
 }
 
 func canElicit(ctx context.Context) bool {
@@ -59,14 +72,20 @@ func canElicit(ctx context.Context) bool {
 	return knows && session.GetClientCapabilities().Elicitation != nil
 }
 
-// askOverSSE is ours, because mcp-go's SSE sessions send no requests.
+// askOverSSE sends the question itself, because mcp-go's SSE sessions send no requests.
 func (s *Showcase) askOverSSE(ctx context.Context) (*mcp.ElicitationResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
-	id, answered := rand.Text(), make(chan *mcp.ElicitationResult, 1)
+	id := rand.Text()
+	answered := make(chan *mcp.ElicitationResult, 1)
 	s.questions.Store(id, answered)
 	defer s.questions.Delete(id)
-	request := mcp.JSONRPCRequest{JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id), Params: question, Request: mcp.Request{Method: string(mcp.MethodElicitationCreate)}}
+	request := mcp.JSONRPCRequest{
+		JSONRPC: mcp.JSONRPC_VERSION,
+		ID:      mcp.NewRequestId(id),
+		Request: mcp.Request{Method: string(mcp.MethodElicitationCreate)},
+		Params:  question,
+	}
 	if err := s.sse.SendEventToSession(server.ClientSessionFromContext(ctx).SessionID(), request); err != nil {
 		return nil, err
 	}
@@ -89,9 +108,14 @@ func (s *Showcase) takeAnswer(w http.ResponseWriter, r *http.Request) {
 		ID     string
 		Result *mcp.ElicitationResult
 	}{}
-	_ = json.Unmarshal(body, &reply) // what is no answer has no id of ours
-	if waiting, isAnswer := s.questions.LoadAndDelete(reply.ID); isAnswer {
-		waiting.(chan *mcp.ElicitationResult) <- cmp.Or(reply.Result, &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{Action: mcp.ElicitationResponseActionCancel}})
+	_ = json.Unmarshal(body, &reply) // any other message has no id of ours
+	waiting, isAnswer := s.questions.LoadAndDelete(reply.ID)
+	if isAnswer {
+		if reply.Result == nil { // the client answered with an error
+			reply.Result = &mcp.ElicitationResult{}
+			reply.Result.Action = mcp.ElicitationResponseActionCancel
+		}
+		waiting.(chan *mcp.ElicitationResult) <- reply.Result
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}

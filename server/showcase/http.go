@@ -23,11 +23,21 @@ const (
 
 // Handler serves Streamable HTTP at /mcp, and legacy SSE at /sse. The caller checks each request's Host and Origin.
 func (s *Showcase) Handler() http.Handler {
-	quiet := slog.New(slog.DiscardHandler) // mcp-go logs each answer
-	s.sse = server.NewSSEServer(s.MCP, server.WithMessageEndpoint("/messages"), server.WithSSEDisableLocalhostProtection(true), server.WithSSECORS(server.WithCORSAllowedOrigins("none")))
+	streamable := server.NewStreamableHTTPServer(s.MCP,
+		server.WithStateful(true),
+		server.WithEventStore(&replay{}),
+		server.WithDisableLocalhostProtection(true),
+		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)), // mcp-go would log each answer
+		server.WithSessionIdleTTL(30*time.Minute),
+		server.WithHeartbeatInterval(25*time.Second),
+	)
+	s.sse = server.NewSSEServer(s.MCP,
+		server.WithMessageEndpoint("/messages"),
+		server.WithSSEDisableLocalhostProtection(true),
+		server.WithSSECORS(server.WithCORSAllowedOrigins("none")),
+	)
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", server.NewStreamableHTTPServer(s.MCP, server.WithStateful(true), server.WithEventStore(&replay{}), server.WithDisableLocalhostProtection(true),
-		server.WithStreamableHTTPLogger(quiet), server.WithSessionIdleTTL(30*time.Minute), server.WithHeartbeatInterval(25*time.Second)))
+	routes.Handle("/mcp", streamable)
 	routes.Handle("GET /sse", s.sse.SSEHandler())
 	routes.HandleFunc("POST /messages", s.takeAnswer)
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
@@ -51,16 +61,20 @@ type event struct {
 func (r *replay) StoreEvent(_ context.Context, session, stream string, message json.RawMessage) (string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.last, r.bytes = r.last+1, r.bytes+len(message)
+	r.last++
+	r.bytes += len(message)
 	r.events = append(r.events, event{strconv.Itoa(r.last), session, stream, slices.Clone(message)})
 	for len(r.events) > maxReplayEvents || r.bytes > maxReplayBytes {
 		r.bytes -= len(r.events[0].message)
-		r.events[0], r.events = event{}, r.events[1:]
+		r.events[0] = event{} // frees the message
+		r.events = r.events[1:]
 	}
 	return strconv.Itoa(r.last), nil
 }
 
-func (r *replay) ReplayEventsAfter(_ context.Context, session, lastID string, send func(string, json.RawMessage) error) (stream string, _ error) {
+func (r *replay) ReplayEventsAfter(
+	_ context.Context, session, lastID string, send func(string, json.RawMessage) error,
+) (stream string, _ error) {
 	r.mu.Lock()
 	events := slices.Clone(r.events)
 	r.mu.Unlock()

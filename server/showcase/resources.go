@@ -66,7 +66,8 @@ func contents(uri string, value any) []mcp.ResourceContents {
 }
 
 func (s *Showcase) addResource(uri, name string, read func() any) {
-	s.MCP.AddResource(mcp.NewResource(uri, name), func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	resource := mcp.NewResource(uri, name)
+	s.MCP.AddResource(resource, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		return contents(uri, read()), nil
 	})
 }
@@ -75,7 +76,9 @@ func greeting(name string) string { return "Hello, " + name + "!" }
 
 func (s *Showcase) addResources() {
 	s.addResource("demo://about", "About", func() any { return about })
-	s.addResource("demo://config", "Configuration", func() any { return config{assets.ShowcaseName, assets.Version, statsInterval.Milliseconds()} })
+	s.addResource("demo://config", "Configuration", func() any {
+		return config{Name: assets.ShowcaseName, Version: assets.Version, StatsIntervalMs: statsInterval.Milliseconds()}
+	})
 	s.addResource(statsURI, "Live stats", s.readStats)
 	// mcp-go cannot list a template's instances, so the known ones are resources too.
 	for i, known := range users {
@@ -112,20 +115,22 @@ func (s *Showcase) tick(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		s.change(func() { s.ticks++ })
-		for _, tell := range s.subscribers.Range {
-			_ = tell.(func() error)() // a slow subscriber hears of the next change
+		s.withLock(func() { s.ticks++ })
+		for _, notify := range s.subscribers.Range {
+			_ = notify.(func() error)() // a slow subscriber hears of the next change
 		}
 	}
 }
 
-// followSubscriptions is ours, because mcp-go only acknowledges them.
+// followSubscriptions keeps the list of subscribers, because mcp-go only acknowledges them.
 func (s *Showcase) followSubscriptions(hooks *server.Hooks) {
 	sessionOf := func(ctx context.Context) string { return server.ClientSessionFromContext(ctx).SessionID() }
 	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, request *mcp.SubscribeRequest, _ *mcp.EmptyResult) {
-		if id := sessionOf(ctx); request.Params.URI == statsURI {
+		if request.Params.URI == statsURI {
+			id := sessionOf(ctx)
 			s.subscribers.Store(id, func() error {
-				return s.MCP.SendNotificationToSpecificClient(id, mcp.MethodNotificationResourceUpdated, map[string]any{"uri": statsURI})
+				params := map[string]any{"uri": statsURI}
+				return s.MCP.SendNotificationToSpecificClient(id, mcp.MethodNotificationResourceUpdated, params)
 			})
 		}
 	})
@@ -134,7 +139,9 @@ func (s *Showcase) followSubscriptions(hooks *server.Hooks) {
 			s.subscribers.Delete(sessionOf(ctx))
 		}
 	})
-	hooks.AddOnUnregisterSession(func(_ context.Context, session server.ClientSession) { s.subscribers.Delete(session.SessionID()) })
+	hooks.AddOnUnregisterSession(func(_ context.Context, session server.ClientSession) {
+		s.subscribers.Delete(session.SessionID())
+	})
 	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
 		if !slices.Contains(request.Params.Notifications.ResourceSubscriptions, statsURI) {
 			return
@@ -142,7 +149,8 @@ func (s *Showcase) followSubscriptions(hooks *server.Hooks) {
 		// The acknowledgement must go out first, and mcp-go queues it just after this hook.
 		time.AfterFunc(50*time.Millisecond, func() {
 			s.subscribers.Store(request, func() error {
-				return s.MCP.SendNotificationToClient(ctx, mcp.MethodNotificationResourceUpdated, map[string]any{"uri": statsURI, "_meta": map[string]any{mcp.MetaKeySubscriptionID: id}})
+				params := map[string]any{"uri": statsURI, "_meta": map[string]any{mcp.MetaKeySubscriptionID: id}}
+				return s.MCP.SendNotificationToClient(ctx, mcp.MethodNotificationResourceUpdated, params)
 			})
 			context.AfterFunc(ctx, func() { s.subscribers.Delete(request) })
 		})

@@ -15,7 +15,7 @@ type Showcase struct {
 	// MCP is for a transport to serve.
 	MCP *server.MCPServer
 
-	subscribers sync.Map // any key → func() that tells one subscriber of new stats
+	subscribers sync.Map // any key → func() error that tells one subscriber of new stats
 	questions   sync.Map // the id of a question sent over legacy SSE → the channel for its answer
 	sse         *server.SSEServer
 
@@ -30,9 +30,17 @@ func New(ctx context.Context) *Showcase {
 	s, hooks := &Showcase{}, &server.Hooks{}
 	s.MCP = server.NewMCPServer(assets.ShowcaseName, assets.Version,
 		server.WithInstructions("Each tool, resource and prompt shows one feature of MCP. Read demo://about for the list."),
-		server.WithToolCapabilities(true), server.WithResourceCapabilities(true, true), server.WithPromptCapabilities(true),
-		server.WithLogging(), server.WithElicitation(), server.WithInputSchemaValidation(), server.WithRecovery(), server.WithHooks(hooks),
-		server.WithCompletions(), server.WithPromptCompletionProvider(completer{}), server.WithResourceCompletionProvider(completer{}),
+		server.WithToolCapabilities(true),
+		server.WithResourceCapabilities(true, true),
+		server.WithPromptCapabilities(true),
+		server.WithLogging(),
+		server.WithElicitation(),
+		server.WithInputSchemaValidation(),
+		server.WithRecovery(),
+		server.WithHooks(hooks),
+		server.WithCompletions(),
+		server.WithPromptCompletionProvider(completer{}),
+		server.WithResourceCompletionProvider(completer{}),
 	)
 	s.addTools()
 	s.addResources()

@@ -12,20 +12,40 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-func tool(name, description string, readOnly bool, options ...mcp.ToolOption) mcp.Tool {
-	return mcp.NewTool(name, append(options, mcp.WithDescription(description),
-		mcp.WithReadOnlyHintAnnotation(readOnly), mcp.WithDestructiveHintAnnotation(false), mcp.WithOpenWorldHintAnnotation(false))...)
+func newTool(name, description string, options ...mcp.ToolOption) mcp.Tool {
+	common := []mcp.ToolOption{
+		mcp.WithDescription(description),
+		mcp.WithReadOnlyHintAnnotation(true),
+		mcp.WithDestructiveHintAnnotation(false),
+		mcp.WithOpenWorldHintAnnotation(false),
+	}
+	return mcp.NewTool(name, append(common, options...)...)
 }
 
 func (s *Showcase) addTools() {
-	s.MCP.AddTool(tool("echo", "Says a message back, as structured output.", true, mcp.WithTitleAnnotation("Echo"), mcp.WithIdempotentHintAnnotation(true),
-		mcp.WithInputSchema[echoArguments](), mcp.WithOutputSchema[echoed]()), mcp.NewStructuredToolHandler(echo))
-	s.MCP.AddTool(tool("roll-dice", "Rolls dice.", true, mcp.WithInputSchema[diceArguments](), mcp.WithOutputSchema[rolled]()), mcp.NewStructuredToolHandler(rollDice))
-	s.MCP.AddTool(tool("long-task", "Works in steps, reports its progress, and stops when cancelled.", true, mcp.WithInputSchema[taskArguments]()), mcp.NewTypedToolHandler(s.longTask))
-	s.MCP.AddTool(tool("ask-user", "Asks the person for their name and a colour, through elicitation.", true), s.askUser)
-	s.MCP.AddTool(tool("emit-logs", "Logs one message at every level. Those below the client's level are not sent.", true), s.emitLogs)
-	s.MCP.AddTool(tool("toggle-bonus", "Adds or removes a tool, a resource and a prompt, and announces each list's change.", false, mcp.WithOutputSchema[toggled]()),
-		mcp.NewStructuredToolHandler(s.toggleBonus))
+	s.MCP.AddTools(server.ServerTool{
+		Tool: newTool("echo", "Says a message back, as structured output.",
+			mcp.WithTitleAnnotation("Echo"), mcp.WithIdempotentHintAnnotation(true),
+			mcp.WithInputSchema[echoArguments](), mcp.WithOutputSchema[echoed]()),
+		Handler: mcp.NewStructuredToolHandler(echo),
+	}, server.ServerTool{
+		Tool:    newTool("roll-dice", "Rolls dice.", mcp.WithInputSchema[diceArguments](), mcp.WithOutputSchema[rolled]()),
+		Handler: mcp.NewStructuredToolHandler(rollDice),
+	}, server.ServerTool{
+		Tool: newTool("long-task", "Works in steps, reports its progress, and stops when cancelled.",
+			mcp.WithInputSchema[taskArguments]()),
+		Handler: mcp.NewTypedToolHandler(s.longTask),
+	}, server.ServerTool{
+		Tool:    newTool("ask-user", "Asks the person for their name and a colour, through elicitation."),
+		Handler: s.askUser,
+	}, server.ServerTool{
+		Tool:    newTool("emit-logs", "Logs one message at every level. Those below the client's level are not sent."),
+		Handler: s.emitLogs,
+	}, server.ServerTool{
+		Tool: newTool("toggle-bonus", "Adds or removes a tool, a resource and a prompt, and announces each list's change.",
+			mcp.WithReadOnlyHintAnnotation(false), mcp.WithOutputSchema[toggled]()),
+		Handler: mcp.NewStructuredToolHandler(s.toggleBonus),
+	})
 }
 
 type echoArguments struct {
@@ -68,7 +88,8 @@ func rollDice(_ context.Context, _ mcp.CallToolRequest, given diceArguments) (re
 	}
 	for range count {
 		roll := 1 + rand.IntN(sides)
-		result.Rolls, result.Total = append(result.Rolls, roll), result.Total+roll
+		result.Rolls = append(result.Rolls, roll)
+		result.Total += roll
 	}
 	return result, nil
 }
@@ -84,41 +105,65 @@ type task struct {
 	State string `json:"state"`
 }
 
-func (s *Showcase) longTask(ctx context.Context, request mcp.CallToolRequest, given taskArguments) (*mcp.CallToolResult, error) {
-	const remembered = 20
+func (s *Showcase) longTask(
+	ctx context.Context, request mcp.CallToolRequest, given taskArguments,
+) (*mcp.CallToolResult, error) {
 	steps, stepsErr := within("steps", given.Steps, 5, 1, 100)
-	length, lengthErr := within("step_ms", given.StepMs, 1000, 10, 10_000)
-	if err := cmp.Or(stepsErr, lengthErr); err != nil {
+	stepMs, stepMsErr := within("step_ms", given.StepMs, 1000, 10, 10_000)
+	if err := cmp.Or(stepsErr, stepMsErr); err != nil {
 		return mcp.NewToolResultErrorFromErr("the task cannot start", err), nil
 	}
-	running, state := &task{fmt.Sprintf("%.80s", given.Label), "running"}, "cancelled"
-	s.change(func() { s.tasks = append(s.tasks[max(0, len(s.tasks)-remembered+1):], running) })
-	defer s.change(func() { running.State = state })
+	running := s.startTask(given.Label)
 	for step := 1; step <= steps; step++ {
-		if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
-			_ = s.MCP.SendNotificationToClient(ctx, "notifications/progress", map[string]any{ // a slow client misses a step
-				"progressToken": meta.ProgressToken, "progress": step, "total": steps, "message": fmt.Sprintf("Step %d of %d", step, steps),
-			})
-		}
+		s.reportProgress(ctx, request.Params.Meta, step, steps)
 		select {
 		case <-ctx.Done():
+			s.withLock(func() { running.State = "cancelled" })
 			return nil, ctx.Err()
-		case <-time.After(time.Duration(length) * time.Millisecond):
+		case <-time.After(time.Duration(stepMs) * time.Millisecond):
 		}
 	}
-	state = "done"
+	s.withLock(func() { running.State = "done" })
 	return mcp.NewToolResultText(fmt.Sprintf("Finished %d steps.", steps)), nil
 }
 
-func (s *Showcase) change(change func()) {
+// startTask adds a task to those that the stats show.
+func (s *Showcase) startTask(label string) *task {
+	const remembered = 20
+	started := &task{Label: fmt.Sprintf("%.80s", label), State: "running"}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tasks = append(s.tasks, started)
+	if len(s.tasks) > remembered {
+		s.tasks = s.tasks[1:]
+	}
+	return started
+}
+
+func (s *Showcase) reportProgress(ctx context.Context, meta *mcp.Meta, step, steps int) {
+	if meta == nil || meta.ProgressToken == nil {
+		return
+	}
+	params := map[string]any{
+		"progressToken": meta.ProgressToken,
+		"progress":      step,
+		"total":         steps,
+		"message":       fmt.Sprintf("Step %d of %d", step, steps),
+	}
+	_ = s.MCP.SendNotificationToClient(ctx, "notifications/progress", params) // a slow client misses a step
+}
+
+func (s *Showcase) withLock(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
 }
 
 func (s *Showcase) emitLogs(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	for _, level := range []mcp.LoggingLevel{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"} {
-		if err := s.MCP.SendLogMessageToClient(ctx, mcp.NewLoggingMessageNotification(level, "showcase", "A message at the level "+string(level)+".")); err != nil {
+	levels := []mcp.LoggingLevel{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"}
+	for _, level := range levels {
+		message := mcp.NewLoggingMessageNotification(level, "showcase", "A message at the level "+string(level)+".")
+		if err := s.MCP.SendLogMessageToClient(ctx, message); err != nil {
 			return mcp.NewToolResultErrorFromErr("the messages cannot be sent", err), nil
 		}
 	}
@@ -130,19 +175,33 @@ type toggled struct {
 }
 
 func (s *Showcase) toggleBonus(context.Context, mcp.CallToolRequest, struct{}) (toggled, error) {
-	const found = "You have found the bonus."
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.bonus = !s.bonus; !s.bonus {
-		s.MCP.DeleteTools("bonus-tool")
-		s.MCP.DeleteResources("demo://bonus")
-		s.MCP.DeletePrompts("bonus-prompt")
-		return toggled{false}, nil
+	s.bonus = !s.bonus
+	if s.bonus {
+		s.addBonus()
+	} else {
+		s.removeBonus()
 	}
-	s.MCP.AddTools(server.ServerTool{Tool: tool("bonus-tool", "Is here only while the bonus is on.", true), Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	return toggled{Bonus: s.bonus}, nil
+}
+
+func (s *Showcase) addBonus() {
+	const (
+		description = "Is here only while the bonus is on."
+		found       = "You have found the bonus."
+	)
+	tool := newTool("bonus-tool", description)
+	s.MCP.AddTool(tool, func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return mcp.NewToolResultText(found), nil
-	}})
+	})
 	s.addResource("demo://bonus", "Bonus", func() any { return found })
-	s.addPrompt("bonus-prompt", "Is here only while the bonus is on.", nil, func(map[string]string) []string { return []string{found} })
-	return toggled{true}, nil
+	prompt := mcp.Prompt{Name: "bonus-prompt", Description: description}
+	s.addPrompt(prompt, func(map[string]string) []string { return []string{found} })
+}
+
+func (s *Showcase) removeBonus() {
+	s.MCP.DeleteTools("bonus-tool")
+	s.MCP.DeleteResources("demo://bonus")
+	s.MCP.DeletePrompts("bonus-prompt")
 }

@@ -15,7 +15,9 @@ type completer struct {
 	registry   *registry
 }
 
-func (c completer) CompleteResourceArgument(ctx context.Context, uri string, argument mcp.CompleteArgument, _ mcp.CompleteContext) (*mcp.Completion, error) {
+func (c completer) CompleteResourceArgument(
+	ctx context.Context, uri string, argument mcp.CompleteArgument, _ mcp.CompleteContext,
+) (*mcp.Completion, error) {
 	for _, r := range c.registry.resources {
 		if r.uri == uri && r.isTemplate() {
 			return c.complete(ctx, r, argument.Value)
@@ -38,7 +40,9 @@ func (c completer) complete(ctx context.Context, r resource, typed string) (*mcp
 	return completion, nil
 }
 
-func (c completer) CompletePromptArgument(ctx context.Context, name string, argument mcp.CompleteArgument, known mcp.CompleteContext) (*mcp.Completion, error) {
+func (c completer) CompletePromptArgument(
+	ctx context.Context, name string, argument mcp.CompleteArgument, known mcp.CompleteContext,
+) (*mcp.Completion, error) {
 	var uri string
 	takesTicket := slices.ContainsFunc(prompts, func(p prompt) bool { return p.name == name && p.withTicket != "" })
 	if takesTicket && argument.Name == ticketArgument {

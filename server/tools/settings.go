@@ -90,7 +90,8 @@ type settingsEdit func(*settings.Document, []settings.Tool) error
 func (h settingsHandlers) changeSettings(ctx context.Context, changed []string, apply settingsEdit) (settingsResult, error) {
 	change := settingsChange{changed}
 	if len(change.Changed) == 0 {
-		return settingsResult{}, desk.Refuse("Pass at least one. To read them, call run_query with schema settings.", "No setting was given, and nothing changed.")
+		return settingsResult{}, desk.Refuse("Pass at least one. To read them, call run_query with schema settings.",
+			"No setting was given, and nothing changed.")
 	}
 	tools := make([]settings.Tool, len(h.registry.tools))
 	for i, t := range h.registry.tools {

@@ -19,7 +19,8 @@ const (
 func (s Site) adminAction(w http.ResponseWriter, r *http.Request) {
 	arguments, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxActionBytes))
 	if err != nil {
-		failure := failed(http.StatusRequestEntityTooLarge, "The body broke off, or exceeds the limit of 4 MiB.", "Send a smaller one.")
+		failure := failed(http.StatusRequestEntityTooLarge,
+			"The body broke off, or exceeds the limit of 4 MiB.", "Send a smaller one.")
 		respondJSON(w, failure, failure.Status)
 		return
 	}
@@ -32,22 +33,22 @@ func (s Site) adminAction(w http.ResponseWriter, r *http.Request) {
 	respondJSON(w, result, http.StatusOK)
 }
 
-// before is where a list goes on from, or 0 for its start.
-func before(r *http.Request) int64 {
+// cursorOf is the number below which a list continues, or 0 for its first page.
+func cursorOf(r *http.Request) int64 {
 	number, _ := strconv.ParseInt(r.URL.Query().Get("before"), 10, 64)
 	return max(number, 0)
 }
 
-// olderThan links to the rest of a list, under the same filter.
-func olderThan(r *http.Request, last int64) string {
+// olderLink links to the rest of a list, under the same filter.
+func olderLink(r *http.Request, last int64) string {
 	query := r.URL.Query()
 	query.Set("before", strconv.FormatInt(last, 10))
 	return "?" + query.Encode()
 }
 
-// newest links from a later page of a list to its first. On the first page it is empty.
-func newest(r *http.Request) string {
-	if before(r) == 0 {
+// newestLink links from a later page of a list to its first. On the first page it is empty.
+func newestLink(r *http.Request) string {
+	if cursorOf(r) == 0 {
 		return ""
 	}
 	query := r.URL.Query()
@@ -65,26 +66,30 @@ func queryOf(r *http.Request) string {
 }
 
 type ticketsPage struct {
-	Filter  desk.TicketFilter `json:"filter"`
-	Tickets []desk.Summary    `json:"tickets"`
-	Older   string            `json:"older,omitempty"`
-	Problem string            `json:"problem,omitempty"` // with the filter
-	Place   string            `json:"-"`                 // the list's query, which its links carry along
-	Newest  string            `json:"-"`
+	Filter    desk.TicketFilter `json:"filter"`
+	Tickets   []desk.Summary    `json:"tickets"`
+	Older     string            `json:"older,omitempty"`
+	Problem   string            `json:"problem,omitempty"` // with the filter
+	ListQuery string            `json:"-"`                 // the list's query, which its links carry along
+	Newest    string            `json:"-"`
 }
 
 func readTickets(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	query := r.URL.Query()
-	page := ticketsPage{Filter: desk.TicketFilter{Status: query.Get("status"), Attribution: query.Get("attribution"), Query: query.Get("query")}}
-	var failure *tools.Failure
-	if page.Tickets, failure = viewer.Tickets(r.Context(), page.Filter, before(r), pageRows+1); failure != nil {
+	filter := desk.TicketFilter{
+		Status:      query.Get("status"),
+		Attribution: query.Get("attribution"),
+		Query:       query.Get("query"),
+	}
+	tickets, failure := viewer.Tickets(r.Context(), filter, cursorOf(r), pageRows+1)
+	page := ticketsPage{Filter: filter, Tickets: tickets, ListQuery: queryOf(r), Newest: newestLink(r)}
+	if failure != nil {
 		page.Problem = failure.Error
 	}
 	if len(page.Tickets) > pageRows {
 		page.Tickets = page.Tickets[:pageRows]
-		page.Older = olderThan(r, page.Tickets[pageRows-1].Number())
+		page.Older = olderLink(r, page.Tickets[pageRows-1].Number())
 	}
-	page.Place, page.Newest = queryOf(r), newest(r)
 	return page, nil
 }
 
@@ -94,9 +99,10 @@ type ticketPage struct {
 }
 
 func readTicket(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
-	ticket, failure := viewer.Ticket(r.Context(), r.PathValue("id"))
+	id := r.PathValue("id")
+	ticket, failure := viewer.Ticket(r.Context(), id)
 	if ticket == nil && failure == nil {
-		failure = failed(http.StatusNotFound, "There is no ticket "+desk.Quote(r.PathValue("id"))+".", "It may have been deleted.")
+		failure = failed(http.StatusNotFound, "There is no ticket "+desk.Quote(id)+".", "It may have been deleted.")
 	}
 	return ticketPage{ticket, "/admin" + queryOf(r)}, failure
 }

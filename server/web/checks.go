@@ -18,26 +18,24 @@ func (s Site) health(w http.ResponseWriter, r *http.Request) {
 	if tools.RequestInfoOf(r.Context()).Owner {
 		page.Folder, _ = os.Getwd() // a deleted folder is shown as none
 	}
-	respond(w, r, "health.html", view{Title: "Health", Viewer: s.anyViewer(r), Body: page}, statusOf(page.OK, http.StatusServiceUnavailable))
-}
-
-func statusOf(ok bool, otherwise int) int {
-	if ok {
-		return http.StatusOK
+	status := http.StatusOK
+	if !page.OK {
+		status = http.StatusServiceUnavailable
 	}
-	return otherwise
+	respond(w, r, "health.html", view{Title: "Health", Viewer: s.anyViewer(r), Body: page}, status)
 }
 
-// isPlanted spots a GET that another site made the browser send, with the login that it remembers.
-func isPlanted(r *http.Request) bool {
+// isCrossSite spots a GET that another site made the browser send, with the login that it remembers.
+func isCrossSite(r *http.Request) bool {
 	site := r.Header.Get("Sec-Fetch-Site")
 	return site != "" && site != "none" && site != "same-origin"
 }
 
 func (s Site) smokeTest(w http.ResponseWriter, r *http.Request) {
 	write := slices.Contains([]string{"1", "true"}, r.URL.Query().Get("write")) && r.Method == http.MethodGet
-	if write && isPlanted(r) {
-		refuse(w, r, tools.Viewer{}, failed(http.StatusForbidden, "Another site may not start a test that writes.", "Type the address yourself."))
+	if write && isCrossSite(r) {
+		failure := failed(http.StatusForbidden, "Another site may not start a test that writes.", "Type the address yourself.")
+		refuse(w, r, tools.Viewer{}, failure)
 		return
 	}
 	test, failure := s.Checks.SmokeTest(r.Context(), write)
@@ -45,5 +43,9 @@ func (s Site) smokeTest(w http.ResponseWriter, r *http.Request) {
 		refuse(w, r, s.anyViewer(r), failure)
 		return
 	}
-	respond(w, r, "test.html", view{Title: "Smoke test", Viewer: s.anyViewer(r), Body: test}, statusOf(test.OK, http.StatusInternalServerError))
+	status := http.StatusOK
+	if !test.OK {
+		status = http.StatusInternalServerError
+	}
+	respond(w, r, "test.html", view{Title: "Smoke test", Viewer: s.anyViewer(r), Body: test}, status)
 }

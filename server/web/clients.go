@@ -76,29 +76,38 @@ func readEditor(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
 	if err != nil {
 		return nil, failed(http.StatusNotFound, "There is no page for that editor.", "Choose one under Clients.")
 	}
-	page := editorPage{editorLink: editorLink{editor.ID, editor.Name}, address: addressOf(r, viewer), NextStep: editor.NextStep}
+	page := editorPage{
+		editorLink: editorLink{editor.ID, editor.Name},
+		address:    addressOf(r, viewer),
+		NextStep:   editor.NextStep,
+	}
 	overHTTP := ideconfig.Server{Name: assets.ServerName, URL: page.URL + "/mcp", Approved: assets.DeskTools()}
 	withKey, stdio := overHTTP, overHTTP
 	withKey.Headers = map[string]string{"Authorization": "Bearer YOUR_KEY"}
-	stdio.URL, stdio.Command, stdio.Args = "", "/full/path/to/mcpdesk", []string{"serve", "--stdio"}
+	stdio.URL = ""
+	stdio.Command = "/full/path/to/mcpdesk"
+	stdio.Args = []string{"serve", "--stdio"}
 
-	places := map[string]int{}
+	indexBySpelling := map[string]int{}
 	dialectOf := func(file editors.File) *editorDialect {
 		spelling := ideconfig.Snippet(file.Dialect, overHTTP)
-		if _, known := places[spelling]; !known {
-			places[spelling] = len(page.Dialects)
+		if _, known := indexBySpelling[spelling]; !known {
+			indexBySpelling[spelling] = len(page.Dialects)
 			if file.Dialect.StdioOnly {
 				program := ideconfig.Server{Command: stdio.Command}
 				overHTTP, withKey = overHTTP.ThroughConnect(program), withKey.ThroughConnect(program)
 			}
 			page.Dialects = append(page.Dialects, editorDialect{
-				HTTP: ideconfig.Snippet(file.Dialect, overHTTP), WithKey: ideconfig.Snippet(file.Dialect, withKey), Stdio: ideconfig.Snippet(file.Dialect, stdio),
+				HTTP:    ideconfig.Snippet(file.Dialect, overHTTP),
+				WithKey: ideconfig.Snippet(file.Dialect, withKey),
+				Stdio:   ideconfig.Snippet(file.Dialect, stdio),
 			})
 		}
-		return &page.Dialects[places[spelling]]
+		return &page.Dialects[indexBySpelling[spelling]]
 	}
 	for _, file := range editor.UserFiles {
-		dialect, usual := dialectOf(file), file.Paths[len(file.Paths)-1]
+		dialect := dialectOf(file)
+		usual := file.Paths[len(file.Paths)-1]
 		dialect.UserFiles = append(dialect.UserFiles, plainFolders.Replace(string(usual)))
 	}
 	if file := editor.ProjectFile; file != nil {

@@ -45,24 +45,39 @@ type bar struct {
 	OKEnd, FailedEnd, DeniedEnd float64
 }
 
+func barOf(counter journal.Counter, mostCalls int64) bar {
+	percent := func(calls int64) float64 { return math.Ceil(1000*float64(calls)/float64(mostCalls)) / 10 }
+	return bar{
+		Counter:   counter,
+		OKEnd:     percent(counter.Calls - counter.Failed - counter.Denied),
+		FailedEnd: percent(counter.Calls - counter.Denied),
+		DeniedEnd: percent(counter.Calls),
+	}
+}
+
 func readLog(r *http.Request, viewer tools.Viewer) (any, *tools.Failure) {
-	book, err := desk.OneOf("book", cmp.Or(r.URL.Query().Get("book"), string(journal.Audit)), []journal.Book{journal.Audit, journal.Trace, journal.Errors})
+	query := r.URL.Query()
+	books := []journal.Book{journal.Audit, journal.Trace, journal.Errors}
+	book, err := desk.OneOf("book", cmp.Or(query.Get("book"), string(journal.Audit)), books)
 	if err != nil {
 		return nil, failed(http.StatusNotFound, "The log has no such book.", "Choose audit, trace or errors.")
 	}
-	query := r.URL.Query()
 	filter := journal.Filter{
-		Tool: query.Get("tool"), Principal: query.Get("principal"), Outcome: query.Get("outcome"), TicketID: query.Get("ticket_id"),
+		Tool:      query.Get("tool"),
+		Principal: query.Get("principal"),
+		Outcome:   query.Get("outcome"),
+		TicketID:  query.Get("ticket_id"),
 	}
-	records, failure := viewer.Records(r.Context(), book, filter, cmp.Or(before(r), math.MaxInt64), pageRows)
-	page := logPage{Records: records, Book: book, Filter: filter, Newest: newest(r)}
+	records, failure := viewer.Records(r.Context(), book, filter, cmp.Or(cursorOf(r), math.MaxInt64), pageRows)
+	page := logPage{Records: records, Book: book, Filter: filter, Newest: newestLink(r)}
 	if page.HasMore {
-		page.Older = olderThan(r, page.Entries[len(page.Entries)-1].ID)
+		page.Older = olderLink(r, page.Entries[len(page.Entries)-1].ID)
 	}
-	for _, c := range page.Counters {
-		percent := func(calls int64) float64 { return math.Ceil(1000*float64(calls)/float64(page.Counters[0].Calls)) / 10 }
-		page.Bars = append(page.Bars, bar{c, percent(c.Calls - c.Failed - c.Denied), percent(c.Calls - c.Denied), percent(c.Calls)})
-		page.Total.Calls, page.Total.Failed, page.Total.Denied = page.Total.Calls+c.Calls, page.Total.Failed+c.Failed, page.Total.Denied+c.Denied
+	for _, counter := range page.Counters {
+		page.Bars = append(page.Bars, barOf(counter, page.Counters[0].Calls)) // the busiest tool comes first
+		page.Total.Calls += counter.Calls
+		page.Total.Failed += counter.Failed
+		page.Total.Denied += counter.Denied
 	}
 	return page, failure
 }

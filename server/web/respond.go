@@ -73,7 +73,8 @@ func wantsJSON(r *http.Request) bool {
 // refuse sends a browser that brought no credential to the sign-in, and tells anybody else what is wrong.
 func refuse(w http.ResponseWriter, r *http.Request, viewer tools.Viewer, failure *tools.Failure) {
 	if failure.Status == http.StatusUnauthorized {
-		if strings.Contains(r.Header.Get("Accept"), "text/html") && !wantsJSON(r) && r.Header.Get("Authorization") == "" {
+		isBrowser := strings.Contains(r.Header.Get("Accept"), "text/html") && !wantsJSON(r)
+		if isBrowser && r.Header.Get("Authorization") == "" {
 			http.Redirect(w, r, "/sign-in?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
 			return
 		}

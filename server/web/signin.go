@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"net/http"
 	"net/url"
@@ -30,8 +31,10 @@ func SignInOf(r *http.Request) string {
 	token := r.Header.Get(tokenHeader)
 	if cookie, err := r.Cookie(cookieName(r)); err == nil {
 		isStream := strings.HasPrefix(r.URL.Path, "/mcp") || r.URL.Path == "/sse"
-		opensPage := r.Method == http.MethodGet && !isStream || r.URL.Path == "/sign-out" // which fromOwnPage guards
-		if opensPage || subtle.ConstantTimeCompare([]byte(token), []byte(formToken(cookie.Value))) == 1 {
+		opensPage := r.Method == http.MethodGet && !isStream
+		signsOut := r.URL.Path == "/sign-out" // fromOwnPage guards it
+		hasToken := subtle.ConstantTimeCompare([]byte(token), []byte(formToken(cookie.Value))) == 1
+		if opensPage || signsOut || hasToken {
 			return cookie.Value
 		}
 	}
@@ -45,19 +48,30 @@ func SignInOf(r *http.Request) string {
 func fromOwnPage(next http.HandlerFunc) http.Handler {
 	guard := http.NewCrossOriginProtection()
 	guard.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, r, tools.Viewer{}, failed(http.StatusForbidden, "Another site may not send this form.", "Open this server's own page."))
+		failure := failed(http.StatusForbidden, "Another site may not send this form.", "Open this server's own page.")
+		refuse(w, r, tools.Viewer{}, failure)
 	}))
 	return guard.Handler(next)
 }
 
-// isHTTPS may believe anybody: a lie spoils only the liar's own cookie and examples.
+// isHTTPS trusts the headers of any caller: a false one spoils only that caller's own cookie and examples.
 func isHTTPS(r *http.Request) bool {
-	said := strings.ToLower(r.Header.Get("X-Forwarded-Proto") + " " + r.Header.Get("Origin"))
-	return r.TLS != nil || strings.HasPrefix(strings.TrimSpace(said), "https") || strings.Contains(strings.ToLower(r.Header.Get("Forwarded")), "proto=https")
+	scheme := cmp.Or(r.Header.Get("X-Forwarded-Proto"), r.Header.Get("Origin"))
+	return r.TLS != nil ||
+		strings.HasPrefix(strings.ToLower(scheme), "https") ||
+		strings.Contains(strings.ToLower(r.Header.Get("Forwarded")), "proto=https")
 }
 
 func setCookie(w http.ResponseWriter, r *http.Request, value string, seconds int) {
-	http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: isHTTPS(r)})
+	http.SetCookie(w, &http.Cookie{
+		Name:     cookieName(r),
+		Value:    value,
+		Path:     "/",
+		MaxAge:   seconds,
+		HttpOnly: true,
+		SameSite: http.SameSiteStrictMode,
+		Secure:   isHTTPS(r),
+	})
 }
 
 // ownPath matches a page of this server, with any query. It keeps a sign-in from leading to another site.
@@ -70,7 +84,11 @@ type signInPage struct {
 }
 
 func signInPageOf(r *http.Request) signInPage {
-	page := signInPage{Next: r.FormValue("next"), Username: r.PostFormValue("username"), Local: tools.RequestInfoOf(r.Context()).Local}
+	page := signInPage{
+		Next:     r.FormValue("next"),
+		Username: r.PostFormValue("username"),
+		Local:    tools.RequestInfoOf(r.Context()).Local,
+	}
 	if !ownPath.MatchString(page.Next) {
 		page.Next = "/admin"
 	}
@@ -83,18 +101,31 @@ func (s Site) signInForm(w http.ResponseWriter, r *http.Request) {
 
 func (s Site) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	page, info := signInPageOf(r), tools.RequestInfoOf(r.Context())
-	info.Key, info.SignIn, info.Unreadable = "", "", false
-	if info.Username, info.Password = strings.TrimSpace(page.Username), r.PostFormValue("password"); info.Username == "" {
-		info.Key, info.Password = strings.TrimSpace(info.Password), ""
-	}
+	page := signInPageOf(r)
+	info := formRequestInfo(r)
 	token, failure := s.Pages.SignIn(tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return info }))
-	if page.Failure = failure; failure != nil {
+	if failure != nil {
+		page.Failure = failure
 		respond(w, r, "signin.html", view{Title: "Sign in", Body: page}, StatusOf(w, failure))
 		return
 	}
 	setCookie(w, r, token, int(auth.SignInLife.Seconds()))
 	http.Redirect(w, r, page.Next, http.StatusSeeOther)
+}
+
+// formRequestInfo replaces a request's credential with the sign-in form's. With no user name, the password is an API key.
+func formRequestInfo(r *http.Request) auth.RequestInfo {
+	info := tools.RequestInfoOf(r.Context())
+	info.SignIn = ""
+	info.Unreadable = false
+	info.Key = ""
+	info.Username = strings.TrimSpace(r.PostFormValue("username"))
+	info.Password = r.PostFormValue("password")
+	if info.Username == "" {
+		info.Key = strings.TrimSpace(info.Password)
+		info.Password = ""
+	}
+	return info
 }
 
 func (s Site) signOut(w http.ResponseWriter, r *http.Request) {
@@ -107,9 +138,12 @@ func (s Site) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 // anyViewer names the viewer of a page that answers everybody. Only a sign-in is looked at.
-func (s Site) anyViewer(r *http.Request) (viewer tools.Viewer) {
-	if token := tools.RequestInfoOf(r.Context()).SignIn; token != "" {
-		viewer, _ = s.Pages.View(tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return auth.RequestInfo{SignIn: token} }), false)
+func (s Site) anyViewer(r *http.Request) tools.Viewer {
+	token := tools.RequestInfoOf(r.Context()).SignIn
+	if token == "" {
+		return tools.Viewer{}
 	}
+	ctx := tools.WithRequestInfo(r.Context(), func() auth.RequestInfo { return auth.RequestInfo{SignIn: token} })
+	viewer, _ := s.Pages.View(ctx, false) // the page is shown even if the sign-in has ended
 	return viewer
 }

@@ -3,6 +3,7 @@
 package web
 
 import (
+	"cmp"
 	"embed"
 	"net/http"
 	"strings"
@@ -46,10 +47,9 @@ func (s Site) Mount(mux *http.ServeMux) {
 func serveStatic(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-cache")
-	name := r.PathValue("file")
-	if name == "" {
-		name = "style.css"
-	} else if strings.HasSuffix(name, ".js") { // Windows may have another type on record, which browsers refuse for a module
+	name := cmp.Or(r.PathValue("file"), "style.css")
+	// Windows may have another type on record, which browsers refuse for a module.
+	if strings.HasSuffix(name, ".js") {
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 	}
 	http.ServeFileFS(w, r, files, "static/"+name)

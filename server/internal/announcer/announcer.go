@@ -62,13 +62,14 @@ func (a *Announcer) Run(ctx context.Context, wake <-chan struct{}) {
 // work returns once there is none left.
 func (a *Announcer) work(ctx context.Context, holder string) error {
 	var (
-		held       bool
-		checked    time.Time
-		publishing settings.MQTT
-		stop       = func() {}
+		holdsLease     bool
+		checked        time.Time
+		publishing     settings.MQTT
+		stopPublishing = func() {}
 	)
 	defer func() {
-		if stop(); held {
+		stopPublishing()
+		if holdsLease {
 			_, _ = a.Store.HoldLease(ctx, holder, 0) // if this fails, the lease runs out
 		}
 	}()
@@ -78,14 +79,15 @@ func (a *Announcer) work(ctx context.Context, holder string) error {
 			return err
 		}
 		if time.Since(checked) >= leaseCheck {
-			if held, err = a.Store.HoldLease(ctx, holder, leaseLength); err != nil {
+			holdsLease, err = a.Store.HoldLease(ctx, holder, leaseLength)
+			if err != nil {
 				return err
 			}
 			checked = time.Now()
 		}
 		var wanted settings.MQTT
 		pause := leaseCheck
-		if held {
+		if holdsLease {
 			wanted, pause = state.MQTT, tickEvery
 			ticked, err := a.Store.TickTimers(ctx, sync.OnceValue(events.MeasureLoad))
 			if err != nil {
@@ -96,8 +98,9 @@ func (a *Announcer) work(ctx context.Context, holder string) error {
 			}
 		}
 		if wanted != publishing {
-			stop()
-			publishing, stop = wanted, a.startPublishing(ctx, wanted)
+			stopPublishing()
+			publishing = wanted
+			stopPublishing = a.startPublishing(ctx, wanted)
 		}
 		sleep(ctx, pause)
 	}

@@ -26,7 +26,8 @@ func (a *Announcer) startPublishing(ctx context.Context, config settings.MQTT) (
 		defer close(done)
 		for retry := firstRetry; ctx.Err() == nil; retry = min(2*retry, lastRetry) {
 			err := a.publish(ctx, config, func() { retry = firstRetry })
-			if retry == firstRetry && ctx.Err() == nil {
+			isNewOutage := retry == firstRetry
+			if isNewOutage && ctx.Err() == nil {
 				a.OnBrokerError(err)
 			}
 			sleep(ctx, retry)
@@ -38,7 +39,7 @@ func (a *Announcer) startPublishing(ctx context.Context, config settings.MQTT) (
 	}
 }
 
-// publish sends what the broker is owed, until something fails. An event is marked only once the broker has it.
+// publish sends the events that the broker has not had, until something fails. An event is marked only once the broker has it.
 func (a *Announcer) publish(ctx context.Context, config settings.MQTT, onSent func()) error {
 	published, err := a.Store.Published(ctx)
 	if err != nil {
@@ -54,10 +55,12 @@ func (a *Announcer) publish(ctx context.Context, config settings.MQTT, onSent fu
 			return nil
 		}
 		last := batch.Events[len(batch.Events)-1].ID
-		if err := broker.publish(ctx, slices.DeleteFunc(batch.Events, func(e events.Event) bool { return !e.Announced })...); err != nil {
+		announced := slices.DeleteFunc(batch.Events, func(e events.Event) bool { return !e.Announced })
+		if err := broker.publish(ctx, announced...); err != nil {
 			return err
 		}
-		if onSent(); batch.Missed > 0 {
+		onSent()
+		if batch.Missed > 0 {
 			a.OnBrokerError(fmt.Errorf("the broker was away for so long that it missed up to %d events", batch.Missed))
 		}
 		return a.Store.MarkPublished(ctx, last)

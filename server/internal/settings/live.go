@@ -76,16 +76,7 @@ func (l *Live) Current(ctx context.Context) (*State, error) {
 	if last == nil {
 		l.atStart = state.Updates
 	}
-	now, start, given := state.Updates, l.atStart, l.variables
-	held := Patch{
-		AuthMode: ifStill(now.AuthMode == start.AuthMode, given.AuthMode),
-		Events:   ifStill(now.Events == start.Events, given.Events),
-		RateLimit: RatePatch{
-			Enabled:  ifStill(now.RateEnabled == start.RateEnabled, given.RateLimit.Enabled),
-			Limit:    ifStill(now.RateLimit == start.RateLimit, given.RateLimit.Limit),
-			WindowMs: ifStill(now.RateWindow == start.RateWindow, given.RateLimit.WindowMs),
-		},
-	}
+	held := l.variablesInForce(state.Updates)
 	if err := state.Apply(held, nil); err != nil {
 		return nil, err
 	}
@@ -96,9 +87,23 @@ func (l *Live) Current(ctx context.Context) (*State, error) {
 	return &state, nil
 }
 
-func ifStill[T any](holds bool, value T) (kept T) {
-	if holds {
-		return value
+// variablesInForce leaves out each variable whose setting has been changed since this process started.
+func (l *Live) variablesInForce(now Updates) Patch {
+	var patch Patch
+	if now.AuthMode == l.atStart.AuthMode {
+		patch.AuthMode = l.variables.AuthMode
 	}
-	return kept
+	if now.Events == l.atStart.Events {
+		patch.Events = l.variables.Events
+	}
+	if now.RateEnabled == l.atStart.RateEnabled {
+		patch.RateLimit.Enabled = l.variables.RateLimit.Enabled
+	}
+	if now.RateLimit == l.atStart.RateLimit {
+		patch.RateLimit.Limit = l.variables.RateLimit.Limit
+	}
+	if now.RateWindow == l.atStart.RateWindow {
+		patch.RateLimit.WindowMs = l.variables.RateLimit.WindowMs
+	}
+	return patch
 }

@@ -38,32 +38,47 @@ func (m *MQTT) Apply(patch MQTTPatch) error {
 			return err
 		}
 		if broker != m.URL {
-			m.URL, m.Password = broker, "" // or pointing at one's own broker would reveal it
+			m.URL = broker
+			m.Password = "" // otherwise a caller could learn it by naming a broker of their own
 		}
 	}
 	m.TopicPrefix = strings.Trim(*cmp.Or(patch.TopicPrefix, &m.TopicPrefix), "/ ")
-	m.Username, m.Password = strings.TrimSpace(*cmp.Or(patch.Username, &m.Username)), *cmp.Or(patch.Password, &m.Password)
-	m.QoS, m.Retain = *cmp.Or(patch.QoS, &m.QoS), *cmp.Or(patch.Retain, &m.Retain)
+	m.Username = strings.TrimSpace(*cmp.Or(patch.Username, &m.Username))
+	m.Password = *cmp.Or(patch.Password, &m.Password)
+	m.QoS = *cmp.Or(patch.QoS, &m.QoS)
+	m.Retain = *cmp.Or(patch.Retain, &m.Retain)
 	const most = 2_000
 	return cmp.Or(
-		desk.RequiredText("topicPrefix", m.TopicPrefix, most), events.CheckTopic("topicPrefix", m.TopicPrefix), desk.Within("qos", m.QoS, 0, 2),
-		desk.OptionalText("url", m.URL, most), desk.OptionalText("username", m.Username, most), desk.OptionalText("password", m.Password, most),
+		desk.RequiredText("topicPrefix", m.TopicPrefix, most),
+		events.CheckTopic("topicPrefix", m.TopicPrefix),
+		desk.Within("qos", m.QoS, 0, 2),
+		desk.OptionalText("url", m.URL, most),
+		desk.OptionalText("username", m.Username, most),
+		desk.OptionalText("password", m.Password, most),
 	)
 }
 
-var brokerPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "tls": "8883", "ws": "80", "wss": "443"}
+// brokerPorts is the default port of each scheme.
+var brokerPorts = map[string]string{
+	"mqtt": "1883", "tcp": "1883",
+	"mqtts": "8883", "ssl": "8883", "tls": "8883",
+	"ws": "80", "wss": "443",
+}
 
 // brokerURL checks a URL and gives it a port. Its errors do not repeat it, as it may hold a password.
 func brokerURL(typed string) (string, error) {
-	if typed = strings.TrimSpace(typed); typed == "" {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
 		return "", nil
 	}
 	broker, err := url.Parse(typed)
 	if err != nil || brokerPorts[broker.Scheme] == "" || broker.Hostname() == "" {
-		return "", desk.Refuse("Give one such as mqtt://localhost:1883.", "url is not a broker's address: it needs mqtt, mqtts, ws or wss, and a host.")
+		return "", desk.Refuse("Give one such as mqtt://localhost:1883.",
+			"url is not a broker's address: it needs mqtt, mqtts, ws or wss, and a host.")
 	}
 	if broker.User != nil {
-		return "", desk.Refuse("Pass them as username and password.", "url holds a login, which would be shown wherever the URL is.")
+		return "", desk.Refuse("Pass them as username and password.",
+			"url holds a login, which would be shown wherever the URL is.")
 	}
 	broker.Host = net.JoinHostPort(broker.Hostname(), cmp.Or(broker.Port(), brokerPorts[broker.Scheme]))
 	return broker.String(), nil

@@ -47,7 +47,8 @@ type ProtocolsPatch struct {
 // Names lists the settings that the patch sets.
 func (p Patch) Names() (names []string) {
 	for field, value := range reflect.ValueOf(p).Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !value.IsZero() {
+		if !value.IsZero() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			names = append(names, name)
 		}
 	}
@@ -61,25 +62,27 @@ func (d *Document) Apply(patch Patch, tools []Tool) (err error) {
 		if err != nil {
 			return err
 		}
-		set(&d.AuthMode, &mode, &d.Updates.AuthMode)
+		setAndCount(&d.AuthMode, &mode, &d.Updates.AuthMode)
 	}
 	if patch.Events != nil {
-		if d.Events, err = events.ParseKinds(patch.Events); err != nil {
+		d.Events, err = events.ParseKinds(patch.Events)
+		if err != nil {
 			return err
 		}
 		d.Updates.Events++
 	}
-	set(&d.RateLimit.Enabled, patch.RateLimit.Enabled, &d.Updates.RateEnabled)
-	set(&d.RateLimit.Limit, patch.RateLimit.Limit, &d.Updates.RateLimit)
-	set(&d.RateLimit.WindowMs, patch.RateLimit.WindowMs, &d.Updates.RateWindow)
-	d.Audit, d.UIAuth = *cmp.Or(patch.Audit, &d.Audit), *cmp.Or(patch.UIAuth, &d.UIAuth)
+	setAndCount(&d.RateLimit.Enabled, patch.RateLimit.Enabled, &d.Updates.RateEnabled)
+	setAndCount(&d.RateLimit.Limit, patch.RateLimit.Limit, &d.Updates.RateLimit)
+	setAndCount(&d.RateLimit.WindowMs, patch.RateLimit.WindowMs, &d.Updates.RateWindow)
+	d.Audit = *cmp.Or(patch.Audit, &d.Audit)
+	d.UIAuth = *cmp.Or(patch.UIAuth, &d.UIAuth)
 	d.Protocols.SSE = *cmp.Or(patch.Protocols.SSE, &d.Protocols.SSE)
 	return cmp.Or(
 		desk.Within("rateLimit.limit", d.RateLimit.Limit, 1, MaxRateLimit),
 		desk.Within("rateLimit.windowMs", d.RateLimit.WindowMs, MinWindowMs, MaxWindowMs),
-		byTool(d.ToolGates, patch.ToolGates, tools, gateOf),
-		byTool(d.ToolAuthOverrides, patch.ToolAuthOverrides, tools, lockOf),
-		byTool(d.ToolScopeOverrides, patch.ToolScopeOverrides, tools, scopeOf),
+		patchToolTable(d.ToolGates, patch.ToolGates, tools, parseGate),
+		patchToolTable(d.ToolAuthOverrides, patch.ToolAuthOverrides, tools, parseLock),
+		patchToolTable(d.ToolScopeOverrides, patch.ToolScopeOverrides, tools, parseScope),
 	)
 }
 
@@ -97,28 +100,33 @@ func (d *Document) Import(exported Patch, tools []Tool) error {
 	return d.Apply(exported, tools)
 }
 
-func set[T any](setting, value *T, updates *int64) {
+// setAndCount sets a setting if a value is given, and counts that in its field of Updates.
+func setAndCount[T any](setting, value *T, updates *int64) {
 	if value != nil {
 		*setting = *value
 		*updates++
 	}
 }
 
-// byTool patches a table that holds only the tools that differ from their default.
-func byTool[Given, Kept any](table map[string]Kept, patch map[string]Given, tools []Tool, judge func(Tool, Given) (_ Kept, differs bool, _ error)) error {
+// patchToolTable patches a table that holds only the tools that differ from their default.
+// parse checks a given value, and says whether it differs from that default.
+func patchToolTable[Given, Kept any](
+	table map[string]Kept, patch map[string]Given, tools []Tool, parse func(Tool, Given) (_ Kept, differs bool, _ error),
+) error {
 	for _, name := range slices.Sorted(maps.Keys(patch)) {
 		tool, err := desk.LookUp("tool", name, tools, func(t Tool) string { return t.Name })
 		if err != nil {
 			return err
 		}
-		value, differs, err := judge(tool, patch[name])
+		value, differs, err := parse(tool, patch[name])
 		switch {
 		case err != nil:
 			return err
 		case !differs:
 			delete(table, tool.Name)
 		case tool.Scope == "":
-			return desk.Refuse("Leave it out of the patch.", "%s always answers, so that a caller can learn what is wrong.", tool.Name)
+			return desk.Refuse("Leave it out of the patch.",
+				"%s always answers, so that a caller can learn what is wrong.", tool.Name)
 		default:
 			table[tool.Name] = value
 		}
@@ -126,7 +134,7 @@ func byTool[Given, Kept any](table map[string]Kept, patch map[string]Given, tool
 	return nil
 }
 
-func gateOf(tool Tool, on *bool) (_, differs bool, _ error) {
+func parseGate(tool Tool, on *bool) (_, differs bool, _ error) {
 	off := on != nil && !*on
 	if off && tool.Name == "update_settings" {
 		return false, false, desk.Refuse("Leave it on.", "Switching update_settings off would lock every admin out.")
@@ -134,15 +142,16 @@ func gateOf(tool Tool, on *bool) (_, differs bool, _ error) {
 	return false, off, nil
 }
 
-func lockOf(_ Tool, locked bool) (_, differs bool, _ error) { return true, locked, nil }
+func parseLock(_ Tool, locked bool) (_, differs bool, _ error) { return true, locked, nil }
 
-func scopeOf(tool Tool, name string) (_ auth.Scope, differs bool, _ error) {
+func parseScope(tool Tool, name string) (_ auth.Scope, differs bool, _ error) {
 	if strings.TrimSpace(name) == "" {
 		return "", false, nil
 	}
 	scope, err := desk.OneOf("scope", name, auth.Scopes)
 	if err == nil && tool.Scope == auth.Admin && scope != auth.Admin {
-		err = desk.Refuse("Give the caller the admin scope instead.", "%s must keep the admin scope: with less, anyone who may call it could become an admin.", tool.Name)
+		err = desk.Refuse("Give the caller the admin scope instead.",
+			"%s must keep the admin scope: with less, anyone who may call it could become an admin.", tool.Name)
 	}
 	return scope, scope != tool.Scope, err
 }

@@ -50,11 +50,13 @@ type Updates struct {
 func Defaults() Document {
 	return Document{
 		Settings: Settings{
-			AuthMode:  auth.ModeOff,
-			RateLimit: auth.DefaultRateLimit,
-			Protocols: Protocols{SSE: true},
-			Events:    []events.Kind{},
-			ToolGates: map[string]bool{}, ToolAuthOverrides: map[string]bool{}, ToolScopeOverrides: map[string]auth.Scope{},
+			AuthMode:           auth.ModeOff,
+			RateLimit:          auth.DefaultRateLimit,
+			Protocols:          Protocols{SSE: true},
+			Events:             []events.Kind{},
+			ToolGates:          map[string]bool{},
+			ToolAuthOverrides:  map[string]bool{},
+			ToolScopeOverrides: map[string]auth.Scope{},
 		},
 		MQTT: MQTT{TopicPrefix: "mcp-ticket-demo", QoS: 1},
 	}
@@ -78,7 +80,10 @@ func (s *Settings) Rule(tool Tool) auth.Rule {
 	}
 	_, off := s.ToolGates[tool.Name]
 	return auth.Rule{
-		Name: tool.Name, Scope: scope, Off: off, Writes: tool.Scope == auth.Write,
+		Name:       tool.Name,
+		Scope:      scope,
+		Off:        off,
+		Writes:     tool.Scope == auth.Write,
 		Credential: scope != "" && (s.AuthMode.Guards(scope) || tool.Locked || s.ToolAuthOverrides[tool.Name]),
 	}
 }
