@@ -11,7 +11,6 @@ linters:
     - depguard
     - errorlint
     - gocritic
-    - importas
     - nilerr
     - noctx
     - nolintlint
@@ -26,10 +25,6 @@ linters:
       exclude-functions:
         - (*database/sql.Tx).Rollback
         - (*os.Process).Release
-    importas:
-      no-unaliased: true
-      alias:
-        - { pkg: mcpdesk/runtime, alias: runner } # the standard library has the plain name
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -52,17 +47,40 @@ linters:
         below-app:
           files: ["${base-path}/{assets,diagnose,ideconfig,runtime,server}/**"]
           deny: [{ pkg: mcpdesk/app, desc: imports point down }]
+        services-below-assembly:
+          files: ["${base-path}/app/*/**", "!${base-path}/app/{cli,ui}/**", "!$test"]
+          deny: [{ pkg: mcpdesk/app$, desc: only a face imports the assembly }]
+        general-services-know-no-tickets:
+          files: ["${base-path}/app/{bridge,edits,lessons,servers,traffic,workbench}/**"]
+          deny:
+            - { pkg: mcpdesk/app/tickets, desc: the ticket server is one server among others }
+            - { pkg: mcpdesk/diagnose/ticket, desc: the ticket server is one server among others }
+            - { pkg: mcpdesk/runtime/ticketapi, desc: the ticket server is one server among others }
+        diagnose-knows-no-tickets:
+          files: ["${base-path}/diagnose/*.go", "${base-path}/runtime/{client,launch,proxy,wire}/**"]
+          deny:
+            - { pkg: mcpdesk/diagnose/ticket, desc: the ticket server's checks are handed in as a BuiltIn }
+            - { pkg: mcpdesk/runtime/ticketapi, desc: the ticket server's checks are handed in as a BuiltIn }
         below-diagnose:
           files: ["${base-path}/{assets,ideconfig,runtime,server}/**"]
+          deny: [{ pkg: mcpdesk/diagnose, desc: imports point down }]
+        beside-runtime:
+          files: ["${base-path}/{ideconfig,server}/**"]
           list-mode: lax
-          allow: [mcpdesk/runtime/redact]
-          deny:
-            - { pkg: mcpdesk/diagnose, desc: imports point down }
-            - { pkg: mcpdesk/runtime, desc: imports point down }
+          allow: [mcpdesk/runtime/lines, mcpdesk/runtime/redact]
+          deny: [{ pkg: mcpdesk/runtime, desc: only the line reader and the masker of secrets are for everyone }]
         apart-from-ideconfig:
-          # The page of set-ups shows entries as register spells them.
-          files: ["${base-path}/{runtime,server}/**", "!**/server/web/clients.go"]
+          # An entry becomes a process in launch, and a target in client. The page of set-ups shows entries as register spells them.
+          files: ["${base-path}/{runtime,server}/**", "!${base-path}/runtime/{client,launch}/**", "!**/server/web/clients.go"]
           deny: [{ pkg: mcpdesk/ideconfig$, desc: only the table of editors is for everyone }]
+        one-wire:
+          files: ["!${base-path}/runtime/wire/**", "!${base-path}/server/**", "!$test"]
+          deny:
+            - { pkg: github.com/mark3labs/mcp-go/client, desc: runtime/client is the one MCP client }
+            - { pkg: github.com/tmaxmax/go-sse, desc: only runtime/wire knows a transport }
+        no-test-helpers:
+          files: ["!$test"]
+          deny: [{ pkg: net/http/httptest, desc: it is for tests }]
         leaves:
           files: ["${base-path}/{assets,ideconfig/editors,server/demo}/**"]
           deny: [{ pkg: mcpdesk/, desc: a leaf imports nothing of ours }]

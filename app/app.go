@@ -1,133 +1,96 @@
-// Package app is the control plane: one snapshot of how things stand, and the actions on it.
-// The tray, the window and the command line are three views of it.
+// Package app assembles the services, takes the snapshot of how things stand, and keeps it fresh.
+// The tray, the window and the command line are three faces of the same services.
 package app
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
-	"os/user"
-	"path/filepath"
-	"runtime"
-	"strings"
-	"sync"
-	"sync/atomic"
-
-	"mcpdesk/assets"
-	"mcpdesk/ideconfig"
-	runner "mcpdesk/runtime"
+	"mcpdesk/app/bridge"
+	"mcpdesk/app/connect"
+	"mcpdesk/app/desktop"
+	"mcpdesk/app/doctor"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/lessons"
+	"mcpdesk/app/servers"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/prompts"
+	"mcpdesk/app/tickets/ready"
+	"mcpdesk/app/withdraw"
+	"mcpdesk/app/workbench"
 )
 
-// App acts for one home folder. It remembers nothing that it could observe, so any number of
-// processes may have one at once.
-type App struct {
-	home    string
-	host    ideconfig.Host
-	native  runner.Native
-	history ideconfig.History
-	program func() (program, error)
-	// fromDesktop is set in the window and the tray.
-	fromDesktop bool
+// Services is every service, for one home folder. It has no methods: a face hands each of its parts the ones that it needs.
+// No service remembers what it could observe, so any number of processes may have them at once.
+type Services struct {
+	Home     state.Home
+	Settings state.Store
+	Instance *desktop.Instance
 
-	configs    ideconfig.Reader
-	extensions extensionCache
-	verdicts   sync.Map      // a keyQuestion → whether the server refuses the key
-	spareKey   func() string // the same each time, so that two looks at one drift are equal
-	lookSoon   chan struct{}
-	inTray     atomic.Bool
+	Edits     edits.Service
+	Servers   servers.Service
+	Withdraw  withdraw.Service
+	Doctor    doctor.Service
+	Lessons   lessons.Service
+	Workbench workbench.Service
+	Connect   connect.Service
+
+	Providers       bridge.Directory
+	Companion       bridge.Companion
+	BridgeRegistrar bridge.Registrar
+
+	Tickets tickets.Services
+	Ready   ready.Service
+	Prompts prompts.Library
+
+	Monitor Monitor
+	Watcher Watcher
 }
 
-// UsageError is a request that is wrong in itself, whatever the state of things.
-type UsageError struct{ error }
+// Assemble gives each service the others that it needs. It reads and writes nothing.
+func Assemble(home state.Home) Services {
+	program := state.NewProgram(home)
+	settings := state.NewStore(home, program)
+	files := edits.NewFiles(home.Host)
+	setups := tickets.SetupReader{Home: home, Settings: settings, Program: program}
 
-// Usagef makes a UsageError.
-func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+	all := Services{Home: home, Settings: settings, Instance: desktop.NewInstance(home)}
+	all.Edits = edits.NewService(home, program, settings)
+	all.Servers = servers.Service{Home: home, Program: program, Settings: settings, Files: files, Edits: all.Edits}
+	all.Tickets = tickets.Assemble(setups, files, all.Edits)
+	all.Prompts = prompts.Library{Home: home}
+	all.Lessons = lessons.Service{Host: home.Host, Program: program}
+	all.Connect = connect.Service{Settings: settings}
 
-// New returns the App for home, which is MCPDESK_HOME or the default if empty. It writes nothing.
-func New(home string) (*App, error) {
-	userHome, _ := os.UserHomeDir() // an editor may start us with no environment at all
-	if userHome == "" {
-		userHome = accountHome()
-	}
-	host := ideconfig.ThisHost(userHome)
-	home = cmp.Or(home, os.Getenv("MCPDESK_HOME"))
-	if home == "" && userHome == "" {
-		return nil, errors.New("this user has no home folder: pass --home, or set MCPDESK_HOME")
-	}
-	home, err := absolute(cmp.Or(home, defaultHome(host)), userHome)
-	if err != nil {
-		return nil, err
-	}
-	a := &App{
-		home: home, host: host, native: runner.Native{Home: home},
-		history:  ideconfig.History{Dir: filepath.Join(home, "backups")},
-		lookSoon: make(chan struct{}, 1), spareKey: sync.OnceValue(assets.NewKey),
-	}
-	a.program = sync.OnceValues(a.findProgram)
-	return a, nil
-}
+	all.Providers = bridge.NewDirectory(home, settings, files)
+	all.Companion = bridge.Companion{Home: home, Providers: all.Providers}
+	all.BridgeRegistrar = bridge.Registrar{Program: program, Settings: settings, Servers: all.Servers}
 
-func accountHome() string {
-	account, err := user.Current()
-	if err != nil {
-		return ""
+	all.Withdraw = withdraw.Service{Setups: setups, Edits: all.Edits, Companion: all.Companion}
+	all.Doctor = doctor.Service{Home: home, Program: program, Settings: settings, Files: files, Edits: all.Edits, Tickets: all.Tickets.Patient}
+	all.Workbench = workbench.Service{
+		Home:      home,
+		Program:   program,
+		Settings:  settings,
+		Servers:   all.Servers,
+		Providers: all.Providers,
+		BuiltIn:   setups.ProbeTarget,
 	}
-	return account.HomeDir
-}
-
-func defaultHome(host ideconfig.Host) string { return filepath.Join(host.ConfigDir(), "mcpdesk") }
-
-// homeFlag is what a process with an empty environment needs to find our home.
-func (a *App) homeFlag() []string {
-	bare := ideconfig.Host{OS: runtime.GOOS, Home: accountHome(), Getenv: func(string) string { return "" }}
-	if a.home == defaultHome(bare) {
-		return nil
+	all.Ready = ready.Service{
+		Setups:    setups,
+		Native:    all.Tickets.Native,
+		Container: all.Tickets.Container,
+		Operators: all.Tickets.Operators,
+		Doctor:    all.Doctor,
 	}
-	return []string{"--home", a.home}
-}
 
-// absolute reads a path as a person types it, where no shell has expanded a ~.
-func absolute(path, userHome string) (string, error) {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
-		path = filepath.Join(userHome, rest)
+	all.Monitor = Monitor{Setups: setups, DriftJudge: all.Tickets.DriftJudge, Files: files, History: all.Edits.History, Prompts: all.Prompts}
+	all.Watcher = Watcher{
+		Monitor:   all.Monitor,
+		Instance:  all.Instance,
+		Servers:   all.Servers,
+		Providers: all.Providers,
+		Doctor:    all.Doctor,
+		Native:    all.Tickets.Native,
+		Registrar: all.Tickets.Registrar,
 	}
-	return filepath.Abs(path)
-}
-
-// projectFolder checks a project's folder, and makes it absolute. Empty stays empty.
-func (a *App) projectFolder(typed string) (string, error) {
-	if typed = strings.TrimSpace(typed); typed == "" {
-		return "", nil
-	}
-	folder, err := absolute(typed, a.host.Home)
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return "", Usagef("%s is not a folder: choose the project's folder", folder)
-	}
-	return folder, nil
-}
-
-// projectOrChosen is projectFolder, or else the project setting. Damaged settings must not hide anybody's servers.
-func (a *App) projectOrChosen(typed string) (string, error) {
-	project, err := a.projectFolder(typed)
-	if project == "" {
-		settings, _ := a.Settings()
-		project = settings.Project
-	}
-	return project, err
-}
-
-// Home is the folder that holds the app's state.
-func (a *App) Home() string { return a.home }
-
-// StorePath is the SQLite file that every local server process shares.
-func (a *App) StorePath() string { return filepath.Join(a.home, "tickets.db") }
-
-// ShortPath abbreviates the user's own folder in text, for display.
-func (a *App) ShortPath(text string) string {
-	separator := string(filepath.Separator)
-	return strings.ReplaceAll(text, a.host.Home+separator, "~"+separator)
+	return all
 }

@@ -1,9 +1,9 @@
 package diagnose
 
-// The causes that do not come from a failed connection; those are in package probe.
+// The causes that do not come from a failed connection; those are in package wire. They are part of the diagnosis's JSON.
 const (
-	// SplitStore means that chat's tickets go to another store than the one being probed.
-	SplitStore = "split-store"
+	// NotRegistered means that no editor has an entry for the server.
+	NotRegistered = "not-registered"
 
 	causeProjectMissing    = "project-missing"
 	causeSyntax            = "config-syntax"
@@ -12,18 +12,10 @@ const (
 	causeMalformed         = "entry-malformed"
 	causeWrongType         = "entry-wrong-type"
 	causeDisabled          = "entry-disabled"
-	causeNotRegistered     = "not-registered"
 	causeStalePath         = "stale-path"
-	causeStaleServer       = "stale-server"
 	causeZeroTools         = "zero-tools"
-	causeWrongResult       = "wrong-result"
-	causeNotConnected      = "editor-not-connected"
-	causeDefaultPassword   = "default-password"
 	causeNoStdin           = "container-no-stdin"
 	causeHostPath          = "container-host-path"
-	causeNameTaken         = "container-name-taken"
-	causeImageMissing      = "image-missing"
-	causeKeyInClear        = "key-in-clear"
 	causeWrongRoot         = "config-wrong-root"
 	causeStranded          = "config-stranded"
 	causeArgsInCommand     = "entry-args-in-command"
@@ -50,6 +42,7 @@ const (
 	causeAddressMismatch   = "address-mismatch"
 	causeWrongPath         = "wrong-path"
 	causeWrongTransport    = "wrong-transport"
+	causeProtocolTooNew    = "protocol-too-new"
 	causeBadSchema         = "bad-tool-schema"
 	causeBadToolName       = "bad-tool-name"
 	causeTooManyTools      = "too-many-tools"

@@ -26,8 +26,8 @@ func doubtCharacters(entry ideconfig.Entry) *doubt {
 	if odd == "" {
 		return nil
 	}
-	detail := fmt.Sprintf("%s has %s in a value, as text from a web page often has.", subjectOf(entry), odd)
-	check := warn(causeOddCharacter, detail, "Type the value again by hand.").mendedBy(patch("Use plain characters", mended))
+	detail := fmt.Sprintf("%s has %s in a value, as text from a web page often has.", SubjectOf(entry), odd)
+	check := Warned(causeOddCharacter, detail, "Type the value again by hand.").MendedBy(patching("Use plain characters", mended))
 	return doubted("characters", "Plain characters", check, failedAtAll)
 }
 

@@ -1,89 +1,92 @@
 package diagnose
 
 import (
-	"context"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
-	"mcpdesk/assets"
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
-	runner "mcpdesk/runtime"
+	"mcpdesk/runtime/launch"
+	"mcpdesk/runtime/redact"
 )
 
-// ContainerSetup is the container, and how it should be.
-type ContainerSetup struct {
-	runner.Container
-	Now       runner.ContainerStatus
-	Port      int
-	Variables map[string]string
+// checkContainerRun finds the faults that show in any entry that runs a container.
+func (i inspector) checkContainerRun(entry ideconfig.Entry) *Check {
+	run, isRun := launch.ReadContainerRun(entry.Server)
+	switch {
+	case !isRun:
+		return nil
+	case !run.Interactive:
+		args := slices.Insert(slices.Clone(entry.Args), run.RunAt+1, "-i")
+		args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--interactive=false" })
+		detail := SubjectOf(entry) + " runs a container without -i, so its server gets no input and leaves at once."
+		return new(Failed(causeNoStdin, detail, "Add -i after run.").MendedBy(withArgs("Add -i", entry, args)))
+	case run.TerminalAt > 0:
+		detail := SubjectOf(entry) + " asks for a terminal with -t. An editor has none to give, and one would garble the messages."
+		repair := withArgs("Remove -t", entry, run.WithoutTerminal(entry.Args))
+		return new(Failed(causeContainerTTY, detail, "Use -i without -t.").MendedBy(repair))
+	}
+	for _, handed := range run.Handed {
+		path := handed[strings.Index(handed, "=")+1:]
+		if i.isHostPath(path, entry) && !isWithinAny(path, run.Mounts...) {
+			detail := SubjectOf(entry) + " hands " + redact.Text(path) + " to a container. " +
+				"That is a path on this machine, and means nothing in there."
+			return new(Failed(causeHostPath, detail, "Mount the folder with -v FOLDER:/work, and give the path under /work."))
+		}
+	}
+	return nil
 }
 
-var (
-	restartContainer = Repair{Label: "Restart container", Container: true}
-	buildImage       = Repair{Label: "Build the image", Image: true}
-)
-
-// checkContainerSite checks the engine, and as much as the probe and the entries need of it.
-func (r *run) checkContainerSite(ctx context.Context, entries []ideconfig.Entry) {
-	s := r.siteAt(Container)
-	subject := func(id, title string) about { return about{id: id, title: title, server: s.name()} }
-	engine := subject("engine", "Container engine")
-	if r.Container == nil {
-		r.report(engine, skip("No container is in use."))
-		return
-	}
-	now := r.Container.Now.Engine
-	if now.Err() != nil {
-		r.report(engine, fail("engine-"+string(now.State), now.Problem, now.Next))
-		s.httpDown, s.stdioDown = true, true
-		return
-	}
-	r.report(engine, pass("%s %s, at %s.", now.Name, now.Version, now.Host))
-
-	check := r.checkContainer(r.Probed == Container || s.isCalledBy(entries))
-	s.httpDown = check.Status == Fail
-	r.report(subject("container", "Container"), check)
-	if slices.ContainsFunc(entries, func(e ideconfig.Entry) bool { return s.Owns(e) && s.URLOf(e) == "" && !e.Disabled }) {
-		check := r.timed(ctx, r.checkImage)
-		s.stdioDown = check.Status == Fail
-		r.report(subject("image", "Container image"), check)
-	}
+func withArgs(label string, entry ideconfig.Entry, args []string) Repair {
+	return Rewriting(label, entry, ideconfig.Server{Name: entry.Name, Command: entry.Command, Args: args})
 }
 
-func (r *run) checkContainer(needed bool) Check {
-	switch c, now := r.Container, r.Container.Now; {
-	case !now.Alive() && !needed:
-		return skip("It is not running, and no entry needs it.")
-	case now.NameTaken:
-		return fail(causeNameTaken, "The name "+c.Name+" belongs to a container that is not ours.", "Choose another with `mcpdesk config container-name NAME`.")
-	case !now.Alive() && r.Native.Alive() && r.Native.Port == c.Port:
-		return fail(probe.PortClosed, fmt.Sprintf("The container is stopped, and the native server, which has other tickets, holds port %d.", c.Port),
-			"Start the container, and agree to swap them.")
-	case !now.Alive():
-		return fail(probe.PortClosed, "The container "+c.Name+" is stopped. "+now.Problem, "Start the container.").mendedBy(Repair{Label: "Start container", Container: true})
-	case !now.Running:
-		return fail(probe.NoAnswer, "The container is running, but does not answer well: "+now.Problem+".", "Restart it, and see `mcpdesk logs --container`.").mendedBy(restartContainer)
-	case now.Version != assets.Version:
-		return fail(causeStaleServer, fmt.Sprintf("The container runs version %s; this app is %s.", now.Version, assets.Version), "Restart it, which rebuilds its image and keeps its tickets.").
-			mendedBy(restartContainer)
-	case !now.NotOwner:
-		return fail(causeStaleServer, "The container does not ask for a credential, so other accounts on this machine can reach its tickets.",
-			"Restart it. Its tickets stay.").mendedBy(restartContainer)
-	case now.Lacks(c.Variables):
-		return warn(causeStaleServer, "The container was made with another key, auth mode, admin login or list of origins than the settings now have.", "Restart it. Its tickets stay.").
-			mendedBy(restartContainer)
-	default:
-		return pass("%s is running on port %d.", c.Name, now.Port)
+// enginesOwn are variables that the engine's client reads, and that are not meant for the container.
+var enginesOwn = regexp.MustCompile(`(?i)^(?:(?:DOCKER|PODMAN|CONTAINERS?|REGISTRY|XDG|SSH|DBUS)_\w+|PATH|HOME|TMPDIR|\w+_PROXY)$`)
+
+// doubtContainerVariables finds variables that reach only the engine's client.
+func doubtContainerVariables(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
+	run, isRun := launch.ReadContainerRun(entry.Server)
+	if !isRun {
+		return nil
 	}
+	var names, options []string
+	for _, name := range slices.Sorted(maps.Keys(filled.Env)) {
+		isMentioned := slices.ContainsFunc(entry.Args, func(arg string) bool {
+			return strings.Contains(arg, "${"+name) || strings.Contains(arg, "$"+name)
+		})
+		if !slices.Contains(run.Variables, name) && !enginesOwn.MatchString(name) && !isMentioned {
+			names = append(names, name)
+			options = append(options, "-e", name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	repair := withArgs("Add -e", entry, slices.Insert(slices.Clone(entry.Args), run.RunAt+1, options...))
+	detail := fmt.Sprintf("%s sets %s for %s, and a container gets only the variables that -e names.",
+		SubjectOf(entry), strings.Join(names, ", "), ideconfig.ProgramName(entry.Command))
+	check := Warned(causeContainerVariable, detail, "Add "+strings.Join(options, " ")+" after run.").MendedBy(repair)
+	return doubted("container-variables", "Variables reach the container", check, failedStart)
 }
 
-func (r *run) checkImage(ctx context.Context) Check {
-	switch has, err := r.Container.HasImage(ctx); {
-	case err != nil:
-		return fail("engine-"+string(runner.EngineUnusable), err.Error()+".", "Check the engine, and the image's name in Settings.")
-	case !has:
-		return fail(causeImageMissing, "The engine has no image "+r.Container.Image+".", "Build it, or start the container once.").mendedBy(buildImage)
+// isHostPath goes only by what no image would have: /home/node or /root may well be the container's own.
+func (i inspector) isHostPath(path string, entry ideconfig.Entry) bool {
+	if launch.DriveLetter.MatchString(path) || isWithinAny(path, "/Users", "${workspaceFolder}", "${userHome}") {
+		return true
 	}
-	return pass("The engine has %s.", r.Container.Image)
+	_, err := os.Stat(filepath.Dir(path))
+	return err == nil && slices.ContainsFunc([]string{i.host.Home, i.project, entry.File.Project}, func(folder string) bool {
+		return len(folder) > 1 && folder != "/root" && isWithinAny(path, folder)
+	})
+}
+
+func isWithinAny(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+	})
 }

@@ -6,23 +6,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
-	"mcpdesk/assets"
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
-	runner "mcpdesk/runtime"
 )
 
-// Request is what to diagnose, and what the app knows of its own set-up.
+// Request says what to diagnose.
 type Request struct {
 	Host    ideconfig.Host
 	Editors []*editors.Editor // none means all
 	Project string
-	// Names are the servers to diagnose; none means the ticket server. Naming one is consent to launch it.
+	// Names are the servers to diagnose; none means the built-in one. Naming one is consent to launch it.
 	Names []string
 	// All takes every server that an editor has.
 	All bool
@@ -34,19 +32,9 @@ type Request struct {
 	// ShellFault says why the Host's login shell gave no answer, if it was asked. It may be nil.
 	ShellFault func() error
 
-	Ours      Ours
-	Elsewhere []Ours       // in every other place
-	Probe     probe.Target // the server that the app itself talks to
-	Probed    Place        // where that is
-	Native    runner.Status
-	Container *ContainerSetup // nil if none is in use
-	History   ideconfig.History
-	// DefaultPassword says that the admin password is the published one.
-	DefaultPassword bool
-	// BaseURL is where the probed HTTP server answers when it runs.
-	BaseURL string
-	// Unattended keeps to the local entries and waits for no host, because nobody asked for the diagnosis.
-	Unattended bool
+	// Program is MCP Desk's own command, for the repairs that write it into an entry.
+	Program ideconfig.Server
+	BuiltIn BuiltIn
 
 	// Consent is asked, one entry at a time, before one is launched or called that we did not write. nil refuses.
 	Consent func(ideconfig.Entry) bool
@@ -56,156 +44,107 @@ type Request struct {
 	OnWait func(doing string)
 }
 
-// run is one diagnosis under way.
-type run struct {
-	Request
-	timeoutIsGiven bool
-	configs        []ideconfig.Config
-	stray          []ideconfig.Entry // under a key, or in a file, that their editor does not read
-	sites          []*site           // the local one first
-	spareKey       string            // for every repair that needs the app to have one
+// CheckTimeout is the time limit of a check that does not launch an entry.
+func (r Request) CheckTimeout() time.Duration { return cmp.Or(r.Timeout, DefaultTimeout) }
 
-	// What the checks of the ticket server have learnt. Each is set before the checks that read it start.
-	health   runner.Health
-	session  *probe.Session
-	identity probe.Identity
-	tools    []probe.Tool
+// wants reports whether the diagnosis is about a server.
+func (r Request) wants(name string) bool {
+	if len(r.Names) == 0 && r.BuiltIn.hasName(name) {
+		return true
+	}
+	return r.All || slices.Contains(r.Names, name)
+}
 
-	outcomes sync.Map // a launch's key → func() outcome, so that editors with the same entry share one launch
-	turns    chan struct{}
-
-	working, others sync.WaitGroup // the checks of the ticket server, and those of any other
-	mu              sync.Mutex
-	toolCounts      map[*editors.Editor]map[string]int // by server
-	checks          []*[]Check                         // a place for each check, with the warnings that come with it
-	ended           bool
+// covers is what the report covers, in words that follow "Checked".
+func (r Request) covers() string {
+	var servers string
+	switch {
+	case r.Given != nil:
+		return "only the server that was given"
+	case r.All:
+		servers = "all servers"
+	case len(r.Names) > 0:
+		servers = "only " + listed(r.Names)
+	default:
+		servers = "only " + r.BuiltIn.Title
+	}
+	if len(r.Editors) == 0 {
+		return servers
+	}
+	var names []string
+	for _, editor := range r.Editors {
+		names = append(names, editor.Name)
+	}
+	return servers + " in " + strings.Join(names, ", ")
 }
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
-	r := &run{Request: request, spareKey: assets.NewKey(), turns: make(chan struct{}, mostAtOnce), toolCounts: map[*editors.Editor]map[string]int{}}
-	r.timeoutIsGiven, r.Timeout = request.Timeout > 0, cmp.Or(request.Timeout, DefaultTimeout)
-	for _, ours := range slices.Concat([]Ours{r.Ours}, r.Elsewhere) {
-		r.sites = append(r.sites, &site{Ours: ours})
-	}
-	if r.Given != nil {
-		r.checkGiven(ctx)
+	found := &findings{request: request}
+	if request.Given != nil {
+		checkGiven(ctx, request, found)
 	} else {
-		r.checkRegistered(ctx)
+		checkRegistered(ctx, request, found)
 	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.ended = true
-	report := Report{Covers: request.covers()}
-	for _, check := range r.checks {
-		report.Checks = append(report.Checks, *check...)
-	}
+	report := Report{Covers: request.covers(), Checks: found.end()}
 	report.OK = report.Count(Fail) == 0
 	return report
 }
 
-func (r *run) checkRegistered(ctx context.Context) {
-	r.checkProject()
-	r.readConfigs()
+// checkGiven checks a server that is in no editor's file, as a script does.
+func checkGiven(ctx context.Context, request Request, found *findings) {
+	checker := newChecker(request, &files{}).in(found.addSection())
+	checker.prober.awaitStart(ctx, *request.Given, request.Wait)
+	checker.CheckEntry(ctx, *request.Given, Connection{})
+	checker.Wait()
+}
+
+func checkRegistered(ctx context.Context, request Request, found *findings) {
+	opening := found.addSection()
+	project := checkProject(request.Project)
+	opening.Report(Subject{ID: "project", Title: "Project folder"}, project)
+	if project.Status == Fail {
+		request.Project = ""
+	}
+	checker := newChecker(request, readFiles(request, opening))
+	builtIn := checker.in(found.addSection())
+	others := checker.in(found.addSection())
+	closing := checker.in(found.addSection())
+
 	// The other servers start first, so that one time limit covers all, and are reported last.
-	first := len(r.checks)
-	for _, name := range r.otherNames() {
-		if r.wants(name) {
-			r.checkNamed(ctx, name)
+	for _, name := range others.otherNames() {
+		if request.wants(name) {
+			others.checkNamed(ctx, name)
 		}
 	}
-	others := slices.Clone(r.checks[first:])
-	r.checks = r.checks[:first]
-	if ours, hidden := r.ourEntries(); r.All && len(ours) == 0 && !hidden && len(others) == 0 {
-		r.report(about{id: "registered", title: "Registered"}, skip("No editor has a server that it can read."))
-	} else if len(r.Names) == 0 && (!r.All || len(ours) > 0) || slices.ContainsFunc(r.Names, r.isOurName) {
-		r.checkTicketServer(ctx)
-	}
-	r.checks = append(r.checks, others...)
-	r.working.Wait()
-	r.others.Wait()
-	r.checkToolTotals()
-	r.checkLoginShell()
-	if len(r.Names) == 0 && !r.All {
-		r.checkOthersPrograms()
-		r.nameOtherServers()
+	builtIn.checkBuiltIn(ctx, !others.isEmpty())
+	builtIn.Wait()
+	others.Wait()
+
+	checker.prober.toolTotals.report(closing.Section)
+	checkLoginShell(request, closing.Section)
+	if len(request.Names) == 0 && !request.All {
+		closing.checkOthersPrograms()
+		closing.nameOtherServers()
 	}
 }
 
-func (r *run) checkLoginShell() {
-	if r.ShellFault == nil || r.ShellFault() == nil {
+func checkProject(project string) Check {
+	if project == "" {
+		return Skipped("None is chosen, so only user-level files are read.")
+	}
+	if info, err := os.Stat(project); err != nil || !info.IsDir() {
+		return Failed(causeProjectMissing, project+" is not a folder.", "Choose the project's folder again.")
+	}
+	return Passed("%s", project)
+}
+
+func checkLoginShell(request Request, section *Section) {
+	if request.ShellFault == nil || request.ShellFault() == nil {
 		return
 	}
-	detail := fmt.Sprintf("Some editors ask your login shell for its variables, and %v. They then have only the desktop's.", r.ShellFault())
-	r.report(about{id: "login-shell", title: "Login shell"}, warn(causeShellFailed, detail, "Look for a slow or failing step in your shell's profile."))
-}
-
-// wants reports whether the diagnosis is about a server.
-func (r *run) wants(name string) bool {
-	return r.All || slices.Contains(r.Names, name) || len(r.Names) == 0 && r.isOurName(name)
-}
-
-// about says what a check is about.
-type about struct {
-	id, title string
-	file      *ideconfig.File
-	server    string
-}
-
-// reserve keeps a check's place in the report, whenever it finishes.
-func (r *run) reserve(subject about) (finish func(Check)) {
-	slot := new([]Check)
-	r.checks = append(r.checks, slot)
-	return func(main Check) {
-		also := main.also
-		main.ID, main.Title, main.also = subject.id, subject.title, nil
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		for _, check := range append(also, main) {
-			check = withoutPersonalPaths(r.Host, check)
-			check.Server = subject.server
-			if subject.file != nil && subject.file.Editor != nil {
-				check.Editor, check.File = subject.file.Editor.ID, subject.file.Path
-			}
-			*slot = append(*slot, check)
-			if r.OnCheck != nil {
-				r.OnCheck(check)
-			}
-		}
-	}
-}
-
-func (r *run) report(subject about, check Check) { r.reserve(subject)(check) }
-
-func (r *run) sayWaiting(doing string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.OnWait != nil && !r.ended {
-		r.OnWait(doing)
-	}
-}
-
-// timed runs a check under the time limit.
-func (r *run) timed(ctx context.Context, check func(context.Context) Check) Check {
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
-	defer cancel()
-	return check(ctx)
-}
-
-// mostAtOnce keeps a crowd of servers from making each other miss the time limit.
-const mostAtOnce = 32
-
-// start runs a check beside the others. The check sets its own time limit.
-func (r *run) start(subject about, check func() Check) {
-	finish := r.reserve(subject)
-	if subject.server == "" || r.isOurName(subject.server) {
-		r.working.Go(func() { finish(check()) })
-		return
-	}
-	r.others.Go(func() {
-		r.turns <- struct{}{}
-		defer func() { <-r.turns }()
-		finish(check())
-	})
+	detail := fmt.Sprintf("Some editors ask your login shell for its variables, and %v. They then have only the desktop's.",
+		request.ShellFault())
+	check := Warned(causeShellFailed, detail, "Look for a slow or failing step in your shell's profile.")
+	section.Report(Subject{ID: "login-shell", Title: "Login shell"}, check)
 }

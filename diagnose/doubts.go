@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
-	"mcpdesk/ideconfig/editors"
 	"mcpdesk/runtime/redact"
+	"mcpdesk/runtime/wire"
 )
 
 // doubt is something wrong in an entry that its editor starts all the same. The launch decides what it comes to:
@@ -20,8 +19,8 @@ type doubt struct {
 }
 
 var (
-	failedStart = []string{probe.ExitedEarly, probe.CommandNotFound, probe.CwdMissing, causeZeroTools}
-	failedCall  = []string{probe.Unauthorized, probe.Forbidden, probe.NotMCP, probe.DNSFailed}
+	failedStart = []string{wire.ExitedEarly, wire.CommandNotFound, wire.CwdMissing, causeZeroTools}
+	failedCall  = []string{wire.Unauthorized, wire.Forbidden, wire.NotMCP, wire.DNSFailed}
 	failedAtAll = slices.Concat(failedStart, failedCall)
 )
 
@@ -31,20 +30,20 @@ func doubted(id, title string, check Check, explains []string) *doubt {
 	return &doubt{Check: check, explains: explains}
 }
 
-// doubtsAbout lists them, the likeliest cause first.
-func (r *run) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubts []doubt) {
+// doubtsAbout lists the doubts about an entry, the likeliest cause first.
+func (i inspector) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubts []doubt) {
 	for _, found := range []*doubt{
-		r.doubtFolder(entry, filled),
-		r.doubtTilde(entry, filled),
+		i.doubtFolder(entry, filled),
+		i.doubtTilde(entry, filled),
 		doubtCharacters(entry),
-		r.doubtIgnoredKeys(entry),
+		i.doubtIgnoredKeys(entry),
 		doubtList(entry),
 		doubtVariables(filled),
 		doubtContainerVariables(entry, filled),
 		doubtPlaceholder(entry),
-		r.doubtPath(entry, filled),
+		i.doubtPath(entry, filled),
 		doubtSwitch(entry),
-		r.doubtNamesakes(entry),
+		i.doubtNamesakes(entry),
 	} {
 		if found != nil {
 			doubts = append(doubts, *found)
@@ -55,17 +54,17 @@ func (r *run) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubt
 
 // weigh gives a failed launch the cause that a doubt names, and adds the other doubts as warnings.
 func weigh(launched Check, doubts []doubt) (_ Check, explained bool) {
-	also := launched.also
+	warnings := launched.warnings
 	for _, each := range doubts {
 		switch {
 		case !explained && launched.Status == Fail && slices.Contains(each.explains, launched.Cause):
 			each.Status, each.Detail = Fail, each.Detail+" "+launched.Detail
 			launched, explained = each.Check, true
 		case !each.onlyAsCause:
-			also = append(also, each.Check)
+			warnings = append(warnings, each.Check)
 		}
 	}
-	launched.also = also
+	launched.warnings = warnings
 	return launched, explained
 }
 
@@ -74,17 +73,17 @@ func doubtVariables(filled ideconfig.Filled) *doubt {
 	if gap == nil || gap.Kind != ideconfig.Tolerated {
 		return nil
 	}
-	check := warn(causeVariableUnset, subjectOf(filled.Entry)+" may not work as it is meant: "+redact.Text(gap.Reason)+".", gap.Next)
+	check := Warned(causeVariableUnset, SubjectOf(filled.Entry)+" may not work as it is meant: "+redact.Text(gap.Reason)+".", gap.Next)
 	return doubted("variables", "Variables", check, failedAtAll)
 }
 
-func (r *run) doubtIgnoredKeys(entry ideconfig.Entry) *doubt {
+func (i inspector) doubtIgnoredKeys(entry ideconfig.Entry) *doubt {
 	if entry.Ignored() == "" {
 		return nil
 	}
-	detail := fmt.Sprintf("%s is spelt for another editor: %s, so %s leaves them out.", subjectOf(entry), entry.Ignored(), entry.File.Editor.Name)
-	check := warn(causeWrongType, detail, "Rewrite it in this editor's dialect.").
-		mendedBy(rewrite("Rewrite the entry", entry, entry.Respelt(r.Ours.Program())))
+	detail := fmt.Sprintf("%s is spelt for another editor: %s, so %s leaves them out.", SubjectOf(entry), entry.Ignored(), entry.File.Editor.Name)
+	check := Warned(causeWrongType, detail, "Rewrite it in this editor's dialect.").
+		MendedBy(Rewriting("Rewrite the entry", entry, entry.Respelt(i.program)))
 	return doubted("keys", "Keys that the editor reads", check, failedAtAll)
 }
 
@@ -92,8 +91,8 @@ func doubtList(entry ideconfig.Entry) *doubt {
 	if entry.IgnoredList == "" {
 		return nil
 	}
-	detail := fmt.Sprintf("%s has a list under %q, so the server gets none of its values.", subjectOf(entry), entry.IgnoredList)
-	return doubted("list", "Keys that the editor reads", warn(causeKeyIgnored, detail, `Write it as {"NAME": "value"}.`), failedAtAll)
+	detail := fmt.Sprintf("%s has a list under %q, so the server gets none of its values.", SubjectOf(entry), entry.IgnoredList)
+	return doubted("list", "Keys that the editor reads", Warned(causeKeyIgnored, detail, `Write it as {"NAME": "value"}.`), failedAtAll)
 }
 
 func doubtSwitch(entry ideconfig.Entry) *doubt {
@@ -104,8 +103,8 @@ func doubtSwitch(entry ideconfig.Entry) *doubt {
 	if key := entry.File.Dialect().EnabledKey; key != "" {
 		next = fmt.Sprintf("Set %q to false instead, or remove the key.", key)
 	}
-	detail := fmt.Sprintf(`%s says "disabled", which %s ignores: the server is on.`, subjectOf(entry), entry.File.Editor.Name)
-	return doubted("switch", "Off switch", warn(causeKeyIgnored, detail, next), nil)
+	detail := fmt.Sprintf(`%s says "disabled", which %s ignores: the server is on.`, SubjectOf(entry), entry.File.Editor.Name)
+	return doubted("switch", "Off switch", Warned(causeKeyIgnored, detail, next), nil)
 }
 
 func doubtPlaceholder(entry ideconfig.Entry) *doubt {
@@ -113,26 +112,26 @@ func doubtPlaceholder(entry ideconfig.Entry) *doubt {
 	if where == "" {
 		return nil
 	}
-	detail := subjectOf(entry) + " seems to have a README's example in place of a value, in " + where + "."
-	return doubted("placeholder", "Values are filled in", warn(causePlaceholder, detail, "Put your own value in its place."), failedAtAll)
+	detail := SubjectOf(entry) + " seems to have a README's example in place of a value, in " + where + "."
+	return doubted("placeholder", "Values are filled in", Warned(causePlaceholder, detail, "Put your own value in its place."), failedAtAll)
 }
 
-func (r *run) doubtNamesakes(entry ideconfig.Entry) *doubt {
+func (i inspector) doubtNamesakes(entry ideconfig.Entry) *doubt {
 	duplicate := func(detail, next string) *doubt {
-		return doubted("duplicate", "One entry for the name", warn(causeDuplicate, detail, next), nil)
+		return doubted("duplicate", "One entry for the name", Warned(causeDuplicate, detail, next), nil)
 	}
 	if entry.Repeated {
 		return duplicate(fmt.Sprintf("%s has %q twice, and only the last counts.", entry.File.Path, entry.Name), "Delete or rename one of them.")
 	}
 	for _, part := range entry.Parts {
 		onlyOtherArguments := part.Command != "" && part.Command == entry.Command
-		if part.HasTarget() && !part.SameServer(entry.Server) && !r.areBothOurs(part, entry) && !onlyOtherArguments {
+		if part.HasTarget() && !part.SameServer(entry.Server) && !i.areBothBuiltIn(part, entry) && !onlyOtherArguments {
 			detail := fmt.Sprintf("%s merges %q in %s with another server of that name in %s, which it overrides.",
 				entry.File.Editor.Name, entry.Name, entry.File.Path, part.File.Path)
 			return duplicate(detail, "If you did not mean that, delete or rename one of them.")
 		}
 	}
-	namesakes, _ := r.entriesNamed(entry.Name)
+	namesakes, _ := i.files.entriesNamed(entry.Name)
 	for _, other := range namesakes {
 		if other.File.Doubles(entry.File) && other.File.IsShared() {
 			detail := fmt.Sprintf("%s reads both %s and %s, and each has %q.", entry.File.Editor.Name, entry.File.Path, other.File.Path, entry.Name)
@@ -142,9 +141,8 @@ func (r *run) doubtNamesakes(entry ideconfig.Entry) *doubt {
 	return nil
 }
 
-func (r *run) areBothOurs(first, second ideconfig.Entry) bool {
-	ours := r.siteOf(first.Name)
-	return ours.Owns(first) && ours.Owns(second)
+func (i inspector) areBothBuiltIn(first, second ideconfig.Entry) bool {
+	return i.builtIn.owns(first) && i.builtIn.owns(second)
 }
 
 // unknownsOf says, in a sentence each, what we take the editor to do with the entry without knowing it.
@@ -160,17 +158,4 @@ func unknownsOf(entry ideconfig.Entry) (sentences string) {
 		sentences += fmt.Sprintf(" It is not known whether %s takes a variable's value without quotes.", editor.Name)
 	}
 	return sentences
-}
-
-// noiseWarning is for stray output that did not stop the handshake.
-func noiseWarning(entry ideconfig.Entry, noise *probe.Failure) Check {
-	effect := " Some editors skip that, and others disconnect."
-	if editor := entry.File.Editor; editor != nil && entry.File.Launcher().SkipsNoise == editors.Yes {
-		effect = " " + editor.Name + " skips that, but some other editors disconnect."
-	} else if editor != nil {
-		effect = " It is not known whether " + editor.Name + " skips that, as most editors do."
-	}
-	check := warn(noise.Cause, noise.Detail+"."+effect, noise.Next)
-	check.ID, check.Title = "stdout", "Only the protocol is on stdout"
-	return check
 }

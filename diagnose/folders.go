@@ -14,14 +14,14 @@ import (
 )
 
 // doubtFolder finds an entry that was written for another working folder than the one that its editor uses.
-func (r *run) doubtFolder(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
+func (i inspector) doubtFolder(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
 	if entry.Command == "" || entry.File.Editor == nil {
 		return nil
 	}
 	if entry.Cwd != "" && entry.File.Dialect().NoCwd {
-		return r.doubtIgnoredCwd(entry, filled)
+		return i.doubtIgnoredCwd(entry, filled)
 	}
-	for _, folder := range []string{r.Project, r.Host.Home} {
+	for _, folder := range []string{i.project, i.host.Home} {
 		missed := pathsOnlyIn(folder, filled)
 		if folder == "" || len(missed) == 0 {
 			continue
@@ -31,8 +31,8 @@ func (r *run) doubtFolder(entry ideconfig.Entry, filled ideconfig.Filled) *doubt
 		if isUndefined {
 			start = "starts a server in no particular folder"
 		}
-		detail := fmt.Sprintf("%s has the relative path %s, which is in %s, and %s %s.", subjectOf(entry), missed[0], folder, entry.File.Editor.Name, start)
-		check := warn(causeRelativePath, detail, "Give the full path.").mendedBy(patch("Use the full path", entry.WithFullPaths(folder, missed)))
+		detail := fmt.Sprintf("%s has the relative path %s, which is in %s, and %s %s.", SubjectOf(entry), missed[0], folder, entry.File.Editor.Name, start)
+		check := Warned(causeRelativePath, detail, "Give the full path.").MendedBy(patching("Use the full path", entry.WithFullPaths(folder, missed)))
 		found := doubted("folder", "Working folder", check, failedStart)
 		found.onlyAsCause = !isUndefined // the server may well look for it elsewhere
 		return found
@@ -40,32 +40,33 @@ func (r *run) doubtFolder(entry ideconfig.Entry, filled ideconfig.Filled) *doubt
 	return nil
 }
 
-func (r *run) doubtIgnoredCwd(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
-	meant := r.Host.MeantFolder(entry, r.Project)
+func (i inspector) doubtIgnoredCwd(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
+	meant := i.host.MeantFolder(entry, i.project)
 	if meant == filled.Cwd {
 		return nil
 	}
-	detail := fmt.Sprintf(`%s has "cwd", which is ignored: %s starts the server in %s.`, subjectOf(entry), entry.File.Editor.Name, filled.Cwd)
-	check := r.keepingTheFolder(warn(causeCwdIgnored, detail, ""), entry)
+	detail := fmt.Sprintf(`%s has "cwd", which is ignored: %s starts the server in %s.`, SubjectOf(entry), entry.File.Editor.Name, filled.Cwd)
+	check := i.keepingTheFolder(Warned(causeCwdIgnored, detail, ""), entry)
 	if missed := pathsOnlyIn(meant, filled); len(missed) > 0 {
 		check.Next = "Give the full path: " + filepath.Join(meant, missed[0]) + "."
-		check = check.mendedBy(patch("Use the full path", entry.WithFullPaths(r.folderToWrite(entry), missed)))
+		check = check.MendedBy(patching("Use the full path", entry.WithFullPaths(i.folderToWrite(entry), missed)))
 	}
 	return doubted("folder", "Working folder", check, failedStart)
 }
 
 // keepingTheFolder gives a finding the remedy for a server that needs its working folder, and not only its own files.
-func (r *run) keepingTheFolder(check Check, entry ideconfig.Entry) Check {
-	check.Next, check.Repair, check.Fixable = "Start it through a script that changes to that folder first.", nil, false
-	if info, err := os.Stat(r.Host.MeantFolder(entry, r.Project)); err != nil || !info.IsDir() || r.Host.OS == "windows" {
+func (i inspector) keepingTheFolder(check Check, entry ideconfig.Entry) Check {
+	check.Next = "Start it through a script that changes to that folder first."
+	check.Repair, check.Fixable = nil, false
+	if info, err := os.Stat(i.host.MeantFolder(entry, i.project)); err != nil || !info.IsDir() || i.host.OS == "windows" {
 		return check
 	}
-	return check.mendedBy(patch("Change to the folder first", entry.StartedByShellIn(r.folderToWrite(entry))))
+	return check.MendedBy(patching("Change to the folder first", entry.StartedByShellIn(i.folderToWrite(entry))))
 }
 
 // folderToWrite is the entry's cwd in full or, within its project, relative to that, which serves on every machine.
-func (r *run) folderToWrite(entry ideconfig.Entry) string {
-	meant := r.Host.MeantFolder(entry, r.Project)
+func (i inspector) folderToWrite(entry ideconfig.Entry) string {
+	meant := i.host.MeantFolder(entry, i.project)
 	if inProject, err := filepath.Rel(entry.File.Project, meant); err == nil && filepath.IsLocal(inProject) {
 		return inProject
 	}
@@ -73,19 +74,20 @@ func (r *run) folderToWrite(entry ideconfig.Entry) string {
 }
 
 // tryFolderRepair keeps full paths as the repair of an ignored cwd only if the server then works.
-func (r *run) tryFolderRepair(ctx context.Context, check Check, entry ideconfig.Entry) Check {
+func (p *prober) tryFolderRepair(ctx context.Context, check Check, entry ideconfig.Entry) Check {
 	if check.Cause != causeCwdIgnored || check.Repair == nil {
 		return check
 	}
-	if missed := pathsOnlyIn(r.Host.MeantFolder(entry, r.Project), r.fill(entry)); len(missed) == 0 {
+	if missed := pathsOnlyIn(p.host.MeantFolder(entry, p.project), p.fill(entry)); len(missed) == 0 {
 		return check // its repair already keeps the folder
 	}
-	mended, patched := entry, check.Repair.Patches[0]
+	patched := check.Repair.Patches[0]
+	mended := entry
 	mended.Command, mended.Args = patched.Command, patched.Args
-	if r.reachOnce(ctx, r.launchOf(mended), false).fault == nil {
+	if p.works(ctx, mended, p.fill(mended)) {
 		return check
 	}
-	return r.keepingTheFolder(check, entry)
+	return p.keepingTheFolder(check, entry)
 }
 
 // pathsOnlyIn lists the entry's relative paths that lead somewhere from folder, and nowhere from its real working folder.
@@ -98,7 +100,7 @@ func pathsOnlyIn(folder string, filled ideconfig.Filled) []string {
 var homePrefix = regexp.MustCompile(`^(~|\$HOME)[/\\]`)
 
 // doubtTilde finds a ~ or a $HOME that only a shell would have expanded.
-func (r *run) doubtTilde(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
+func (i inspector) doubtTilde(entry ideconfig.Entry, filled ideconfig.Filled) *doubt {
 	if entry.Command == "" || entry.File.Editor == nil {
 		return nil
 	}
@@ -112,21 +114,21 @@ func (r *run) doubtTilde(entry ideconfig.Entry, filled ideconfig.Filled) *doubt 
 			continue
 		}
 		written := prefix[1]
-		if _, err := os.Stat(r.Host.Home + path[len(written):]); err != nil {
+		if _, err := os.Stat(i.host.Home + path[len(written):]); err != nil {
 			continue
 		}
-		home, next := r.Host.Home, "Write the full path of your home folder in place of the "+written+"."
-		if variable := entry.File.HomeVariable(); variable != "" && r.Host.IsCommitted(entry.File) {
+		home, next := i.host.Home, "Write the full path of your home folder in place of the "+written+"."
+		if variable := entry.File.HomeVariable(); variable != "" && i.host.IsCommitted(entry.File) {
 			home, next = variable, "Write "+variable+" in place of the "+written+"."
 		}
-		detail := fmt.Sprintf("%s has %s, and %s does not expand %s as a shell does.", subjectOf(entry), path, entry.File.Editor.Name, written)
+		detail := fmt.Sprintf("%s has %s, and %s does not expand %s as a shell does.", SubjectOf(entry), path, entry.File.Editor.Name, written)
 		mended := entry.PatchTexts(func(text string) string {
 			if homePrefix.MatchString(text) && strings.HasPrefix(text, written) {
 				return home + text[len(written):]
 			}
 			return text
 		})
-		check := warn(causeTilde, detail, next).mendedBy(patch("Write the folder out", mended))
+		check := Warned(causeTilde, detail, next).MendedBy(patching("Write the folder out", mended))
 		found := doubted("tilde", "Paths", check, failedStart)
 		found.onlyAsCause = true // many servers expand it by themselves
 		return found

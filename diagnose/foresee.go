@@ -4,28 +4,29 @@ import (
 	"fmt"
 
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/launch"
 	"mcpdesk/runtime/redact"
 )
 
 // Foresee says what a diagnosis would find in an entry without launching it, so that a command which writes
 // the entry can say so at once. It leaves out blanks and unset variables, which are the user's next step anyway.
 func Foresee(host ideconfig.Host, entry ideconfig.Entry) (warnings []string) {
-	r := &run{Request: Request{Host: host, Project: entry.Project()}, sites: []*site{{}}}
-	filled := r.fill(entry)
-	filled.Gap = nil
 	if entry.Disabled {
 		return nil
 	}
-	if read := r.readEntry(entry, filled); read.Status == Fail {
+	inspector := newInspector(Request{Host: host, Project: entry.Project()}, &files{})
+	filled := inspector.fill(entry)
+	filled.Gap = nil
+	if read := inspector.readEntry(entry, filled); read.Status == Fail {
 		return []string{read.Detail + " " + read.Next}
 	}
-	for _, each := range r.doubtsAbout(entry, filled) {
+	for _, each := range inspector.doubtsAbout(entry, filled) {
 		if each.Cause != causePlaceholder && (!each.onlyAsCause || each.Cause == causeTilde) {
 			warnings = append(warnings, each.Detail+" "+each.Next)
 		}
 	}
 	isPlainText := filled.Command == entry.Command
-	if len(warnings) == 0 && entry.Command != "" && isPlainText && r.searchPaths(filled).anywhere(filled.Command) == "" {
+	if len(warnings) == 0 && entry.Command != "" && isPlainText && launch.SearchPathsOf(host, filled).Anywhere(filled.Command) == "" {
 		warnings = append(warnings, fmt.Sprintf("The command %s was not found, and %s will not find it either. Install it, or give its full path.",
 			redact.Text(entry.Command), entry.File.Editor.Name))
 	}

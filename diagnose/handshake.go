@@ -2,123 +2,128 @@ package diagnose
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync"
+	"time"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/wire"
 )
 
-// outcome is what came of one launch: the tools, or a finding, or else the address at which the server really is.
-type outcome struct {
-	tools     []probe.Listing
-	fault     *Check
-	elsewhere *neighbour
-	self      selfReport     // if it was asked for
-	noise     *probe.Failure // the first stray output that was skipped
-	// offersMore says that a server with no tools has resources or prompts.
-	offersMore bool
+// prober launches or calls entries as their editors would.
+type prober struct {
+	inspector
+	timeout    time.Duration // the request's, or 0
+	outcomes   sync.Map      // a route's key → func() outcome, so that editors with the same entry share one launch
+	toolTotals toolTotals
 }
 
-// selfReport is what a ticket server says of itself.
-type selfReport struct {
-	version  string
-	identity probe.Identity
-	err      error
+// followUp is a question for a server that has listed its tools, and the verdict on its answer.
+type followUp struct {
+	ask   func(context.Context, *client.Session) any
+	judge func(answer any) *Check
 }
 
-// handshake connects as the entry's editor would, and lists the tools. If that works, further has the last word.
-func (r *run) handshake(ctx context.Context, entry ideconfig.Entry, further func(selfReport) *Check) Check {
-	l, describe := r.launchOf(entry), further != nil
-	reached := r.reachOnce(ctx, l, describe)
-	if describe && reached.fault == nil {
-		reached.fault = further(reached.self)
+// HandshakeAndAsk is the usual handshake, with one more question in the same session. A finding of judge's has the
+// last word. Entries that are the same share one launch, and so one answer.
+func HandshakeAndAsk[Answer any](
+	ctx context.Context, c *Checker, entry ideconfig.Entry,
+	ask func(context.Context, *client.Session) Answer, judge func(Answer) *Check,
+) Check {
+	return c.prober.handshake(ctx, entry, &followUp{
+		ask:   func(ctx context.Context, session *client.Session) any { return ask(ctx, session) },
+		judge: func(answer any) *Check { return judge(answer.(Answer)) },
+	})
+}
+
+// handshake connects as the entry's editor would, and judges the tools. further may be nil.
+func (p *prober) handshake(ctx context.Context, entry ideconfig.Entry, further *followUp) Check {
+	route := p.routeTo(entry, p.fill(entry))
+	reached := p.reachOnce(ctx, route, further)
+	if further != nil && reached.fault == nil {
+		reached.fault = further.judge(reached.answer)
 	}
-	var check Check
-	switch {
-	case reached.elsewhere != nil:
-		check = r.moveTo(*reached.elsewhere, entry)
-	case reached.fault != nil:
-		check = *reached.fault
-	case reached.offersMore:
-		check = withoutTools(entry)
-	default:
-		check = r.judgeTools(entry, reached.tools)
-	}
+	check := p.judge(entry, reached)
 	if check.Status != Pass {
-		check.Detail, check.Next = l.hide(check.Detail), l.hide(check.Next)
+		check.Detail, check.Next = route.Hide(check.Detail), route.Hide(check.Next)
 	}
 	if reached.noise != nil {
 		noise := noiseWarning(entry, reached.noise)
-		noise.Detail = l.hide(noise.Detail)
-		check.also = []Check{noise}
+		noise.Detail = route.Hide(noise.Detail)
+		check.warnings = []Check{noise}
+	}
+	return check
+}
+
+func (p *prober) judge(entry ideconfig.Entry, reached outcome) Check {
+	switch {
+	case reached.elsewhere != nil:
+		return moveTo(*reached.elsewhere, entry, p.program)
+	case reached.fault != nil:
+		return *reached.fault
+	case reached.refusesHandshake && !speaksWithoutHandshake(entry.File.Editor):
+		return protocolTooNew(entry.File.Editor)
+	case len(reached.tools) == 0:
+		return withoutTools(entry)
+	}
+	check := judgeTools(entry, reached.tools)
+	if check.Status == Pass && entry.File.Editor != nil {
+		p.toolTotals.add(entry, len(reached.tools))
 	}
 	return check
 }
 
 // reachOnce shares one launch among all that are the same.
-func (r *run) reachOnce(ctx context.Context, l launch, describe bool) outcome {
-	key := fmt.Sprintf("%#v %t %s %t", l.Target, l.triesSSE, l.wait, describe)
-	shared, _ := r.outcomes.LoadOrStore(key, sync.OnceValue(func() outcome { return l.reach(ctx, describe) }))
+func (p *prober) reachOnce(ctx context.Context, route route, further *followUp) outcome {
+	key := fmt.Sprintf("%#v %t %s %t", route.Target, route.TriesSSE, route.limit, further != nil)
+	shared, _ := p.outcomes.LoadOrStore(key, sync.OnceValue(func() outcome { return route.reach(ctx, further) }))
 	return shared.(func() outcome)()
 }
 
-func (l launch) reach(ctx context.Context, describe bool) outcome {
-	ctx, cancel := context.WithTimeout(ctx, l.wait)
+func (p *prober) works(ctx context.Context, entry ideconfig.Entry, filled ideconfig.Filled) bool {
+	return p.reachOnce(ctx, p.routeTo(entry, filled), nil).fault == nil
+}
+
+// awaitStart gives a URL time to start listening. The check that follows reports any fault.
+func (p *prober) awaitStart(ctx context.Context, entry ideconfig.Entry, limit time.Duration) {
+	if entry.Command != "" || limit == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if l.upstream.URL != "" {
-		session, elsewhere, err := connect(ctx, l.upstream, false)
-		if err == nil {
-			session.Close()
-		} else if l.Foreign || !isDenial(err) { // connect may have a credential to add
-			return outcome{fault: new(failed(err)), elsewhere: elsewhere}
-		}
+	target := p.routeTo(entry, p.fill(entry)).Target
+	target.Wait = limit
+	if session, err := client.Connect(ctx, target); err == nil {
+		session.Close()
 	}
-	target, sweep := labelled(l.Target)
-	defer sweep()
-	session, elsewhere, err := connect(ctx, target, l.triesSSE)
-	if err != nil {
-		return outcome{fault: new(failed(err)), elsewhere: elsewhere}
-	}
-	defer session.Close()
-	tools, err := session.Listings(ctx)
-	switch {
-	case err != nil:
-		return outcome{fault: new(failed(err))}
-	case len(tools) == 0 && !describe && session.OffersResourcesOrPrompts(ctx):
-		return outcome{offersMore: true, noise: session.Noise()}
-	case len(tools) == 0:
-		return outcome{fault: new(noTools()), noise: session.Noise()}
-	case describe:
-		identity, err := session.Describe(ctx)
-		return outcome{tools: tools, self: selfReport{session.Version, identity, err}}
-	}
-	return outcome{tools: tools, noise: session.Noise()}
 }
 
-func causeOf(err error) string {
-	if failure, ok := errors.AsType[*probe.Failure](err); ok {
-		return failure.Cause
-	}
-	return ""
-}
-
-func isDenial(err error) bool {
-	return slices.Contains([]string{probe.Unauthorized, probe.Forbidden, probe.RateLimited}, causeOf(err))
-}
-
-func noTools() Check {
-	return fail(causeZeroTools, "The server connects, and lists no tools.", "Make it register its tools before it starts to listen.")
+// NoTools is the finding for a server that has nothing to offer.
+func NoTools() Check {
+	return Failed(causeZeroTools, "The server connects, and lists no tools.", "Make it register its tools before it starts to listen.")
 }
 
 // withoutTools judges a server that has only resources or prompts.
 func withoutTools(entry ideconfig.Entry) Check {
 	editor := entry.File.Editor
 	if editor == nil || editor.Limits.NeedsNoTools {
-		return pass("It answered over %s, with resources or prompts and no tools.", entry.Transport())
+		return Passed("It answered over %s, with resources or prompts and no tools.", entry.Transport())
 	}
 	detail := "The server has resources or prompts, and no tools. It is not known whether " + editor.Name + " has a use for those."
-	return warn(causeZeroTools, detail, "If it should have tools, make it register them before it starts to listen.")
+	return Warned(causeZeroTools, detail, "If it should have tools, make it register them before it starts to listen.")
+}
+
+// noiseWarning is for stray output that did not stop the handshake.
+func noiseWarning(entry ideconfig.Entry, noise *wire.Failure) Check {
+	effect := " Some editors skip that, and others disconnect."
+	if editor := entry.File.Editor; editor != nil && entry.File.Launcher().SkipsNoise == editors.Yes {
+		effect = " " + editor.Name + " skips that, but some other editors disconnect."
+	} else if editor != nil {
+		effect = " It is not known whether " + editor.Name + " skips that, as most editors do."
+	}
+	check := Warned(noise.Cause, noise.Detail+"."+effect, noise.Next)
+	check.ID, check.Title = "stdout", "Only the protocol is on stdout"
+	return check
 }

@@ -13,13 +13,17 @@ import (
 func (r Report) Markdown() string {
 	var problems, rest strings.Builder
 	for _, check := range r.Checks {
-		if check.Status == Fail || check.Status == Warn {
-			fmt.Fprintf(&problems, "\n### %s `%s`\n\n%s", map[Status]string{Fail: "Failed:", Warn: "Warning:"}[check.Status], check.Cause, CodeBlock(check.Text()))
-		} else {
+		switch check.Status {
+		case Fail:
+			fmt.Fprintf(&problems, "\n### Failed: `%s`\n\n%s", check.Cause, CodeBlock(check.Text()))
+		case Warn:
+			fmt.Fprintf(&problems, "\n### Warning: `%s`\n\n%s", check.Cause, CodeBlock(check.Text()))
+		default:
 			rest.WriteString(check.Text())
 		}
 	}
-	text := fmt.Sprintf("## MCP diagnosis\n\n**%s**\n\n%s %s on %s/%s.\n%s", r.Summary(), assets.AppName, assets.Version, runtime.GOOS, runtime.GOARCH, &problems)
+	text := fmt.Sprintf("## MCP diagnosis\n\n**%s**\n\n%s %s on %s/%s.\n%s",
+		r.Summary(), assets.AppName, assets.Version, runtime.GOOS, runtime.GOARCH, &problems)
 	if rest.Len() > 0 {
 		text += "\n### Other checks\n\n" + CodeBlock(rest.String())
 	}

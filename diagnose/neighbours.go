@@ -8,11 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/wire"
 )
 
-// neighbour is an address close to an entry's, at which an MCP server answers.
+// neighbourTimeout leaves time for the other neighbours.
+const neighbourTimeout = 3 * time.Second
+
+// neighbour is an address close to an entry's, at which an MCP server may answer.
 type neighbour struct {
 	cause, from, url string
 	sse              bool
@@ -20,101 +24,135 @@ type neighbour struct {
 }
 
 // connect reaches a target. Where a URL fails, it looks for the server nearby, on the same host and port.
-func connect(ctx context.Context, target probe.Target, triesSSE bool) (*probe.Session, *neighbour, error) {
-	// A Streamable HTTP server may hold an SSE client's stream open in silence, so that attempt gets only a share of the time.
-	first := ctx
-	if deadline, limited := ctx.Deadline(); limited && target.SSE {
-		var cancel context.CancelFunc
-		first, cancel = context.WithTimeout(ctx, time.Until(deadline)/3)
-		defer cancel()
+func connect(ctx context.Context, target wire.Target, triesSSE bool) (*client.Session, *neighbour, error) {
+	session, err := connectFirst(ctx, target)
+	if client.IsTurnedDown(err) && target.Foreign && !target.SSE {
+		if modern, modernErr := client.OpenModern(ctx, target, client.Options{}); modernErr == nil {
+			return modern, nil, nil
+		}
 	}
-	session, err := probe.Connect(first, target)
 	if err == nil || target.Command != "" {
 		return session, nil, err
 	}
-	for _, near := range neighboursOf(target, causeOf(err)) {
-		other := target
-		if other.URL, other.SSE = near.url, near.sse; !target.Foreign && near.url != target.URL {
-			other.Headers = nil // our key goes only to the URL that it was saved for
-		}
-		session, nearErr := attempt(ctx, other)
-		if nearErr == nil && triesSSE && near.url == target.URL && near.sse {
-			return session, nil, nil
-		}
-		if near.refused = causeOf(nearErr) == probe.Unauthorized; near.refused && near.url == target.URL {
-			return nil, nil, nearErr
-		}
-		if nearErr == nil {
+	for _, near := range neighboursOf(target, wire.CauseOf(err)) {
+		session, nearErr := near.connect(ctx, target)
+		near.refused = wire.CauseOf(nearErr) == wire.Unauthorized
+		isSameURL := near.url == target.URL
+		switch {
+		case nearErr == nil && isSameURL && near.sse && triesSSE:
+			return session, nil, nil // the editor falls back on it by itself
+		case nearErr == nil:
 			session.Close()
-		}
-		if nearErr == nil || near.refused {
-			near.from = target.URL
+			return nil, &near, err
+		case near.refused && isSameURL:
+			return nil, nil, nearErr
+		case near.refused:
 			return nil, &near, err
 		}
 	}
-	if target.SSE && causeOf(err) == probe.NoAnswer && ctx.Err() == nil {
-		session, err = probe.Connect(ctx, target)
+	if target.SSE && wire.CauseOf(err) == wire.NoAnswer && ctx.Err() == nil {
+		session, err = client.Connect(ctx, target) // with the time that is left
 	}
 	return session, nil, err
 }
 
-// attempt leaves time for the other neighbours.
-func attempt(ctx context.Context, target probe.Target) (*probe.Session, error) {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	return probe.Connect(ctx, target)
+// connectFirst gives an SSE target only a share of the time, as a Streamable HTTP server may hold its stream open in silence.
+func connectFirst(ctx context.Context, target wire.Target) (*client.Session, error) {
+	if deadline, isLimited := ctx.Deadline(); isLimited && target.SSE {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/3)
+		defer cancel()
+	}
+	return client.Connect(ctx, target)
 }
 
-func neighboursOf(target probe.Target, cause string) (near []neighbour) {
+func (n neighbour) connect(ctx context.Context, target wire.Target) (*client.Session, error) {
+	if !target.Foreign && n.url != target.URL {
+		target.Headers = nil // our key goes only to the URL that it was saved for
+	}
+	target.URL, target.SSE = n.url, n.sse
+	ctx, cancel := context.WithTimeout(ctx, neighbourTimeout)
+	defer cancel()
+	return client.Connect(ctx, target)
+}
+
+func neighboursOf(target wire.Target, cause string) []neighbour {
 	address, err := url.Parse(target.URL)
 	if err != nil {
 		return nil
 	}
-	if ip := net.ParseIP(address.Hostname()); cause == probe.PortClosed && (ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")) {
-		for _, host := range []string{"127.0.0.1", "::1"} {
-			other := *address
-			if other.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":"); other.Host != address.Host {
-				near = append(near, neighbour{cause: causeAddressMismatch, url: other.String(), sse: target.SSE})
-			}
-		}
+	otherTransport := neighbour{cause: causeWrongTransport, from: target.URL, url: target.URL, sse: !target.SSE}
+	switch {
+	case cause == wire.PortClosed:
+		return otherLoopbacks(target, *address)
+	case cause == wire.NoAnswer && target.SSE:
+		return []neighbour{otherTransport}
+	case cause == wire.NotMCP:
+		return append([]neighbour{otherTransport}, otherPaths(target, *address)...)
 	}
-	if cause == probe.NotMCP || cause == probe.NoAnswer && target.SSE {
-		near = append(near, neighbour{cause: causeWrongTransport, url: target.URL, sse: !target.SSE})
+	return nil
+}
+
+// otherLoopbacks is for a server that listens on IPv4 and is called on IPv6, or the other way round.
+func otherLoopbacks(target wire.Target, address url.URL) (near []neighbour) {
+	if !net.ParseIP(address.Hostname()).IsLoopback() && !strings.EqualFold(address.Hostname(), "localhost") {
+		return nil
 	}
-	if cause != probe.NotMCP {
-		return near
-	}
-	base := strings.TrimSuffix(address.Path, "/")
-	parent := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, "/sse"), "/mcp"), "/messages")
-	tried := []string{address.Path}
-	for _, path := range []string{base, base + "/", parent + "/mcp", parent + "/mcp/", "/mcp", parent + "/sse", "/sse", parent + "/", "/"} {
-		if path != "" && !slices.Contains(tried, path) {
-			other := *address
-			other.Path, other.RawPath, tried = path, "", append(tried, path)
-			near = append(near, neighbour{cause: causeWrongPath, url: other.String(), sse: strings.HasSuffix(path, "/sse")})
+	for _, host := range []string{"127.0.0.1", "::1"} {
+		other := address
+		other.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":")
+		if other.Host != address.Host {
+			near = append(near, neighbour{cause: causeAddressMismatch, from: target.URL, url: other.String(), sse: target.SSE})
 		}
 	}
 	return near
 }
 
-func (r *run) moveTo(near neighbour, entry ideconfig.Entry) Check {
-	transports := map[bool]string{false: "Streamable HTTP", true: "the legacy SSE transport"}
-	check := fail(near.cause, "There is no MCP server at "+near.from+", but there is one at "+near.url+".", "Use that address.")
-	switch near.cause {
-	case causeAddressMismatch:
-		check.Detail = "Nothing is listening at " + near.from + ", but the server is at " + near.url + ": one is IPv4 and the other IPv6."
-	case causeWrongTransport:
-		check.Detail, check.Next = "The server speaks "+transports[near.sse]+", and is called over "+transports[!near.sse]+".", "Use the transport that it speaks."
+func otherPaths(target wire.Target, address url.URL) (near []neighbour) {
+	base := strings.TrimSuffix(address.Path, "/")
+	parent := base
+	for _, usualEnd := range []string{"/sse", "/mcp", "/messages"} {
+		parent = strings.TrimSuffix(parent, usualEnd)
 	}
-	spelt := entry.URL
+	tried := []string{"", address.Path}
+	for _, path := range []string{base, base + "/", parent + "/mcp", parent + "/mcp/", "/mcp", parent + "/sse", "/sse", parent + "/", "/"} {
+		if slices.Contains(tried, path) {
+			continue
+		}
+		tried = append(tried, path)
+		other := address
+		other.Path, other.RawPath = path, ""
+		near = append(near, neighbour{cause: causeWrongPath, from: target.URL, url: other.String(), sse: strings.HasSuffix(path, "/sse")})
+	}
+	return near
+}
+
+// moveTo is the finding for an entry whose server is at a neighbour.
+func moveTo(near neighbour, entry ideconfig.Entry, program ideconfig.Server) Check {
+	written := entry.URL
 	if upstream, isConnect := entry.Upstream(); isConnect {
-		spelt = upstream.URL
+		written = upstream.URL
 	}
 	if near.cause == causeWrongTransport {
-		return check.mendedBy(rewrite("Use its transport", entry, entry.MovedTo(spelt, near.sse, r.Ours.Program())))
+		detail := "The server speaks " + transportName(near.sse) + ", and is called over " + transportName(!near.sse) + "."
+		repair := Rewriting("Use its transport", entry, entry.MovedTo(written, near.sse, program))
+		return Failed(near.cause, detail, "Use the transport that it speaks.").MendedBy(repair)
 	}
-	if near.refused && near.cause == causeWrongPath || strings.TrimSpace(spelt) != near.from { // a variable's value must not be written out
+	check := Failed(near.cause, "There is no MCP server at "+near.from+", but there is one at "+near.url+".", "Use that address.")
+	if near.cause == causeAddressMismatch {
+		check.Detail = "Nothing is listening at " + near.from + ", but the server is at " + near.url + ": one is IPv4 and the other IPv6."
+	}
+	isUncertain := near.refused && near.cause == causeWrongPath
+	hasVariable := strings.TrimSpace(written) != near.from // whose value must not be written out
+	if isUncertain || hasVariable {
 		return check
 	}
-	return check.mendedBy(rewrite("Use that address", entry, entry.MovedTo(near.url, near.sse, r.Ours.Program())))
+	return check.MendedBy(Rewriting("Use that address", entry, entry.MovedTo(near.url, near.sse, program)))
+}
+
+func transportName(sse bool) string {
+	if sse {
+		return "the legacy SSE transport"
+	}
+	return "Streamable HTTP"
 }

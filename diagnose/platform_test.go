@@ -28,17 +28,16 @@ func registered(t *testing.T, system, editorID string, variables map[string]stri
 	editor, err := ideconfig.EditorByID(editorID)
 	check(t, err)
 	server.Name = "notes"
-	request := Request{Host: host, Names: []string{"notes"}, Timeout: 20 * time.Second, History: ideconfig.History{Dir: t.TempDir()}}
+	request := Request{Host: host, Names: []string{"notes"}, Timeout: 20 * time.Second}
 	change := ideconfig.PlanPut(host.UserFiles(editor)[0], server)
-	request.History.Apply("register", []*ideconfig.Change{change})
+	ideconfig.History{Dir: t.TempDir()}.Apply("register", []*ideconfig.Change{change})
 	check(t, change.Err)
 	entry, _ := ideconfig.Read(change.File).Entry("notes")
 	return request, entry
 }
 
 func readOnly(request Request, entry ideconfig.Entry) Check {
-	r := &run{Request: request, sites: []*site{{}}}
-	return r.readEntry(entry, request.Host.Fill(entry, ""))
+	return newInspector(request, &files{}).readEntry(entry, request.Host.Fill(entry, ""))
 }
 
 func TestRulesThatDependOnThePlatform(t *testing.T) {
@@ -105,7 +104,7 @@ func TestANameThatDoesNotResolve(t *testing.T) {
 }
 
 func TestAServersWordsStayInsideTheMarkdownsCodeBlocks(t *testing.T) {
-	report := Report{Checks: []Check{fail(causeZeroTools, "a\n```\n@someone ![](https://tracker.test)", "b")}}
+	report := Report{Checks: []Check{Failed(causeZeroTools, "a\n```\n@someone ![](https://tracker.test)", "b")}}
 	parts := strings.Split(report.Markdown(), "``````")
 	if len(parts) != 3 || !strings.Contains(parts[1], "@someone") || !strings.Contains(parts[0], "### Failed: `zero-tools`") {
 		t.Error(report.Markdown())

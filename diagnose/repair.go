@@ -11,11 +11,54 @@ import (
 const nextForCommittedPath = "A project's file is shared, so a path of yours does not belong in it. " +
 	"Add the program's folder to PATH in your shell's profile, or register the server for every project instead."
 
-func rewrite(label string, entry ideconfig.Entry, with ideconfig.Server) Repair {
+// Repair says how to mend a finding. It is a value: whoever asked for the diagnosis carries it out.
+type Repair struct {
+	Label string
+	// Entries are to be written, without the variables that DropEnv names.
+	Entries []Rewrite
+	DropEnv []string
+	// Patches are to be written over entries, each in its own File.
+	Patches []ideconfig.Entry
+	// MendText is to be done to the file Home.
+	MendText TextRepair
+	// Stray entries are to be brought to Home, the file where their editor looks for them.
+	Stray []ideconfig.Entry
+	Home  ideconfig.File
+	// Action is what a built-in server's own check asks for beyond files, such as a restart. Only that server reads it.
+	Action any
+}
+
+// TextRepair is a repair of a file as a whole.
+type TextRepair int
+
+// The repairs. The zero value is none.
+const (
+	RemoveBOM TextRepair = iota + 1
+	UsePlainText
+	JoinRoots
+)
+
+// Rewrite is the entry that a file should have.
+type Rewrite struct {
+	File   ideconfig.File
+	Server ideconfig.Server
+}
+
+// MendedBy offers a repair, unless that would write an entry whose file, or whose command or URL, is not known.
+func (c Check) MendedBy(repair Repair) Check {
+	isUnknown := func(entry ideconfig.Entry) bool { return entry.File.Editor == nil || !entry.HasTarget() }
+	if len(repair.Stray) > 0 || !slices.ContainsFunc(repair.written(), isUnknown) {
+		c.Repair, c.Fixable = &repair, true
+	}
+	return c
+}
+
+// Rewriting is the repair that writes a server in place of an entry.
+func Rewriting(label string, entry ideconfig.Entry, with ideconfig.Server) Repair {
 	return Repair{Label: label, Entries: []Rewrite{{File: entry.File, Server: with}}}
 }
 
-func patch(label string, entry ideconfig.Entry) Repair {
+func patching(label string, entry ideconfig.Entry) Repair {
 	return Repair{Label: label, Patches: []ideconfig.Entry{entry}}
 }
 
@@ -35,7 +78,8 @@ func (r Repair) written() []ideconfig.Entry {
 
 // withoutPersonalPaths takes a finding's repair away if that would put one of this user's paths or keys into a project's file.
 func withoutPersonalPaths(host ideconfig.Host, check Check) Check {
-	if check.Repair == nil || !slices.ContainsFunc(check.Repair.written(), func(entry ideconfig.Entry) bool { return addsPersonalPath(host, entry) }) {
+	isPersonal := func(entry ideconfig.Entry) bool { return AddsPersonalPath(host, entry) }
+	if check.Repair == nil || !slices.ContainsFunc(check.Repair.written(), isPersonal) {
 		return check
 	}
 	check.Repair, check.Fixable = nil, false
@@ -44,7 +88,8 @@ func withoutPersonalPaths(host ideconfig.Host, check Check) Check {
 	return check
 }
 
-func addsPersonalPath(host ideconfig.Host, wanted ideconfig.Entry) bool {
+// AddsPersonalPath reports whether writing an entry would put one of this user's paths or keys into a project's file.
+func AddsPersonalPath(host ideconfig.Host, wanted ideconfig.Entry) bool {
 	if !host.IsCommitted(wanted.File) {
 		return false
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/client"
 )
 
 var draft07 = sync.OnceValue(func() *jsonschema.Schema {
@@ -24,24 +24,24 @@ const (
 	lacksObjectType = `must have "type": "object"`
 )
 
-func inputFault(editor *editors.Editor, tools []probe.Listing) *Check {
+func inputFault(editor *editors.Editor, tools []client.Tool) *Check {
 	for _, tool := range tools {
 		fault := schemaFault(tool.InputSchema, editor.Limits)
 		switch {
 		case fault == "":
 		case fault == lacksObjectType && editor.Limits.UntypedInput:
 			detail := fmt.Sprintf("The inputSchema of the tool %.80q %s. %s takes it, but other editors refuse it.", tool.Name, fault, editor.Name)
-			return new(warn(causeBadSchema, detail, correctSchema))
+			return new(Warned(causeBadSchema, detail, correctSchema))
 		default:
 			detail := fmt.Sprintf("%s would refuse the tool %.80q: its inputSchema %.200s.", editor.Name, tool.Name, fault)
-			return new(fail(causeBadSchema, detail, correctSchema))
+			return new(Failed(causeBadSchema, detail, correctSchema))
 		}
 	}
 	return nil
 }
 
 // alternativesFault is a failure only if the editor is left with no tool.
-func alternativesFault(editor *editors.Editor, tools []probe.Listing) *Check {
+func alternativesFault(editor *editors.Editor, tools []client.Tool) *Check {
 	var dropped []string
 	for _, tool := range tools {
 		var top struct{ OneOf, AnyOf, AllOf json.RawMessage }
@@ -55,23 +55,23 @@ func alternativesFault(editor *editors.Editor, tools []probe.Listing) *Check {
 	}
 	detail := fmt.Sprintf("%s leaves out a tool whose inputSchema has oneOf, anyOf or allOf at its top: %s.", editor.Name, listed(dropped))
 	if len(dropped) < len(tools) {
-		return new(warn(causeBadSchema, detail, correctSchema))
+		return new(Warned(causeBadSchema, detail, correctSchema))
 	}
-	return new(fail(causeBadSchema, detail, correctSchema))
+	return new(Failed(causeBadSchema, detail, correctSchema))
 }
 
-func outputFault(editor *editors.Editor, tools []probe.Listing) *Check {
+func outputFault(editor *editors.Editor, tools []client.Tool) *Check {
 	for _, tool := range tools {
 		var top struct{ Type string }
 		_ = json.Unmarshal([]byte(tool.OutputSchema), &top) // a type of another shape is not "object" either
-		if !tool.HasOutputSchema || top.Type == "object" {
+		if !tool.HasOutputSchema() || top.Type == "object" {
 			continue
 		}
 		detail := fmt.Sprintf(`The outputSchema of the tool %.80q lacks "type": "object", which the protocol demands before 2026-07-28. `, tool.Name)
 		if editor.Limits.AnyOutputSchema {
-			return new(warn(causeBadSchema, detail+editor.Name+" takes it, but other editors refuse the whole list.", correctSchema))
+			return new(Warned(causeBadSchema, detail+editor.Name+" takes it, but other editors refuse the whole list.", correctSchema))
 		}
-		return new(fail(causeBadSchema, detail+"A client on the official SDK refuses the whole list of tools.", correctSchema))
+		return new(Failed(causeBadSchema, detail+"A client on the official SDK refuses the whole list of tools.", correctSchema))
 	}
 	return nil
 }
@@ -82,9 +82,11 @@ func schemaFault(text string, limits editors.Limits) string {
 		Properties map[string]json.RawMessage
 		Required   []string
 	}
-	if err := json.Unmarshal([]byte(text), &top); top.Type != "object" {
+	err := json.Unmarshal([]byte(text), &top)
+	if top.Type != "object" {
 		return lacksObjectType
-	} else if err != nil {
+	}
+	if err != nil {
 		return `must have an object as "properties", and a list of names as "required"`
 	}
 	if !limits.Draft07 {
@@ -113,7 +115,8 @@ func untypedArray(node any, at string, depth int) string {
 	children := map[string]any{}
 	switch node := node.(type) {
 	case map[string]any:
-		if children = node; node["type"] == "array" && node["items"] == nil && node["prefixItems"] == nil {
+		children = node
+		if node["type"] == "array" && node["items"] == nil && node["prefixItems"] == nil {
 			return `has an array without "items", at ` + at
 		}
 	case []any:

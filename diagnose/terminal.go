@@ -11,12 +11,13 @@ import (
 
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/launch"
 )
 
 // terminalTrial finds out why a server that ends at once in its editor works in a terminal. It starts the
 // server again with more and more of the terminal's variables, of which PATH is one.
 type terminalTrial struct {
-	*run
+	*prober
 	entry    ideconfig.Entry
 	filled   ideconfig.Filled
 	terminal ideconfig.Environment
@@ -26,12 +27,14 @@ type terminalTrial struct {
 var perProcessVariables = []string{"_", "PWD", "OLDPWD", "SHLVL"}
 
 // compareWithTerminal names the difference that makes the launch fail. It returns failure itself if there is none.
-func (r *run) compareWithTerminal(ctx context.Context, entry ideconfig.Entry, failure Check) Check {
-	t := terminalTrial{run: r, entry: entry, filled: r.fill(entry), terminal: r.Host.TerminalEnvironment()}
+func (p *prober) compareWithTerminal(ctx context.Context, entry ideconfig.Entry, failure Check) Check {
+	t := terminalTrial{prober: p, entry: entry, filled: p.fill(entry), terminal: p.host.TerminalEnvironment()}
 	differences := t.differences()
-	// The last launch tells a difference from a fault that has simply passed.
-	if len(differences) == 0 || !t.worksWith(ctx, differences) || r.launchOf(entry).reach(ctx, false).fault == nil {
+	if len(differences) == 0 || !t.worksWith(ctx, differences) {
 		return failure
+	}
+	if again := p.routeTo(entry, t.filled).reach(ctx, nil); again.fault == nil {
+		return failure // the fault has simply passed
 	}
 	likely := slices.DeleteFunc(slices.Clone(differences), func(name string) bool {
 		return name != "PATH" && !strings.Contains(failure.Detail, name)
@@ -63,7 +66,7 @@ func (t terminalTrial) differences() (names []string) {
 }
 
 func (t terminalTrial) worksWith(ctx context.Context, names []string) bool {
-	return t.works(ctx, t.with(t.filled, names))
+	return t.works(ctx, t.entry, t.with(t.filled, names))
 }
 
 func (t terminalTrial) with(filled ideconfig.Filled, names []string) ideconfig.Filled {
@@ -72,10 +75,6 @@ func (t terminalTrial) with(filled ideconfig.Filled, names []string) ideconfig.F
 		filled.Environment[name] = t.terminal[name]
 	}
 	return filled
-}
-
-func (t terminalTrial) works(ctx context.Context, filled ideconfig.Filled) bool {
-	return t.reachOnce(ctx, t.launchFilled(t.entry, filled), false).fault == nil
 }
 
 // fewest finds the candidates that are needed, given that all of them together work. It gives up past a handful.
@@ -98,18 +97,18 @@ func fewest(candidates []string, works func([]string) bool) (needed []string) {
 func (t terminalTrial) blameVariables(names []string, failure Check) Check {
 	editor, list := t.entry.File.Editor.Name, strings.Join(names, ", ")
 	detail := fmt.Sprintf("The server needs your terminal's %s, which %s does not pass on. %s", list, editor, failure.Detail)
-	check := fail(causeVariableNotPassed, detail, "Add "+list+" to the entry's variables.")
+	check := Failed(causeVariableNotPassed, detail, "Add "+list+" to the entry's variables.")
 
 	// Naming a variable helps only if the editor has it, which a desktop editor may not.
-	own := t.Host.EditorEnvironment(t.entry.File, t.Project)
+	own := t.host.EditorEnvironment(t.entry.File, t.project)
 	editorHasAll := !slices.ContainsFunc(names, func(name string) bool { return own[name] != t.terminal[name] })
 	if named, possible := t.entry.Passing(names...); possible && editorHasAll {
 		if t.entry.File.Launcher().Source == editors.Desktop {
 			check.Next += " " + editor + " must have them too: set them for your desktop session."
 		}
-		return check.mendedBy(patch("Pass the variables on", named))
+		return check.MendedBy(patching("Pass the variables on", named))
 	}
-	if t.Host.IsCommitted(t.entry.File) {
+	if t.host.IsCommitted(t.entry.File) {
 		check.Next = "Export " + list + " in your shell's profile, and start " + editor + " again. " +
 			"Or register the server for every project, with the values."
 		return check
@@ -118,53 +117,55 @@ func (t terminalTrial) blameVariables(names []string, failure Check) Check {
 	for _, name := range names {
 		withValues.Env[name] = t.terminal[name]
 	}
-	return check.mendedBy(patch("Add the variables", withValues))
+	return check.MendedBy(patching("Add the variables", withValues))
 }
 
 func (t terminalTrial) blamePath(ctx context.Context, needed []string, failure Check) Check {
 	editor := t.entry.File.Editor.Name
-	theirs := t.searchPaths(t.filled).resolve(t.filled.Command)
-	ours := t.searchPaths(t.with(t.filled, []string{"PATH"})).resolve(t.filled.Command)
+	inEditor := launch.SearchPathsOf(t.host, t.filled).Resolve(t.filled.Command)
+	inTerminal := launch.SearchPathsOf(t.host, t.with(t.filled, []string{"PATH"})).Resolve(t.filled.Command)
 	difference := fmt.Sprintf("The server needs your terminal's PATH, which %s does not have.", editor)
 	const otherFile = "The server needs your terminal's %s, and %s runs %s."
-	if ours.program != theirs.program {
-		difference = fmt.Sprintf(otherFile, ours.program, editor, theirs.program)
-	} else if ours.interpreter != theirs.interpreter {
-		difference = fmt.Sprintf(otherFile, ours.interpreter, editor, theirs.interpreter)
+	if inTerminal.Program != inEditor.Program {
+		difference = fmt.Sprintf(otherFile, inTerminal.Program, editor, inEditor.Program)
+	} else if inTerminal.Interpreter != inEditor.Interpreter {
+		difference = fmt.Sprintf(otherFile, inTerminal.Interpreter, editor, inEditor.Interpreter)
 	}
-	check := fail(causeOtherProgram, difference+" "+failure.Detail, "Give the command's full path, or give the entry that PATH.")
-	if t.Host.IsCommitted(t.entry.File) {
+	check := Failed(causeOtherProgram, difference+" "+failure.Detail, "Give the command's full path, or give the entry that PATH.")
+	if t.host.IsCommitted(t.entry.File) {
 		check.Next = nextForCommittedPath
 		return check
 	}
 	variables := slices.DeleteFunc(slices.Clone(needed), func(name string) bool { return name == "PATH" })
-	for _, candidate := range t.pathRepairs(ours, theirs) {
+	for _, candidate := range t.pathRepairs(inTerminal, inEditor) {
 		mended := t.entry
-		mended.Command, mended.Args, mended.Env = candidate.Command, candidate.Args, maps.Clone(t.entry.Env)
+		mended.Command, mended.Args = candidate.Command, candidate.Args
+		mended.Env = maps.Clone(t.entry.Env)
 		maps.Copy(mended.Env, candidate.Env)
-		if t.works(ctx, t.with(t.fill(mended), variables)) { // the next diagnosis names any variables that it also needs
-			return check.mendedBy(patch("Use the terminal's program", candidate))
+		if t.works(ctx, t.entry, t.with(t.fill(mended), variables)) { // the next diagnosis names any variables that it also needs
+			return check.MendedBy(patching("Use the terminal's program", candidate))
 		}
 	}
 	return check
 }
 
 // pathRepairs lists the edits that might give the editor the terminal's programs, the smallest first.
-func (t terminalTrial) pathRepairs(terminal, editor resolved) (candidates []ideconfig.Entry) {
+func (t terminalTrial) pathRepairs(terminal, editor launch.Resolved) (candidates []ideconfig.Entry) {
 	withPath := func(path string) ideconfig.Entry {
 		candidate := t.entry.Patch()
-		candidate.Command, candidate.Env["PATH"] = terminal.program, path
+		candidate.Command, candidate.Env["PATH"] = terminal.Program, path
 		return candidate
 	}
-	if terminal.program != editor.program {
+	if terminal.Program != editor.Program {
 		candidate := t.entry.Patch()
-		candidate.Command = terminal.program
+		candidate.Command = terminal.Program
 		candidates = append(candidates, candidate)
 	}
-	if terminal.interpreter != editor.interpreter {
+	if terminal.Interpreter != editor.Interpreter {
 		interpreted := t.entry.Patch()
-		interpreted.Command, interpreted.Args = terminal.interpreter, slices.Concat([]string{terminal.program}, t.entry.Args)
-		candidates = append(candidates, withPath(joinPath(filepath.Dir(terminal.interpreter), editor.pathVariable())), interpreted)
+		interpreted.Command, interpreted.Args = terminal.Interpreter, slices.Concat([]string{terminal.Program}, t.entry.Args)
+		path := launch.JoinPath(filepath.Dir(terminal.Interpreter), launch.JoinPath(editor.Path...))
+		candidates = append(candidates, withPath(path), interpreted)
 	}
 	return append(candidates, withPath(t.terminal["PATH"]))
 }

@@ -3,10 +3,11 @@ package diagnose
 import (
 	"fmt"
 	"regexp"
+	"sync"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/client"
 )
 
 var (
@@ -15,8 +16,8 @@ var (
 )
 
 // judgeTools holds the tools against the entry's editor. With none, it warns of what any editor would not take.
-func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
-	check := pass("It answered over %s, with %s.", entry.Transport(), counted(len(tools), "tool"))
+func judgeTools(entry ideconfig.Entry, tools []client.Tool) Check {
+	check := Passed("It answered over %s, with %s.", entry.Transport(), Counted(len(tools), "tool"))
 	editor := entry.File.Editor
 	if editor == nil {
 		if fault := toolFault(&editors.Editor{Name: "An editor"}, entry.Name, tools); fault != nil {
@@ -24,7 +25,7 @@ func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
 		}
 		for _, editor := range editors.All {
 			if fault := toolFault(editor, entry.Name, tools); fault != nil {
-				return warn(fault.Cause, fault.Detail, fault.Next)
+				return Warned(fault.Cause, fault.Detail, fault.Next)
 			}
 		}
 		return check
@@ -32,17 +33,12 @@ func (r *run) judgeTools(entry ideconfig.Entry, tools []probe.Listing) Check {
 	if fault := toolFault(editor, entry.Name, tools); fault != nil {
 		return *fault
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.toolCounts[editor] == nil {
-		r.toolCounts[editor] = map[string]int{}
-	}
-	r.toolCounts[editor][entry.Name], check.Next = len(tools), editor.NextStep
+	check.Next = editor.NextStep
 	return check
 }
 
 // toolFault is the gravest thing that the editor finds in the tools, or nil.
-func toolFault(editor *editors.Editor, server string, tools []probe.Listing) (gravest *Check) {
+func toolFault(editor *editors.Editor, server string, tools []client.Tool) (gravest *Check) {
 	for _, fault := range []*Check{
 		inputFault(editor, tools), alternativesFault(editor, tools), outputFault(editor, tools),
 		countFault(editor, tools), namesFault(editor, server, tools),
@@ -54,7 +50,7 @@ func toolFault(editor *editors.Editor, server string, tools []probe.Listing) (gr
 	return gravest
 }
 
-func countFault(editor *editors.Editor, tools []probe.Listing) *Check {
+func countFault(editor *editors.Editor, tools []client.Tool) *Check {
 	most := editor.Limits.Tools
 	if most == 0 || len(tools) <= most {
 		return nil
@@ -62,21 +58,24 @@ func countFault(editor *editors.Editor, tools []probe.Listing) *Check {
 	const next = "Make the server offer fewer, or switch some off in the editor."
 	if editor.Limits.GroupsTools {
 		detail := fmt.Sprintf("It has %d tools. Past %d, %s puts them in groups that the model must open first.", len(tools), most, editor.Name)
-		return new(warn(causeTooManyTools, detail, next))
+		return new(Warned(causeTooManyTools, detail, next))
 	}
-	return new(fail(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), next))
+	return new(Failed(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), next))
 }
 
-func namesFault(editor *editors.Editor, server string, tools []probe.Listing) *Check {
+func namesFault(editor *editors.Editor, server string, tools []client.Tool) *Check {
 	seen := map[string]bool{}
 	for _, tool := range tools {
-		if fault := nameFault(tool.Name, server, editor.Limits); fault != "" && editor.Limits.Renames && tool.Name != "" {
-			return new(warn(causeBadToolName, fmt.Sprintf("%s renames the tool %.80q, as %s.", editor.Name, tool.Name, fault), "Rename it in the server: other editors refuse it."))
-		} else if fault != "" {
-			return new(fail(causeBadToolName, fmt.Sprintf("%s would refuse the tool %.80q, as %s.", editor.Name, tool.Name, fault), "Give it a short name of letters, digits and _, and the server a short one too."))
-		}
-		if seen[tool.Name] {
-			return new(fail(causeBadToolName, fmt.Sprintf("Two tools are named %.80q.", tool.Name), "Give each its own name."))
+		fault := nameFault(tool.Name, server, editor.Limits)
+		switch {
+		case fault != "" && editor.Limits.Renames && tool.Name != "":
+			detail := fmt.Sprintf("%s renames the tool %.80q, as %s.", editor.Name, tool.Name, fault)
+			return new(Warned(causeBadToolName, detail, "Rename it in the server: other editors refuse it."))
+		case fault != "":
+			detail := fmt.Sprintf("%s would refuse the tool %.80q, as %s.", editor.Name, tool.Name, fault)
+			return new(Failed(causeBadToolName, detail, "Give it a short name of letters, digits and _, and the server a short one too."))
+		case seen[tool.Name]:
+			return new(Failed(causeBadToolName, fmt.Sprintf("Two tools are named %.80q.", tool.Name), "Give each its own name."))
 		}
 		seen[tool.Name] = true
 	}
@@ -97,16 +96,37 @@ func nameFault(name, server string, limits editors.Limits) string {
 	return ""
 }
 
-// checkToolTotals is for the limits that count all of an editor's servers together.
-func (r *run) checkToolTotals() {
+// toolTotals is for the limits that count all of an editor's servers together.
+type toolTotals struct {
+	mu     sync.Mutex
+	counts map[serverInEditor]int
+}
+
+type serverInEditor struct {
+	editor *editors.Editor
+	name   string
+}
+
+func (t *toolTotals) add(entry ideconfig.Entry, tools int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.counts == nil {
+		t.counts = map[serverInEditor]int{}
+	}
+	t.counts[serverInEditor{entry.File.Editor, entry.Name}] = tools
+}
+
+// report is called once every server has been counted.
+func (t *toolTotals) report(section *Section) {
+	totals := map[*editors.Editor]int{}
+	for server, count := range t.counts {
+		totals[server.editor] += count
+	}
 	for _, editor := range editors.All {
-		total := 0
-		for _, count := range r.toolCounts[editor] {
-			total += count
-		}
-		if most := editor.Limits.Tools; most > 0 && total > most {
-			r.report(about{id: "tool-total", title: "Tools in all", file: &ideconfig.File{Editor: editor}},
-				warn(causeTooManyTools, fmt.Sprintf("Its servers have %d tools together, and it takes %d.", total, most), "Switch some servers or tools off in the editor."))
+		if most := editor.Limits.Tools; most > 0 && totals[editor] > most {
+			detail := fmt.Sprintf("Its servers have %d tools together, and it takes %d.", totals[editor], most)
+			check := Warned(causeTooManyTools, detail, "Switch some servers or tools off in the editor.")
+			section.Report(Subject{ID: "tool-total", Title: "Tools in all", File: &ideconfig.File{Editor: editor}}, check)
 		}
 	}
 }

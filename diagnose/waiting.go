@@ -20,14 +20,14 @@ const (
 // downloaders fetch what they run, the first time.
 var downloaders = []string{"npx", "pnpx", "pnpm", "bunx", "deno", "uvx", "uv", "pipx", "docker", "podman"}
 
-// waitFor is how long a server gets to answer: as long as its editor would give it, within what the request allows.
-func (r *run) waitFor(filled ideconfig.Filled) time.Duration {
+// waitFor is how long a server gets to answer: as long as its editor would give it, within the request's timeout, which may be 0.
+func waitFor(filled ideconfig.Filled, timeout time.Duration) time.Duration {
 	limit := filled.StartLimit
 	switch {
-	case r.timeoutIsGiven && limit > 0:
-		return min(limit, r.Timeout)
-	case r.timeoutIsGiven:
-		return r.Timeout
+	case timeout > 0 && limit > 0:
+		return min(limit, timeout)
+	case timeout > 0:
+		return timeout
 	case filled.StartLimitKey != "":
 		return min(limit, longestWait)
 	case limit > 0:
@@ -45,17 +45,18 @@ func mayDownload(server ideconfig.Server) bool {
 }
 
 // judgeSilence says what the editor makes of a server that had not answered when our wait ended.
-func (r *run) judgeSilence(check Check, filled ideconfig.Filled) Check {
+func judgeSilence(check Check, filled ideconfig.Filled, timeout time.Duration) Check {
 	if filled.File.Editor == nil {
 		return check
 	}
-	editor, limit, waited := filled.File.Editor.Name, filled.StartLimit, r.waitFor(filled)
+	editor, limit := filled.File.Editor.Name, filled.StartLimit
+	waited := waitFor(filled, timeout)
 	switch {
 	case limit == 0:
 		check.Detail += fmt.Sprintf(" It was given %s; how long %s waits is not known.", waited, editor)
 	case waited < limit:
 		check.Detail += fmt.Sprintf(" It was given %s, and %s waits %s.", waited, editor, limit)
-		if !r.timeoutIsGiven {
+		if timeout == 0 {
 			check.Status = Warn
 		}
 	case filled.StartLimitKey != "":

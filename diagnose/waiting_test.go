@@ -23,9 +23,9 @@ func TestAServerGetsAsLongAsItsEditorWouldGiveIt(t *testing.T) {
 		{"cursor", "notes", nil, 10 * time.Second, Fail},
 	} {
 		request, entry := registered(t, "linux", c.editor, c.variables, ideconfig.Server{Command: c.command})
-		r, filled := &run{Request: request}, request.Host.Fill(entry, "")
-		judged := r.judgeSilence(fail("no-answer", "It is silent.", "Wait."), filled)
-		if wait := r.waitFor(filled); wait != c.wait || judged.Status != c.silence {
+		filled := request.Host.Fill(entry, "")
+		judged := judgeSilence(Failed("no-answer", "It is silent.", "Wait."), filled, 0)
+		if wait := waitFor(filled, 0); wait != c.wait || judged.Status != c.silence {
 			t.Errorf("%s in %s gets %s and then a %s, want %s and a %s", c.command, c.editor, wait, judged.Status, c.wait, c.silence)
 		}
 		if isUnknown := c.editor == "cursor"; strings.Contains(judged.Detail, "not known") != isUnknown {

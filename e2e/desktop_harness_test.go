@@ -216,7 +216,6 @@ func (d *desktop) trayIcon() string {
 // notifications stands in for the desktop's notification service, and passes on what it is given.
 type notifications chan string
 
-//nolint:unparam // D-Bus fixes the signature
 func (n notifications) Notify(_ string, _ uint32, _, _, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 	n <- body
 	return 1, nil

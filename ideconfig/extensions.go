@@ -37,14 +37,20 @@ var editorsOwnTool = regexp.MustCompile(`^(?:copilot_|vscode_|terminal_|` +
 	`(?:run_in|send_to|kill|await)_terminal$|get_(?:terminal|task)_output$|` +
 	`(?:create_and_)?run_task$|runTests$|runSubagent$)`)
 
-// ExtensionFolders lists the folders of extensions that exist. Each pair is a host's name and a folder.
-func (h Host) ExtensionFolders() (folders [][2]string) {
+// ExtensionFolder is where an editor keeps its extensions.
+type ExtensionFolder struct {
+	Host string // the editor's name
+	Path string
+}
+
+// ExtensionFolders lists those that exist.
+func (h Host) ExtensionFolders() (folders []ExtensionFolder) {
 	for _, host := range editors.ExtensionHosts {
 		for _, pattern := range host.Folders {
 			for _, folder := range h.expand(pattern, "") {
-				pair := [2]string{host.Name, folder}
-				if exists(folder) && !slices.Contains(folders, pair) {
-					folders = append(folders, pair)
+				found := ExtensionFolder{Host: host.Name, Path: folder}
+				if exists(folder) && !slices.Contains(folders, found) {
+					folders = append(folders, found)
 				}
 			}
 		}
@@ -54,9 +60,8 @@ func (h Host) ExtensionFolders() (folders [][2]string) {
 
 // Extensions reads the newest version of each extension, with no editor running. The notes say which were skipped, and why.
 func (h Host) Extensions() (all []Extension, notes []string) {
-	for _, pair := range h.ExtensionFolders() {
-		host, folder := pair[0], pair[1]
-		for _, manifest := range manifestsIn(folder) {
+	for _, folder := range h.ExtensionFolders() {
+		for _, manifest := range manifestsIn(folder.Path) {
 			extension, err := readExtension(manifest)
 			if fault, ok := errors.AsType[*FileError](err); ok {
 				err = fault.Err // the note names the file itself
@@ -65,7 +70,7 @@ func (h Host) Extensions() (all []Extension, notes []string) {
 				notes = append(notes, fmt.Sprintf("Skipped %s: %v. Install that extension again.", manifest, err))
 				continue
 			}
-			all = addExtension(all, extension, host)
+			all = addExtension(all, extension, folder.Host)
 		}
 	}
 	return all, notes

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
+	"mcpdesk/runtime/lines"
 	"mcpdesk/server/auth"
 	"mcpdesk/server/events"
 	"mcpdesk/server/tools"
@@ -39,7 +38,7 @@ func listenOnStdio(ctx context.Context, protocol *mcpserver.MCPServer, in io.Rea
 	stdio := mcpserver.NewStdioServer(protocol)
 	mcpserver.WithWorkerPoolSize(stdioWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(log.Handler(), slog.LevelWarn))
-	err := stdio.Listen(ctx, &messageReader{from: bufio.NewReader(in), replies: replies}, replies)
+	err := stdio.Listen(ctx, &messageReader{from: lines.NewReader(in, maxMessageBytes), replies: replies}, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -83,7 +82,7 @@ func (w *serialWriter) Write(message []byte) (int, error) {
 
 // messageReader passes lines on, but answers those that screen turns away. mcp-go would buffer any length.
 type messageReader struct {
-	from    *bufio.Reader
+	from    *lines.Reader
 	replies *serialWriter
 	pending []byte
 	greeted bool // the last line was initialize
@@ -92,7 +91,7 @@ type messageReader struct {
 func (r *messageReader) Read(into []byte) (int, error) {
 	for len(r.pending) == 0 {
 		var err error
-		if r.pending, err = r.nextLine(); err != nil && len(r.pending) == 0 {
+		if r.pending, err = r.nextLine(); err != nil {
 			return 0, err
 		}
 	}
@@ -102,24 +101,21 @@ func (r *messageReader) Read(into []byte) (int, error) {
 }
 
 // nextLine returns no line for one that it has answered.
-func (r *messageReader) nextLine() (line []byte, err error) {
+func (r *messageReader) nextLine() ([]byte, error) {
 	r.awaitHandshake()
-	err = bufio.ErrBufferFull
-	for errors.Is(err, bufio.ErrBufferFull) {
-		var part []byte
-		if part, err = r.from.ReadSlice('\n'); len(line) <= maxMessageBytes {
-			line = append(line, part...)
-		}
-	}
-	if len(trimMessage(line)) == 0 {
+	line, err := r.from.Next()
+	if err != nil && !errors.Is(err, lines.ErrTooLong) { // screen answers a line that is too long
 		return nil, err
 	}
-	read, rejected := screen(bytes.TrimSuffix(line, []byte("\n")))
+	if len(trimMessage(line)) == 0 {
+		return nil, nil
+	}
+	read, rejected := screen(line)
 	if rejected != nil {
 		return nil, json.NewEncoder(r.replies).Encode(rejected.reply)
 	}
 	r.greeted = read.Method == mcp.MethodInitialize
-	return append(trimMessage(line), '\n'), err
+	return append(trimMessage(line), '\n'), nil
 }
 
 // awaitHandshake is for a script that pipes its lines in without waiting: mcp-go would let a call overtake initialize.

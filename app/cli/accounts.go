@@ -6,35 +6,35 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
 )
 
 func scopesFlag(command *cobra.Command, scopes *[]string) {
 	command.Flags().StringSliceVar(scopes, "scopes", []string{"read"}, "the `SCOPES`, with commas between: "+strings.Join(operate.Scopes, ", "))
 }
 
-func (run *invocation) usersCommand() *cobra.Command {
-	list := func(ctx context.Context, server *app.Operator, _ []string) error {
+func (c *operatorCommands) usersCommand() *cobra.Command {
+	list := func(ctx context.Context, server *tickets.Operator, _ []string) error {
 		users, err := server.Users(ctx)
 		if err != nil {
 			return err
 		}
-		return run.result(struct {
+		return c.result(struct {
 			Users []operate.User `json:"users"`
 		}{users}, true, func() {
 			rows := [][]string{{"NAME", "SCOPES", "FROM"}}
 			for _, user := range users {
 				rows = append(rows, []string{user.Name, strings.Join(user.Scopes, ","), user.Source})
 			}
-			run.table(rows)
+			c.table(rows)
 		})
 	}
 	var scopes []string
-	add := run.operates("add NAME", "Add a user", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) (err error) {
+	add := c.operates("add NAME", "Add a user", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) (err error) {
 		password := ""
-		if run.interactive || run.passwordOnStdin {
-			if password, err = run.readPassword("The new user's password (none makes one)"); err != nil {
+		if c.interactive || c.passwordOnStdin {
+			if password, err = c.readPassword("The new user's password (none makes one)"); err != nil {
 				return err
 			}
 		}
@@ -42,9 +42,9 @@ func (run *invocation) usersCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return run.result(added, true, func() {
-			if run.line("Added %s, with %s.", added.User.Name, strings.Join(added.User.Scopes, ", ")); added.Password != "" {
-				run.line("Password, shown only this once: %s", added.Password)
+		return c.result(added, true, func() {
+			if c.line("Added %s, with %s.", added.User.Name, strings.Join(added.User.Scopes, ", ")); added.Password != "" {
+				c.line("Password, shown only this once: %s", added.Password)
 			}
 		})
 	})
@@ -52,37 +52,37 @@ func (run *invocation) usersCommand() *cobra.Command {
 	add.Long = "Add a user. The new password is asked for. With --password-stdin it is read from stdin, on the line\n" +
 		"after that of --user if there is one. With no password, one is made and shown once."
 	scopesFlag(add, &scopes)
-	return run.operateGroup(run.operates("users", "List, add or delete a server's users", cobra.NoArgs, list),
-		run.operates("list", "List the users", cobra.NoArgs, list), add,
-		run.operates("delete NAME", "Delete a user, at once and everywhere", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
-			return run.done(server.DeleteUser(ctx, args[0]), "Deleted %s.", args[0])
+	return c.operateGroup(c.operates("users", "List, add or delete a server's users", cobra.NoArgs, list),
+		c.operates("list", "List the users", cobra.NoArgs, list), add,
+		c.operates("delete NAME", "Delete a user, at once and everywhere", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
+			return c.done(server.DeleteUser(ctx, args[0]), "Deleted %s.", args[0])
 		}))
 }
 
-func (run *invocation) keysCommand() *cobra.Command {
-	list := func(ctx context.Context, server *app.Operator, _ []string) error {
+func (c *operatorCommands) keysCommand() *cobra.Command {
+	list := func(ctx context.Context, server *tickets.Operator, _ []string) error {
 		keys, err := server.Keys(ctx)
 		if err != nil {
 			return err
 		}
-		return run.result(struct {
+		return c.result(struct {
 			Keys []operate.Key `json:"keys"`
 		}{keys}, true, func() {
 			if len(keys) == 0 {
-				run.remark("There is no key. `mcpdesk keys issue LABEL` makes one.")
+				c.remark("There is no key. `mcpdesk keys issue LABEL` makes one.")
 				return
 			}
 			rows := [][]string{{"ID", "LABEL", "SCOPES", "STATE", "EXPIRES", "FROM"}}
 			for _, key := range keys {
 				rows = append(rows, []string{key.ID, key.Label, strings.Join(key.Scopes, ","), key.State, key.Expiry(), key.Source})
 			}
-			run.table(rows)
+			c.table(rows)
 		})
 	}
 	var scopes []string
 	var days float64
 	var issue *cobra.Command
-	issue = run.operates("issue LABEL", "Make a key, and print it once", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
+	issue = c.operates("issue LABEL", "Make a key, and print it once", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
 		var expiry *float64
 		if issue.Flags().Changed("days") {
 			expiry = &days
@@ -91,16 +91,16 @@ func (run *invocation) keysCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return run.result(key, true, func() {
-			run.remark("Issued %s, with %s. It is shown only this once:", key.ID, strings.Join(key.Scopes, ", "))
-			run.line("%s", key.Key)
+		return c.result(key, true, func() {
+			c.remark("Issued %s, with %s. It is shown only this once:", key.ID, strings.Join(key.Scopes, ", "))
+			c.line("%s", key.Key)
 		})
 	})
 	scopesFlag(issue, &scopes)
 	issue.Flags().Float64Var(&days, "days", 0, "let it expire after `N` days")
-	return run.operateGroup(run.operates("keys", "List, issue or revoke a server's API keys", cobra.NoArgs, list),
-		run.operates("list", "List the keys", cobra.NoArgs, list), issue,
-		run.operates("revoke ID", "End a key, at once and everywhere", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
-			return run.done(server.RevokeKey(ctx, args[0]), "Revoked %s.", args[0])
+	return c.operateGroup(c.operates("keys", "List, issue or revoke a server's API keys", cobra.NoArgs, list),
+		c.operates("list", "List the keys", cobra.NoArgs, list), issue,
+		c.operates("revoke ID", "End a key, at once and everywhere", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
+			return c.done(server.RevokeKey(ctx, args[0]), "Revoked %s.", args[0])
 		}))
 }

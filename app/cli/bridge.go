@@ -3,29 +3,36 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"log/slog"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
-	"mcpdesk/app/operate"
-	"mcpdesk/app/relay"
-	runner "mcpdesk/runtime"
+	"mcpdesk/app/bridge"
+	"mcpdesk/app/checklist"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/state"
+	"mcpdesk/app/usage"
+	"mcpdesk/runtime/loopback"
 )
 
+// bridgeCommands run the tool bridge, and set it up.
+type bridgeCommands struct {
+	editing
+	settings  *state.Store
+	providers *bridge.Directory
+	companion *bridge.Companion
+	registrar *bridge.Registrar
+}
+
 type bridgeFlags struct {
-	app.Bridging
+	bridge.Options
 	http                      bool
 	host, logLevel, extension string
 	port                      uint16
 }
 
-func (run *invocation) bridgeCommand() *cobra.Command {
+func (c *bridgeCommands) bridgeCommand() *cobra.Command {
 	var f bridgeFlags
 	command := &cobra.Command{
 		Use: "bridge", Short: "Offer your extensions' and other servers' tools to any MCP client", Args: cobra.NoArgs,
@@ -33,87 +40,80 @@ func (run *invocation) bridgeCommand() *cobra.Command {
 			"and of your other MCP servers. Nothing is launched or run until you allow its provider, on the Servers\npage or with --allow. `mcpdesk tools` lists the providers.",
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !f.http && (command.Flags().Changed("port") || command.Flags().Changed("host")) {
-				return app.Usagef("--host and --port need --http")
+				return usage.Errorf("--host and --port need --http")
 			}
-			return run.bridge(command.Context(), f)
+			return c.serve(command.Context(), f)
 		},
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Allow, "allow", nil, "allow the provider with this `NAME`, for this run; repeatable")
 	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp, with a token, in place of stdio")
-	flags.StringVar(&f.host, "host", runner.Loopback, "listen on `ADDRESS`")
-	flags.Uint16Var(&f.port, "port", app.BridgePort, "listen on port `N`")
+	flags.StringVar(&f.host, "host", loopback.Address, "listen on `ADDRESS`")
+	flags.Uint16Var(&f.port, "port", bridge.DefaultPort, "listen on port `N`")
 	flags.StringVar(&f.Project, "project", "", "also offer the servers of the project in `DIR` (default: the project setting)")
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "give each call this `TIME`")
 	flags.StringVar(&f.logLevel, "log-level", "", "log at `LEVEL`: debug, info, warn or error (default: the log-level setting)")
-	flags.StringVar(&f.extension, app.ExtensionFlag, "", "serve only the tools of the extension `ID`, under their own names")
-	run.addTraceFlag(command, &f.Tracing)
-	command.MarkFlagsMutuallyExclusive("http", app.ExtensionFlag)
+	flags.StringVar(&f.extension, bridge.ExtensionFlag, "", "serve only the tools of the extension `ID`, under their own names")
+	c.addTraceFlag(command, &f.Tracing)
+	command.MarkFlagsMutuallyExclusive("http", bridge.ExtensionFlag)
 	command.AddCommand(
-		run.companionCommand("install", "Install the companion extension, which runs other extensions' tools", (*app.App).InstallCompanion),
-		run.companionCommand("uninstall", "Uninstall the companion extension", (*app.App).UninstallCompanion),
-		run.bridgeRegisterCommand())
+		c.companionCommand("install", "Install the companion extension, which runs other extensions' tools", bridge.Companion.Install),
+		c.companionCommand("uninstall", "Uninstall the companion extension", bridge.Companion.Uninstall),
+		c.bridgeRegisterCommand())
 	return command
 }
 
-func (run *invocation) bridge(ctx context.Context, f bridgeFlags) error {
-	settings, _ := run.app.Settings() // damaged ones give the default level
-	var level slog.Level
-	if level.UnmarshalText([]byte(cmp.Or(f.logLevel, settings.LogLevel, "info"))) != nil {
-		return app.Usagef("--log-level is %q: choose debug, info, warn or error", f.logLevel)
+func (c *bridgeCommands) serve(ctx context.Context, f bridgeFlags) (err error) {
+	settings, _ := c.settings.Read() // damaged ones give the default level
+	if f.Log, err = c.logger(cmp.Or(f.logLevel, settings.LogLevel, "info")); err != nil {
+		return err
 	}
 	if f.Timeout <= 0 {
-		return app.Usagef("--timeout must be more than zero, as in 60s")
+		return usage.Errorf("--timeout must be more than zero, as in 60s")
 	}
-	if f.Log = slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level})); f.extension != "" {
-		f.Allow = []string{f.extension}
-	}
-	bridge, err := run.app.Bridge(f.Bridging)
+	server, err := bridge.New(*c.providers, f.Options)
 	switch {
 	case err != nil:
 		return err
 	case f.extension != "":
-		all, _ := bridge.Providers()
-		if i := slices.IndexFunc(all, func(p relay.Provider) bool {
-			return p.Kind == relay.ExtensionKind && p.Allowed && strings.EqualFold(p.ID, f.extension)
-		}); i >= 0 {
-			return bridge.ServeExtension(ctx, all[i], os.Stdin, run.out)
-		}
-		return fmt.Errorf("no installed extension %q has tools: see `mcpdesk tools`", f.extension)
+		return server.ServeExtension(ctx, f.extension, os.Stdin, c.out)
 	case !f.http:
-		return bridge.ServeStdio(ctx, os.Stdin, run.out)
+		return server.ServeStdio(ctx, os.Stdin, c.out)
 	}
-	token, err := run.app.BridgeToken(ctx)
+	token, err := c.registrar.Token()
 	if err != nil {
 		return err
 	}
-	listener, err := runner.Listen(f.host, int(f.port))
+	listener, err := loopback.Listen(f.host, int(f.port))
 	if err != nil {
 		return err
 	}
-	return bridge.Serve(ctx, listener, token)
+	return server.Serve(ctx, listener, token)
 }
 
-func (run *invocation) companionCommand(name, purpose string, act func(*app.App, context.Context, string) (operate.Trial, error)) *cobra.Command {
+func (c *bridgeCommands) companionCommand(name, purpose string, act func(bridge.Companion, context.Context, string) (checklist.Report, error)) *cobra.Command {
 	var program string
 	command := &cobra.Command{
 		Use: name, Short: purpose, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return run.trialResult(act(run.app, command.Context(), program))
+			return c.checklistResult(act(*c.companion, command.Context(), program))
 		},
 	}
 	command.Flags().StringVar(&program, "with", "", "use only this editor's `COMMAND`, such as code (default: each that is found)")
 	return command
 }
 
-func (run *invocation) bridgeRegisterCommand() *cobra.Command {
+func (c *bridgeCommands) bridgeRegisterCommand() *cobra.Command {
 	var overHTTP bool
 	var port uint16
-	command := run.editCommand(&cobra.Command{Use: "register", Short: "Add the bridge to your editors", Args: cobra.NoArgs},
-		func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
-			return run.app.PlanRegisterBridge(ctx, scope, map[bool]int{true: int(port)}[overHTTP])
+	command := c.editCommand(&cobra.Command{Use: "register", Short: "Add the bridge to your editors", Args: cobra.NoArgs},
+		func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
+			if !overHTTP {
+				port = 0
+			}
+			return c.registrar.Plan(ctx, scope, int(port))
 		})
 	command.Flags().BoolVar(&overHTTP, "http", false, "point the entries at a bridge that runs over HTTP, with its token")
-	command.Flags().Uint16Var(&port, "port", app.BridgePort, "that bridge's port, `N`")
+	command.Flags().Uint16Var(&port, "port", bridge.DefaultPort, "that bridge's port, `N`")
 	return command
 }

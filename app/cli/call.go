@@ -15,9 +15,11 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
 	"mcpdesk/app/form"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/usage"
+	"mcpdesk/app/workbench"
+	"mcpdesk/runtime/client"
 )
 
 type callFlags struct {
@@ -25,34 +27,34 @@ type callFlags struct {
 	timeout           time.Duration
 }
 
-func (run *invocation) callCommand() *cobra.Command {
-	var which app.Which
+func (c *workbenchCommands) callCommand() *cobra.Command {
+	var selector workbench.Selector
 	var flags callFlags
-	attendant := app.Attendant{Progress: func(line string) { run.remark("%s", line) }}
+	callbacks := workbench.Callbacks{Progress: func(line string) { c.remark("%s", line) }}
 	command := &cobra.Command{
 		Use: "call SERVER TOOL [JSON | NAME=VALUE...]", Short: "Run a tool of any server",
 		Long: "Run a tool. SERVER is an entry's name or a URL; leave it out after --url or before -- COMMAND.\nA JSON of - is read from stdin. Ctrl+C tells the server to stop.",
 		Example: "  mcpdesk call memory search_nodes '{\"query\": \"tea\"}'\n" +
 			"  mcpdesk call roll-dice count=3 --trace verbose -- mcpdesk serve --showcase",
 		RunE: func(command *cobra.Command, args []string) error {
-			if args = takeServer(command, args, &which); len(args) == 0 {
-				return app.Usagef("name the server and the tool: see `mcpdesk call --help`")
+			if args = takeServer(command, args, &selector); len(args) == 0 {
+				return usage.Errorf("name the server and the tool: see `mcpdesk call --help`")
 			}
 			if flags.answer != "" && !isObject(flags.answer) {
-				return app.Usagef(`--answer must be a JSON object, such as {"name": "Ada"}`)
+				return usage.Errorf(`--answer must be a JSON object, such as {"name": "Ada"}`)
 			}
-			attendant.Elicit = func(ctx context.Context, question probe.Question) probe.Answer {
-				return run.elicit(ctx, question, flags.answer)
+			callbacks.Elicit = func(ctx context.Context, question client.Question) client.Answer {
+				return c.elicit(ctx, question, flags.answer)
 			}
-			server, err := run.talk(command.Context(), which, attendant)
+			server, err := c.talk(command.Context(), selector, callbacks)
 			if err != nil {
 				return err
 			}
 			defer server.Close()
-			return run.call(command.Context(), server, args[0], args[1:], flags)
+			return c.call(command.Context(), server, args[0], args[1:], flags)
 		},
 	}
-	run.addWhichFlags(command, &which, &attendant.Tracing)
+	c.addSelectorFlags(command, &selector, &callbacks.Tracing)
 	command.Flags().StringVar(&flags.answer, "answer", "", "answer the server's question with this `JSON`")
 	command.Flags().StringVar(&flags.save, "save", "", "add the call to the suite in `FILE`, as a test")
 	command.Flags().StringVar(&flags.out, "out", "", "write the result's images and other bytes to `DIR`")
@@ -64,10 +66,10 @@ func isObject(text string) bool {
 	return json.Valid([]byte(text)) && strings.HasPrefix(strings.TrimSpace(text), "{")
 }
 
-func (run *invocation) argumentsOf(tool probe.Listing, words []string) (_ json.RawMessage, err error) {
+func (c *workbenchCommands) argumentsOf(tool client.Tool, words []string) (_ json.RawMessage, err error) {
 	const most = 32 << 20
 	if len(words) == 1 && words[0] == "-" {
-		if words[0], err = run.readText("-", most); err != nil {
+		if words[0], err = c.readText("-", most); err != nil {
 			return nil, err
 		}
 	}
@@ -78,28 +80,28 @@ func (run *invocation) argumentsOf(tool probe.Listing, words []string) (_ json.R
 	for _, word := range words {
 		name, value, found := strings.Cut(word, "=")
 		if !found || strings.ContainsAny(name, `{["`) {
-			return nil, app.Usagef(`the arguments must be one JSON object, such as '{"name": "value"}', or words such as name=value`)
+			return nil, usage.Errorf(`the arguments must be one JSON object, such as '{"name": "value"}', or words such as name=value`)
 		}
 		typed[name] = value
 	}
 	arguments, err := form.Of(tool.InputSchema).Arguments(typed)
 	if err != nil {
-		return nil, app.Usagef("%w", err)
+		return nil, usage.Errorf("%w", err)
 	}
 	return arguments, nil
 }
 
-func (run *invocation) call(ctx context.Context, server *app.Conversation, name string, words []string, flags callFlags) error {
+func (c *workbenchCommands) call(ctx context.Context, server *workbench.Session, name string, words []string, flags callFlags) error {
 	tool, err := server.Tool(name)
 	if err != nil {
 		return err
 	}
-	arguments, err := run.argumentsOf(tool, words)
+	arguments, err := c.argumentsOf(tool, words)
 	if err != nil {
 		return err
 	}
 	// A script that names the tool has meant it.
-	if question := app.DestructiveQuestion(tool); question != "" && run.canAsk() && !run.agrees(ctx, question) {
+	if question := workbench.DestructiveQuestion(tool); question != "" && c.canAsk() && !c.agrees(ctx, question) {
 		return errors.New("the tool was not run")
 	}
 	limited, cancel := context.WithTimeout(ctx, flags.timeout)
@@ -110,58 +112,58 @@ func (run *invocation) call(ctx context.Context, server *app.Conversation, name 
 	} else if err != nil {
 		return err
 	}
-	outcome := run.result(struct {
+	outcome := c.result(struct {
 		OK     bool            `json:"ok"`
 		Result json.RawMessage `json:"result"`
 		Error  string          `json:"error,omitempty"`
-	}{called.OK(), called.Result.Raw, called.Fault}, called.OK(), func() { run.printResult(called) })
-	err = run.writeParts(called.Result, flags.out)
+	}{called.OK(), called.Result.Raw, called.Fault}, called.OK(), func() { c.printResult(called) })
+	err = c.writeParts(called.Result, flags.out)
 	if err == nil && flags.save != "" {
-		err = run.saveAsTest(flags.save, called)
+		err = c.saveAsTest(flags.save, called)
 	}
 	if err != nil {
-		run.remark("mcpdesk: %v", err)
+		c.remark("mcpdesk: %v", err)
 		return errReported
 	}
 	return outcome
 }
 
-func (run *invocation) saveAsTest(path string, called app.Called) error {
-	remark, err := run.app.SaveAsTest(path, called.Call)
+func (c *workbenchCommands) saveAsTest(path string, called workbench.Outcome) error {
+	remark, err := c.workbench.SaveAsTest(path, called.Call)
 	if err != nil {
 		return err
 	}
-	run.remark("Saved. Run it with `mcpdesk test %s`.", path)
+	c.remark("Saved. Run it with `mcpdesk test %s`.", path)
 	if remark != "" {
-		run.remark("%s", remark)
+		c.remark("%s", remark)
 	}
 	return nil
 }
 
-func (run *invocation) printResult(called app.Called) {
+func (c *workbenchCommands) printResult(called workbench.Outcome) {
 	result := called.Result
 	if result.Structured != nil {
-		run.line("%s", app.Indented(result.Structured))
+		c.line("%s", plaintext.IndentJSON(result.Structured))
 	}
 	for _, part := range result.Parts {
 		switch {
 		case part.Data != nil:
-			run.line("[%s, %s; --out DIR saves it]", cmp.Or(part.MIMEType, "bytes"), humanize.Bytes(uint64(len(part.Data))))
+			c.line("[%s, %s; --out DIR saves it]", cmp.Or(part.MIMEType, "bytes"), humanize.Bytes(uint64(len(part.Data))))
 		case part.Text == "" && part.URI != "":
-			run.line("[link: %s]", part.URI)
+			c.line("[link: %s]", part.URI)
 		case result.Structured == nil || !json.Valid([]byte(part.Text)): // or it only repeats the structured result
-			run.line("%s", part.Text)
+			c.line("%s", part.Text)
 		}
 	}
 	if result.IsError {
-		run.remark("The tool reports a failure.")
+		c.remark("The tool reports a failure.")
 	} else if called.Fault != "" {
-		run.remark("%s", called.Fault)
+		c.remark("%s", called.Fault)
 	}
 }
 
 // writeParts chooses the names itself, and overwrites nothing.
-func (run *invocation) writeParts(result probe.Result, folder string) error {
+func (c *workbenchCommands) writeParts(result client.Result, folder string) error {
 	for _, part := range result.Parts {
 		if folder == "" || part.Data == nil {
 			continue
@@ -177,34 +179,34 @@ func (run *invocation) writeParts(result probe.Result, folder string) error {
 		if _, err := file.Write(part.Data); errors.Join(err, file.Close()) != nil {
 			return fmt.Errorf("%s could not be written", file.Name())
 		}
-		run.remark("Wrote %s", filepath.Clean(file.Name()))
+		c.remark("Wrote %s", filepath.Clean(file.Name()))
 	}
 	return nil
 }
 
 // elicit asks for each field in turn. With nobody to ask it declines.
-func (run *invocation) elicit(ctx context.Context, question probe.Question, given string) probe.Answer {
-	run.remark("The server asks: %s", strings.TrimSpace(question.Message+" "+question.URL))
+func (c *workbenchCommands) elicit(ctx context.Context, question client.Question, given string) client.Answer {
+	c.remark("The server asks: %s", strings.TrimSpace(question.Message+" "+question.URL))
 	if given != "" {
-		return probe.Answer{Action: "accept", Content: json.RawMessage(given)}
+		return client.Answer{Action: "accept", Content: json.RawMessage(given)}
 	}
-	if !run.canAsk() || !run.agrees(ctx, "Answer it?") {
-		run.remark("Declined. --answer gives an answer.")
-		return probe.Answer{Action: "decline"}
+	if !c.canAsk() || !c.agrees(ctx, "Answer it?") {
+		c.remark("Declined. --answer gives an answer.")
+		return client.Answer{Action: "decline"}
 	}
 	fields, typed := form.OfQuestion(question.Schema), map[string]string{}
 	for _, field := range fields {
 		for valid := false; !valid; {
-			line, ok := run.askLine(ctx, field.Name+" ("+cmp.Or(strings.Join(field.Choices, ", "), field.Help, field.Hint, "a text")+"):")
+			line, ok := c.askLine(ctx, field.Name+" ("+cmp.Or(strings.Join(field.Choices, ", "), field.Help, field.Hint, "a text")+"):")
 			if typed[field.Name] = line; !ok {
-				return probe.Answer{Action: "cancel"}
+				return client.Answer{Action: "cancel"}
 			}
 			_, err := fields.Arguments(typed)
 			if valid = err == nil && (line != "" || !field.Required); !valid {
-				run.remark("%v", cmp.Or(err, errors.New("that one is needed")))
+				c.remark("%v", cmp.Or(err, errors.New("that one is needed")))
 			}
 		}
 	}
 	content, _ := fields.Arguments(typed) // each has been checked
-	return probe.Answer{Action: "accept", Content: content}
+	return client.Answer{Action: "accept", Content: content}
 }

@@ -1,4 +1,4 @@
-// Package cli is the command line: it parses flags, calls the app, and prints.
+// Package cli is the command line: it parses flags, calls a service, and prints.
 package cli
 
 import (
@@ -12,24 +12,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app"
+	"mcpdesk/app/state"
+	"mcpdesk/app/usage"
 	"mcpdesk/assets"
 )
 
 // Window shows the window and tray until the user quits.
-type Window func(*app.App) error
+type Window func(app.Services) error
 
 // errReported ends a command with status 1 after it has printed what failed.
 var errReported = errors.New("reported")
 
 // invocation is one run of the program.
 type invocation struct {
-	terminal
-	app     *app.App
-	home    string
-	started bool // the command line was understood, so an error is no longer about usage
-
-	access          app.Access
-	passwordOnStdin bool
+	*terminal
+	window Window
+	// services is filled in once --home has been read. Each group of commands points to the parts that it needs.
+	services app.Services
+	// started is set once the command line has been understood, after which an error is no longer about usage.
+	started bool
 }
 
 // Main runs the command line and returns the exit status: 0 for success, 1 for a failed check or
@@ -37,8 +38,8 @@ type invocation struct {
 func Main(window Window) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	run := &invocation{terminal: newTerminal()}
-	command, err := run.rootCommand(window).ExecuteContextC(ctx)
+	run := &invocation{terminal: newTerminal(), window: window}
+	command, err := run.rootCommand().ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -48,20 +49,22 @@ func Main(window Window) int {
 		run.remark("mcpdesk: %v\nSee `%s --help`.", err, command.CommandPath())
 		return 2
 	}
-	if errors.Is(err, app.ErrDeclined) && run.unasked != "" {
+	if errors.Is(err, usage.ErrDeclined) && run.unasked != "" {
 		run.remark("There is no terminal in which to ask: %s", run.unasked)
 	}
 	run.failure(err)
-	if errors.As(err, new(app.UsageError)) {
+	if usage.Is(err) {
 		return 2
 	}
 	return 1
 }
 
-func (run *invocation) rootCommand(window Window) *cobra.Command {
+func (run *invocation) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = "" // a double click on Windows is how the window is opened
+	commands := newCommands(run.terminal, &run.services)
 	var serving serveFlags
+	var homeDir string
 	var inTray bool
 	root := &cobra.Command{
 		Use:   "mcpdesk",
@@ -71,51 +74,51 @@ func (run *invocation) rootCommand(window Window) *cobra.Command {
 		Example: "  mcpdesk start       run the ticket server\n" +
 			"  mcpdesk register    add it to every installed editor\n" +
 			"  mcpdesk diagnose    prove that each editor can reach it",
-		Version:       assets.Version + "\n" + assets.ThisBuild().String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
-			if err := checkFlagGroups(command); err != nil {
-				return err
-			}
-			run.started = true
-			run.app, err = app.New(run.home)
-			return err
-		},
+		Version:           assets.Version + "\n" + assets.ThisBuild().String(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return run.begin(command, homeDir) },
 		RunE: func(command *cobra.Command, _ []string) error {
 			if serving.http || serving.stdio || serving.showcase || os.Getenv("MCP_MODE") != "" {
-				return run.serve(command.Context(), serving)
+				return commands.serve.serve(command.Context(), serving)
 			}
-			if window == nil {
-				return errors.New("this build has no window: see `mcpdesk --help` for its commands")
-			}
-			run.app.SetInTray(inTray)
-			run.app.OpenedFromDesktop()
-			return window(run.app)
+			return run.openWindow(inTray)
 		},
 	}
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", ".FlagUsagesWrapped 110"))
 	serving.addTo(root, true)
 	root.Flags().BoolP("version", "v", false, "name the version and the build")
-	root.Flags().BoolVar(&inTray, app.TrayFlag, false, "open the tray, and leave the window hidden")
+	root.Flags().BoolVar(&inTray, state.TrayFlag, false, "open the tray, and leave the window hidden")
 	flags := root.PersistentFlags()
-	flags.StringVar(&run.home, "home", "", "keep settings, tickets and backups in `DIR` (or set MCPDESK_HOME)")
+	flags.StringVar(&homeDir, "home", "", "keep settings, tickets and backups in `DIR` (or set MCPDESK_HOME)")
 	flags.BoolVar(&run.json, "json", false, "print the result as JSON")
 	flags.BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
 
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	group("Run the server", run.startCommand(), run.stopCommand(), run.restartCommand(), run.statusCommand(), run.logsCommand(), run.serveCommand(), run.storeCommand())
-	group("Connect editors", run.listCommand(), run.registerCommand(), run.unregisterCommand(), run.undoCommand(), run.connectCommand(), run.bridgeCommand())
-	group("Prove it", run.diagnoseCommand(), run.crudCommand(), run.ticketsCommand(), run.promptsCommand(), run.readyCommand(), run.lessonsCommand())
-	group("Test any server", run.toolsCommand(), run.callCommand(), run.testCommand(), run.walkthroughCommand())
-	group("Operate a server", run.settingsCommand(), run.usersCommand(), run.keysCommand(), run.eventsCommand(), run.corsCommand(), run.demoCommand())
-	root.AddCommand(run.configCommand())
+	commands.addTo(root)
 	speakPlainly(root)
 	return root
+}
+
+func (run *invocation) begin(command *cobra.Command, homeDir string) error {
+	if err := checkFlagGroups(command); err != nil {
+		return err
+	}
+	run.started = true
+	home, err := state.FindHome(homeDir)
+	if err != nil {
+		return err
+	}
+	run.services = app.Assemble(home)
+	return nil
+}
+
+func (run *invocation) openWindow(inTray bool) error {
+	if run.window == nil {
+		return errors.New("this build has no window: see `mcpdesk --help` for its commands")
+	}
+	home := run.services.Home
+	home.FromDesktop = true
+	services := app.Assemble(home)
+	services.Instance.SetInTray(inTray)
+	return run.window(services)
 }

@@ -6,41 +6,42 @@ import (
 	"fmt"
 	"strings"
 
-	"mcpdesk/app"
-	runner "mcpdesk/runtime"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/runtime/container"
 )
 
-func (run *invocation) startContainer(ctx context.Context, start app.ContainerStart) error {
-	status, err := run.app.StartContainer(ctx, start)
-	if start.Swap = run.agreesToSwap(ctx, err); start.Swap {
-		status, err = run.app.StartContainer(ctx, start)
+func (c *lifecycleCommands) startContainer(ctx context.Context, start tickets.ContainerStart) error {
+	status, err := c.container.Start(ctx, start)
+	if start.Swap = c.agreesToSwap(ctx, err); start.Swap {
+		status, err = c.container.Start(ctx, start)
 	}
-	if err = run.containerResult(status, err); err == nil {
-		run.remark("`mcpdesk config %s --show` shows its admin password.", app.ContainerPasswordKey)
+	if err = c.containerResult(status, err); err == nil {
+		c.remark("`mcpdesk config %s --show` shows its admin password.", state.ContainerPasswordKey)
 	}
 	return err
 }
 
 // agreesToSwap asks, if err offers a swap. Whoever is not asked is still told.
-func (run *invocation) agreesToSwap(ctx context.Context, err error) bool {
-	swap, offered := errors.AsType[*app.SwapError](err)
-	if offered && run.yes {
-		run.remark("%s Yes.", swap.Question())
+func (c *lifecycleCommands) agreesToSwap(ctx context.Context, err error) bool {
+	swap, offered := errors.AsType[*tickets.SwapError](err)
+	if offered && c.yes {
+		c.remark("%s Yes.", swap.Question())
 	}
-	return offered && run.agrees(ctx, swap.Question())
+	return offered && c.agrees(ctx, swap.Question())
 }
 
-func (run *invocation) containerResult(status runner.ContainerStatus, err error) error {
+func (c *lifecycleCommands) containerResult(status container.Status, err error) error {
 	if err != nil {
 		return err
 	}
-	return run.result(struct {
+	return c.result(struct {
 		OK bool `json:"ok"`
-		runner.ContainerStatus
-	}{true, status}, true, func() { run.line("%s", containerLine(status)) })
+		container.Status
+	}{true, status}, true, func() { c.line("%s", containerLine(status)) })
 }
 
-func containerLine(status runner.ContainerStatus) string {
+func containerLine(status container.Status) string {
 	switch {
 	case status.Engine.Err() != nil:
 		return "No container can run. " + status.Engine.Err().Error()

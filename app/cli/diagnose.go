@@ -7,12 +7,24 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
+	"mcpdesk/app/doctor"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/lessons"
+	"mcpdesk/app/tickets/ready"
+	"mcpdesk/app/usage"
 	"mcpdesk/diagnose"
 )
 
-func (run *invocation) diagnoseCommand() *cobra.Command {
-	var wanted app.Diagnosis
+// doctorCommands diagnose servers, and teach what goes wrong with them.
+type doctorCommands struct {
+	*terminal
+	doctor  *doctor.Service
+	lessons *lessons.Service
+	ready   *ready.Service
+}
+
+func (c *doctorCommands) diagnoseCommand() *cobra.Command {
+	var wanted doctor.Diagnosis
 	var how diagnoseFlags
 	command := &cobra.Command{
 		Use:   "diagnose [NAME... | --all | --url URL | -- COMMAND ARG...]",
@@ -22,16 +34,16 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 			"With a URL or a command, check a server that is in no editor, as a script would.",
 		RunE: func(command *cobra.Command, names []string) error {
 			if wanted.Timeout <= 0 && command.Flags().Changed("timeout") {
-				return app.Usagef("--timeout must be more than zero, as in 10s")
+				return usage.Errorf("--timeout must be more than zero, as in 10s")
 			}
 			wanted.Names, wanted.Given.Command = afterDash(command, names)
 			if (!wanted.Given.IsZero() || command.Flags().Changed("url")) && (len(wanted.Names) > 0 || wanted.All || how.fix || wanted.Given.IsZero()) {
-				return app.Usagef("give either servers' names, or --all, or one URL or command, which has no file for --fix to repair")
+				return usage.Errorf("give either servers' names, or --all, or one URL or command, which has no file for --fix to repair")
 			}
-			if how.markdown && run.json {
-				return app.Usagef("choose either --markdown or --json")
+			if how.markdown && c.json {
+				return usage.Errorf("choose either --markdown or --json")
 			}
-			return run.diagnose(command.Context(), wanted, how)
+			return c.diagnose(command.Context(), wanted, how)
 		},
 	}
 	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
@@ -43,7 +55,7 @@ func (run *invocation) diagnoseCommand() *cobra.Command {
 	command.Flags().BoolVar(&how.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
 	command.Flags().StringVar(&wanted.Given.URL, "url", "", "check the server at `URL`")
 	command.Flags().DurationVar(&wanted.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
-	addTypedFlags(command, &wanted.Given)
+	addSpecFlags(command, &wanted.Given)
 	return command
 }
 
@@ -52,72 +64,72 @@ const fixRounds = 5
 
 type diagnoseFlags struct{ fix, strict, markdown bool }
 
-func (run *invocation) diagnose(ctx context.Context, wanted app.Diagnosis, how diagnoseFlags) error {
+func (c *doctorCommands) diagnose(ctx context.Context, wanted doctor.Diagnosis, how diagnoseFlags) error {
 	answers, fix := map[string]bool{}, how.fix
 	var asking sync.Mutex // keeps a result from landing in the middle of a question
-	wanted.OnWait = run.progress
+	wanted.OnWait = c.progress
 	wanted.Consent = func(question string) bool {
 		asking.Lock()
 		defer asking.Unlock()
 		if _, asked := answers[question]; !asked {
-			answers[question] = run.agrees(ctx, question)
+			answers[question] = c.agrees(ctx, question)
 		}
 		return answers[question]
 	}
-	if !run.json && !fix && !how.markdown {
+	if !c.json && !fix && !how.markdown {
 		wanted.OnCheck = func(check diagnose.Check) {
 			asking.Lock()
 			defer asking.Unlock()
-			run.line("%s", strings.TrimSuffix(check.Text(), "\n"))
+			c.line("%s", strings.TrimSuffix(check.Text(), "\n"))
 		}
 	}
 
 	var outcome struct {
 		diagnose.Report
-		Repairs []app.EditReport `json:"repairs,omitempty"`
+		Repairs []edits.Report `json:"repairs,omitempty"`
 	}
 	for round := 0; ; round++ {
 		var err error
-		if outcome.Report, err = run.app.Diagnose(ctx, wanted); err != nil {
+		if outcome.Report, err = c.doctor.Diagnose(ctx, wanted); err != nil {
 			return err
 		}
 		if !fix || len(outcome.Report.Repairs()) == 0 || round == fixRounds {
 			break
 		}
-		repaired := run.repair(ctx, outcome.Report, outcome.Repairs)
+		repaired := c.repair(ctx, outcome.Report, outcome.Repairs)
 		outcome.Repairs, fix = append(outcome.Repairs, repaired), repaired.OK
 	}
 
 	outcome.OK = outcome.OK && (!how.strict || outcome.Count(diagnose.Warn) == 0)
-	return run.result(outcome, outcome.OK, func() {
+	return c.result(outcome, outcome.OK, func() {
 		if how.markdown {
-			run.line("%s", strings.TrimSuffix(run.app.BugReport(outcome.Report), "\n"))
+			c.line("%s", strings.TrimSuffix(c.doctor.BugReport(outcome.Report), "\n"))
 			return
 		}
 		if wanted.OnCheck == nil {
-			run.line("%s", strings.TrimSuffix(outcome.Text(), "\n"))
+			c.line("%s", strings.TrimSuffix(outcome.Text(), "\n"))
 			return
 		}
-		run.line("\n%s", outcome.Summary())
+		c.line("\n%s", outcome.Summary())
 		if len(outcome.Report.Repairs()) > 0 {
-			run.remark("Add --fix to repair what can be repaired.")
+			c.remark("Add --fix to repair what can be repaired.")
 		}
 	})
 }
 
-func (run *invocation) repair(ctx context.Context, found diagnose.Report, earlier []app.EditReport) app.EditReport {
-	report, err := run.app.FixAfter(ctx, earlier, found.Repairs())
+func (c *doctorCommands) repair(ctx context.Context, found diagnose.Report, earlier []edits.Report) edits.Report {
+	report, err := c.doctor.Fix(ctx, found.Repairs(), earlier...)
 	if err != nil {
 		report.OK, report.Remark = false, "A repair failed: "+err.Error()
 	}
-	if !run.json {
+	if !c.json {
 		for _, check := range found.Checks {
 			if check.Fixable {
-				run.line("Repairing %s [%s]", check.Heading(), check.Cause)
+				c.line("Repairing %s [%s]", check.Heading(), check.Cause)
 			}
 		}
-		run.printEdit(report, true)
-		run.line("")
+		c.printEdit(report, true)
+		c.line("")
 	}
 	return report
 }

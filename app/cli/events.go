@@ -10,50 +10,51 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
 	"mcpdesk/app/form"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
+	"mcpdesk/app/usage"
 )
 
-func (run *invocation) eventsCommand() *cobra.Command {
+func (c *operatorCommands) eventsCommand() *cobra.Command {
 	var level, topic string
-	line := run.operates("log MESSAGE", "Post a log line", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
-		return run.sentResult(server.PostLine(ctx, args[0], level, topic))
+	line := c.operates("log MESSAGE", "Post a log line", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
+		return c.sentResult(server.PostLine(ctx, args[0], level, topic))
 	})
 	line.Flags().StringVar(&level, "level", "info", "its `LEVEL`: "+strings.Join(operate.Levels, ", "))
 	line.Flags().StringVar(&topic, "topic", "general", "its `TOPIC`, which listeners filter by")
 
 	var sse bool
-	test := run.operates("test", "Send a line on a topic of its own, and check that it arrives", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-		return run.trialResult(server.TestSubscription(ctx, sse))
+	test := c.operates("test", "Send a line on a topic of its own, and check that it arrives", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+		return c.checklistResult(server.TestSubscription(ctx, sse))
 	})
 	test.Flags().BoolVar(&sse, "sse", false, "use legacy SSE")
 
-	return run.operateGroup(run.operates("events", "Listen to a server's events, cause some, or send them to MQTT", cobra.NoArgs, run.recentEvents),
-		run.listenCommand(), run.announceCommand("on", true), run.announceCommand("off", false), line,
-		run.timerCommand("countdown", "Start a countdown that announces itself", false),
-		run.timerCommand("clock", "Run a clock that announces itself, and wait for its end", true),
-		run.operates("ticket", "Open a test ticket", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-			return run.sentResult(server.OpenTestTicket(ctx))
+	return c.operateGroup(c.operates("events", "Listen to a server's events, cause some, or send them to MQTT", cobra.NoArgs, c.recentEvents),
+		c.listenCommand(), c.announceCommand("on", true), c.announceCommand("off", false), line,
+		c.timerCommand("countdown", "Start a countdown that announces itself", false),
+		c.timerCommand("clock", "Run a clock that announces itself, and wait for its end", true),
+		c.operates("ticket", "Open a test ticket", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+			return c.sentResult(server.OpenTestTicket(ctx))
 		}),
-		run.operates("demo", "Switch every kind on, and cause an event of each", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-			return run.trialResult(server.RunEventDemo(ctx))
-		}), test, run.mqttCommand())
+		c.operates("demo", "Switch every kind on, and cause an event of each", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+			return c.checklistResult(server.RunEventDemo(ctx))
+		}), test, c.mqttCommand())
 }
 
 type announced struct {
 	Kinds []string `json:"kinds"`
 }
 
-func (run *invocation) printKinds(kinds []string) {
-	run.line("Announced: %s.", cmp.Or(strings.Join(kinds, ", "), "nothing. `mcpdesk events on` switches every kind on"))
+func (c *operatorCommands) printKinds(kinds []string) {
+	c.line("Announced: %s.", cmp.Or(strings.Join(kinds, ", "), "nothing. `mcpdesk events on` switches every kind on"))
 }
 
-func (run *invocation) printEvent(event operate.Event) {
-	run.line("%s  %-8s  %-7s  %s: %s", event.At.Local().Format(time.TimeOnly), event.Kind, event.Level, event.Topic, strings.Join(strings.Fields(event.Message), " "))
+func (c *operatorCommands) printEvent(event operate.Event) {
+	c.line("%s  %-8s  %-7s  %s: %s", event.At.Local().Format(time.TimeOnly), event.Kind, event.Level, event.Topic, strings.Join(strings.Fields(event.Message), " "))
 }
 
-func (run *invocation) recentEvents(ctx context.Context, server *app.Operator, _ []string) error {
+func (c *operatorCommands) recentEvents(ctx context.Context, server *tickets.Operator, _ []string) error {
 	settings, err := server.Settings(ctx)
 	if err != nil {
 		return err
@@ -62,22 +63,22 @@ func (run *invocation) recentEvents(ctx context.Context, server *app.Operator, _
 	if err != nil {
 		return err
 	}
-	return run.result(struct {
+	return c.result(struct {
 		announced
 		Events []operate.Event `json:"events"`
 	}{announced{settings.Events}, events}, true, func() {
 		for _, event := range slices.Backward(events) {
-			run.printEvent(event)
+			c.printEvent(event)
 		}
-		run.printKinds(settings.Events)
+		c.printKinds(settings.Events)
 	})
 }
 
-func (run *invocation) listenCommand() *cobra.Command {
+func (c *operatorCommands) listenCommand() *cobra.Command {
 	var stream operate.Stream
 	var count uint
 	var length time.Duration
-	command := run.operates("listen", "Print events as they arrive; with --json, one object a line", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
+	command := c.operates("listen", "Print events as they arrive; with --json, one object a line", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		if length > 0 {
@@ -89,9 +90,9 @@ func (run *invocation) listenCommand() *cobra.Command {
 				if ctx.Err() != nil {
 					return
 				}
-				if !run.json {
-					run.printEvent(event)
-				} else if json.NewEncoder(run.out).Encode(event) != nil {
+				if !c.json {
+					c.printEvent(event)
+				} else if json.NewEncoder(c.out).Encode(event) != nil {
 					stop()
 				}
 				if heard++; heard == count {
@@ -100,9 +101,9 @@ func (run *invocation) listenCommand() *cobra.Command {
 			},
 			Connected: func(problem error) {
 				if problem != nil {
-					run.remark("Reconnecting: %v", problem)
+					c.remark("Reconnecting: %v", problem)
 				} else {
-					run.remark("Listening to %s over %s.", server.Name, stream.Transport())
+					c.remark("Listening to %s over %s.", server.Name, stream.Transport())
 				}
 			},
 		})
@@ -117,9 +118,9 @@ func (run *invocation) listenCommand() *cobra.Command {
 	return command
 }
 
-func (run *invocation) announceCommand(word string, on bool) *cobra.Command {
+func (c *operatorCommands) announceCommand(word string, on bool) *cobra.Command {
 	short := "Switch kinds " + word + ", or all of them: " + strings.Join(operate.Kinds, ", ")
-	return run.operates(word+" [KIND...]", short, cobra.ArbitraryArgs, func(ctx context.Context, server *app.Operator, args []string) error {
+	return c.operates(word+" [KIND...]", short, cobra.ArbitraryArgs, func(ctx context.Context, server *tickets.Operator, args []string) error {
 		named := form.Words(strings.Join(args, ","))
 		if len(args) == 0 {
 			named = operate.Kinds
@@ -128,31 +129,31 @@ func (run *invocation) announceCommand(word string, on bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return run.result(announced{kinds}, true, func() { run.printKinds(kinds) })
+		return c.result(announced{kinds}, true, func() { c.printKinds(kinds) })
 	})
 }
 
-func (run *invocation) timerCommand(name, short string, clock bool) *cobra.Command {
+func (c *operatorCommands) timerCommand(name, short string, clock bool) *cobra.Command {
 	timer := operate.DefaultTimer
 	timer.Clock = clock
-	command := run.operates(name, short, cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-		return run.sentResult(server.PushTimer(ctx, timer))
+	command := c.operates(name, short, cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+		return c.sentResult(server.PushTimer(ctx, timer))
 	})
 	command.Flags().Float64Var(&timer.Seconds, "seconds", timer.Seconds, "run for `N` seconds")
 	command.Flags().Float64Var(&timer.Every, "every", timer.Every, "announce every `N` seconds")
 	return command
 }
 
-func (run *invocation) sentResult(sent operate.Sent, err error) error {
+func (c *operatorCommands) sentResult(sent operate.Sent, err error) error {
 	if err != nil {
 		return err
 	}
-	return run.result(sent, true, func() { run.line("%s", sent.Summary) })
+	return c.result(sent, true, func() { c.line("%s", sent.Summary) })
 }
 
-func (run *invocation) mqttCommand() *cobra.Command {
+func (c *operatorCommands) mqttCommand() *cobra.Command {
 	var test bool
-	command := run.operates("mqtt [NAME=VALUE...]", "Show or change the MQTT broker", cobra.ArbitraryArgs, func(ctx context.Context, server *app.Operator, args []string) error {
+	command := c.operates("mqtt [NAME=VALUE...]", "Show or change the MQTT broker", cobra.ArbitraryArgs, func(ctx context.Context, server *tickets.Operator, args []string) error {
 		typed, err := assignments(args)
 		if err != nil {
 			return err
@@ -161,8 +162,8 @@ func (run *invocation) mqttCommand() *cobra.Command {
 			if !strings.EqualFold(name, "password") || value == `""` {
 				continue
 			} else if value != "-" {
-				return app.Usagef("other programs can read a command line: write password=- and give it on stdin")
-			} else if typed[name], err = run.readPassword("The broker's password"); err != nil {
+				return usage.Errorf("other programs can read a command line: write password=- and give it on stdin")
+			} else if typed[name], err = c.readPassword("The broker's password"); err != nil {
 				return err
 			}
 		}
@@ -174,11 +175,11 @@ func (run *invocation) mqttCommand() *cobra.Command {
 			return err
 		}
 		summary, _ := broker.Verdict()
-		return run.result(broker, !broker.TestFailed(), func() { // a broker may be set before it is up
+		return c.result(broker, !broker.TestFailed(), func() { // a broker may be set before it is up
 			if m := broker.MQTT; m.URL != "" {
-				run.line("url=%s topicPrefix=%s username=%s qos=%d retain=%t", m.URL, m.TopicPrefix, m.Username, m.QoS, m.Retain)
+				c.line("url=%s topicPrefix=%s username=%s qos=%d retain=%t", m.URL, m.TopicPrefix, m.Username, m.QoS, m.Retain)
 			}
-			run.line("%s", summary)
+			c.line("%s", summary)
 		})
 	})
 	command.Long = "Show or change the MQTT broker. The names are url, topicPrefix, username, password, qos and retain.\n" +

@@ -6,12 +6,19 @@ import (
 	"github.com/atotto/clipboard"
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
+	"mcpdesk/app/tickets/prompts"
+	"mcpdesk/app/usage"
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 )
 
-func (run *invocation) promptsCommand() *cobra.Command {
+// promptCommands list, keep and hand over prompts.
+type promptCommands struct {
+	*terminal
+	library *prompts.Library
+}
+
+func (c *promptCommands) promptsCommand() *cobra.Command {
 	var toClipboard bool
 	var editor string
 	command := &cobra.Command{
@@ -19,19 +26,19 @@ func (run *invocation) promptsCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			handOver := toClipboard || editor != ""
 			if len(args) == 0 && handOver {
-				return app.Usagef("name a prompt, as in `mcpdesk prompts 1 --copy`")
+				return usage.Errorf("name a prompt, as in `mcpdesk prompts 1 --copy`")
 			}
 			if len(args) == 0 {
-				return run.listPrompts()
+				return c.listPrompts()
 			}
-			prompt, err := run.app.Prompt(args[0])
+			prompt, err := c.library.Find(args[0])
 			if err == nil && handOver {
-				err = run.handOver(prompt, editor)
+				err = c.handOver(prompt, editor)
 			}
 			if err != nil {
 				return err
 			}
-			return run.result(prompt, true, func() { run.line("%s", prompt.Text) })
+			return c.result(prompt, true, func() { c.line("%s", prompt.Text) })
 		},
 	}
 	command.Flags().BoolVar(&toClipboard, "copy", false, "put it on the clipboard")
@@ -40,48 +47,48 @@ func (run *invocation) promptsCommand() *cobra.Command {
 	command.AddCommand(&cobra.Command{
 		Use: "add TITLE TEXT", Short: "Keep a prompt of your own", Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			prompt, err := run.app.SavePrompt(assets.Prompt{Title: args[0], Text: args[1]})
+			prompt, err := c.library.Save(assets.Prompt{Title: args[0], Text: args[1]})
 			if err != nil {
 				return err
 			}
-			return run.result(prompt, true, func() { run.line("Saved as prompt %s.", prompt.ID) })
+			return c.result(prompt, true, func() { c.line("Saved as prompt %s.", prompt.ID) })
 		},
 	}, &cobra.Command{
 		Use: "remove ID", Short: "Remove a prompt of your own", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := run.app.DeletePrompt(args[0]); err != nil {
+			if err := c.library.Delete(args[0]); err != nil {
 				return err
 			}
-			return run.listPrompts()
+			return c.listPrompts()
 		},
 	})
 	return command
 }
 
-func (run *invocation) listPrompts() error {
-	prompts, err := run.app.Prompts()
+func (c *promptCommands) listPrompts() error {
+	all, err := c.library.All()
 	if err != nil {
-		run.remark("mcpdesk: %v", err)
+		c.remark("mcpdesk: %v", err)
 	}
-	return run.result(struct {
+	return c.result(struct {
 		Prompts []assets.Prompt `json:"prompts"`
-	}{prompts}, err == nil, func() {
+	}{all}, err == nil, func() {
 		rows := [][]string{{"ID", "TITLE", "TEACHES"}}
-		for _, prompt := range prompts {
+		for _, prompt := range all {
 			rows = append(rows, []string{prompt.ID, prompt.Title, prompt.Teaches})
 		}
-		run.table(rows)
+		c.table(rows)
 	})
 }
 
 // handOver always copies the prompt, since no link says whether it arrived. With an editor, it opens the link too.
-func (run *invocation) handOver(prompt assets.Prompt, editor string) error {
+func (c *promptCommands) handOver(prompt assets.Prompt, editor string) error {
 	if _, err := ideconfig.EditorByID(editor); editor != "" && err != nil {
-		return app.Usagef("%w", err)
+		return usage.Errorf("%w", err)
 	}
 	err := clipboard.WriteAll(prompt.Text)
 	if err == nil {
-		run.remark("Copied prompt %s to the clipboard.", prompt.ID)
+		c.remark("Copied prompt %s to the clipboard.", prompt.ID)
 	} else {
 		err = fmt.Errorf("cannot reach the clipboard (%w): copy the output of `mcpdesk prompts %s` instead", err, prompt.ID)
 	}
@@ -89,7 +96,7 @@ func (run *invocation) handOver(prompt assets.Prompt, editor string) error {
 		return err
 	}
 	if err != nil {
-		run.remark("mcpdesk: %v", err)
+		c.remark("mcpdesk: %v", err)
 	}
-	return app.SendPrompt(editor, prompt.Text)
+	return prompts.Send(editor, prompt.Text)
 }

@@ -8,50 +8,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
-	"mcpdesk/ideconfig/editors"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/servers"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/usage"
+	"mcpdesk/app/withdraw"
 )
 
-func addScopeFlags(command *cobra.Command, scope *app.Scope, projectHelp string) {
-	var ids []string
-	for _, editor := range editors.All {
-		ids = append(ids, editor.ID)
-	}
-	command.Flags().StringSliceVar(&scope.Editors, "editor", nil, "only the editor with this `ID`; repeatable: "+strings.Join(ids, ", "))
-	command.Flags().StringVar(&scope.Project, "project", "", projectHelp)
+// entryCommands list, add and remove the entries in editors' files.
+type entryCommands struct {
+	editing
+	servers   *servers.Service
+	registrar *tickets.Registrar
+	withdraw  *withdraw.Service
 }
 
-// editCommand makes a command that plans an edit, and then previews or applies it.
-func (run *invocation) editCommand(command *cobra.Command, plan func(context.Context, app.Scope) (*app.Edit, error)) *cobra.Command {
-	var scope app.Scope
-	var dryRun bool
-	addScopeFlags(command, &scope, "use the files of the project in `DIR`, not the user-level ones")
-	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the diffs, and write nothing")
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		edit, err := plan(command.Context(), scope)
-		if err != nil {
-			return err
-		}
-		question := edit.ConsentQuestion()
-		if !dryRun {
-			if err := run.app.Prepare(command.Context(), edit, run.progress); err != nil {
-				return err
-			}
-			return run.editResult(run.app.Apply(edit, question != "" && run.agrees(command.Context(), question)))
-		}
-		if question != "" {
-			run.remark("You would be asked first. %s", question)
-		}
-		return run.editResult(edit.Preview(), nil)
-	}
-	return command
-}
-
-func (run *invocation) registerCommand() *cobra.Command {
+func (c *entryCommands) registerCommand() *cobra.Command {
 	var mode, address, snippetFile string
-	var other app.Addition
+	var other servers.Addition
 	var modes strings.Builder
-	for _, mode := range app.Modes {
+	for _, mode := range tickets.Modes {
 		fmt.Fprintf(&modes, "\n  %-17s%s", mode.Name, mode.Help)
 	}
 	command := &cobra.Command{
@@ -64,7 +40,7 @@ func (run *invocation) registerCommand() *cobra.Command {
 			"  mcpdesk register --snippet - < from-the-readme.json\n" +
 			"  mcpdesk register --name memory --from cursor",
 		Args: func(command *cobra.Command, args []string) error {
-			args, other.Typed.Command = afterDash(command, args)
+			args, other.Spec.Command = afterDash(command, args)
 			if len(args) > 0 {
 				return fmt.Errorf("unexpected %q: put a server's command after --", args[0])
 			}
@@ -74,51 +50,54 @@ func (run *invocation) registerCommand() *cobra.Command {
 	command.Flags().StringVar(&other.Name, "name", "", "register another server, under this `NAME`")
 	command.Flags().StringVar(&snippetFile, "snippet", "", "take the server from a README's snippet in `FILE`, or - for stdin")
 	command.Flags().StringVar(&other.From, "from", "", "copy the named server from the editor with this `ID`")
-	addTypedFlags(command, &other.Typed)
-	command.Flags().StringVar(&mode, "mode", app.ModeStdio, "how editors reach the server: a `MODE` from the list above")
+	addSpecFlags(command, &other.Spec)
+	command.Flags().StringVar(&mode, "mode", tickets.ModeStdio, "how editors reach the server: a `MODE` from the list above")
 	command.Flags().StringVar(&address, "url", "", "the named server's `URL`; with no name, that of the ticket server's remote host, now and from now on")
-	return run.editCommand(command, func(ctx context.Context, scope app.Scope) (_ *app.Edit, err error) {
-		if slices.ContainsFunc([]string{"name", "snippet", "from"}, command.Flags().Changed) || !other.Typed.IsZero() {
+	return c.editCommand(command, func(ctx context.Context, scope edits.Scope) (_ *edits.Edit, err error) {
+		if slices.ContainsFunc([]string{"name", "snippet", "from"}, command.Flags().Changed) || !other.Spec.IsZero() {
 			if command.Flags().Changed("mode") {
-				return nil, app.Usagef("--mode is for the ticket server alone")
+				return nil, usage.Errorf("--mode is for the ticket server alone")
 			}
-			if other.Scope, other.Typed.URL = scope, address; snippetFile != "" {
-				if other.Snippet, err = run.readSnippet(snippetFile); err != nil {
+			if other.Scope, other.Spec.URL = scope, address; snippetFile != "" {
+				if other.Snippet, err = c.readSnippet(snippetFile); err != nil {
 					return nil, err
 				}
 			}
-			return run.app.PlanAdd(ctx, other)
+			return c.servers.PlanAdd(ctx, other)
 		}
 		if command.Flags().Changed("url") && !command.Flags().Changed("mode") {
 			mode = "remote"
 		}
-		return run.app.PlanRegisterAt(ctx, scope, mode, address)
+		return c.registrar.Plan(ctx, scope, mode, address)
 	})
 }
 
-func (run *invocation) readSnippet(path string) (string, error) {
-	if path == "-" && run.interactive {
-		run.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
+func (c *entryCommands) readSnippet(path string) (string, error) {
+	if path == "-" && c.interactive {
+		c.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
 	}
-	text, err := run.readText(path, app.MaxSnippetBytes)
+	text, err := c.readText(path, servers.MaxSnippetBytes)
 	if err == nil && text == "" {
-		err = app.Usagef("the snippet is empty: give the JSON from the server's README")
+		err = usage.Errorf("the snippet is empty: give the JSON from the server's README")
 	}
 	return text, err
 }
 
-func (run *invocation) unregisterCommand() *cobra.Command {
+func (c *entryCommands) unregisterCommand() *cobra.Command {
 	var name string
 	var all bool
-	command := run.editCommand(&cobra.Command{
+	command := c.editCommand(&cobra.Command{
 		Use: "unregister", Short: "Remove our entries, or another server's, from your editors", Args: cobra.NoArgs,
 		Long: "Remove the entries of the ticket server and the bridge, with any key, file or folder that only they needed.\n" +
 			"`mcpdesk undo` puts them back.",
-	}, func(ctx context.Context, scope app.Scope) (*app.Edit, error) {
+	}, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
 		if all {
-			return run.app.PlanUnregisterAll(ctx), nil
+			return c.withdraw.PlanAll(ctx), nil
 		}
-		return run.app.PlanUnregister(ctx, scope, name)
+		if name != "" {
+			return c.servers.PlanRemove(scope, name)
+		}
+		return c.withdraw.PlanOurs(ctx, scope)
 	})
 	command.Flags().StringVar(&name, "name", "", "remove the server called `NAME` instead")
 	command.Flags().BoolVar(&all, "all", false, "remove every entry that needs MCP Desk, in each project that it has written to as well")
@@ -128,44 +107,9 @@ func (run *invocation) unregisterCommand() *cobra.Command {
 	return command
 }
 
-func (run *invocation) undoCommand() *cobra.Command {
+func (c *entryCommands) undoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "undo", Short: "Take back the last edit, in every file that it touched", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return run.editResult(run.app.Undo()) },
-	}
-}
-
-func (run *invocation) editResult(report app.EditReport, err error) error {
-	if err != nil {
-		return err
-	}
-	return run.result(report, report.OK, func() { run.printEdit(report, report.DryRun) })
-}
-
-func (run *invocation) printEdit(report app.EditReport, withDiffs bool) {
-	for i, file := range report.Files {
-		if file.Error != "" {
-			run.remark("✗ %s: %s\n    %s", file.EditorName, report.Outcome(file), file.Error)
-			continue
-		}
-		run.line("✓ %s: %s (%s)", file.EditorName, report.Outcome(file), file.Path)
-		if withDiffs && file.Diff != "" {
-			run.line("%s", file.Diff)
-		}
-		if file.Warning != "" {
-			run.line("    ! %s", file.Warning)
-		}
-		for note := range strings.Lines(file.Notes) {
-			run.line("    ! %s", strings.TrimSuffix(note, "\n"))
-		}
-		lastOfEditor := i+1 == len(report.Files) || report.Files[i+1].Next != file.Next
-		if file.Next != "" && !report.DryRun && lastOfEditor {
-			run.line("    → %s", file.Next)
-		}
-	}
-	if report.Remark != "" {
-		run.remark("%s", report.Remark)
-	} else if len(report.Files) == 0 {
-		run.remark("%s", report.Summary())
+		RunE: func(*cobra.Command, []string) error { return c.editResult(c.edits.Undo()) },
 	}
 }

@@ -10,11 +10,21 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcpdesk/app"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/usage"
 	"mcpdesk/assets"
-	runner "mcpdesk/runtime"
+	"mcpdesk/runtime/loopback"
 	"mcpdesk/server"
 )
+
+// serveCommands run the ticket server in this process, and copy its store.
+type serveCommands struct {
+	*terminal
+	home     *state.Home
+	settings *state.Store
+	native   *tickets.Native
+}
 
 type serveFlags struct {
 	server.Flags
@@ -38,38 +48,37 @@ func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	command.MarkFlagsMutuallyExclusive("stdio", "http")
 }
 
-func (run *invocation) serveCommand() *cobra.Command {
+func (c *serveCommands) serveCommand() *cobra.Command {
 	var flags serveFlags
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the ticket server in the foreground",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return run.serve(command.Context(), flags) },
+		RunE:  func(command *cobra.Command, _ []string) error { return c.serve(command.Context(), flags) },
 	}
 	flags.addTo(command, false)
 	return command
 }
 
-func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
+func (c *serveCommands) serve(ctx context.Context, flags serveFlags) error {
 	if flags.http {
 		flags.Mode = "http"
 	} else if flags.stdio {
 		flags.Mode = "stdio"
 	}
-	var level slog.Level
-	if level.UnmarshalText([]byte(flags.logLevel)) != nil {
-		return app.Usagef("--log-level is %q: choose debug, info, warn or error", flags.logLevel)
-	}
-	config, err := server.ReadConfig(flags.Flags, os.Getenv, run.app.StorePath())
+	log, err := c.logger(flags.logLevel)
 	if err != nil {
-		return app.Usagef("%w", err)
+		return err
 	}
-	log := slog.New(slog.NewTextHandler(run.err, &slog.HandlerOptions{Level: level}))
+	config, err := server.ReadConfig(flags.Flags, os.Getenv, c.home.StorePath())
+	if err != nil {
+		return usage.Errorf("%w", err)
+	}
 	if flags.showcase {
-		return run.serveShowcase(ctx, config, log)
+		return c.serveShowcase(ctx, config, log)
 	}
-	run.app.KeepPrivate()
-	secrets, ownKey := run.app.WatchSecrets(), ""
+	c.home.KeepPrivate()
+	secrets, ownKey := c.settings.WatchSecrets(), ""
 	if flags.ownKey { // it grants nothing new: whoever starts a process may give it any API_KEY
 		ownKey = assets.NewKey()
 	}
@@ -77,38 +86,38 @@ func (run *invocation) serve(ctx context.Context, flags serveFlags) error {
 		now, err := secrets()
 		return server.Secrets{APIKey: cmp.Or(now.APIKey, ownKey), AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
 	}
-	tickets, err := server.Open(ctx, config, log)
+	desk, err := server.Open(ctx, config, log)
 	if err != nil {
 		return err
 	}
 	if !config.HTTP {
-		defer tickets.Close()
-		return tickets.ServeStdio(ctx, os.Stdin, run.out)
+		defer desk.Close()
+		return desk.ServeStdio(ctx, os.Stdin, c.out)
 	}
 
 	release := func() {}
 	defer func() { release() }() // last of all: to `stop`, it means that the store is closed and the port free
-	defer tickets.Close()
-	listener, err := runner.Listen(config.Host, config.Port)
+	defer desk.Close()
+	listener, err := loopback.Listen(config.Host, config.Port)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	if flags.background {
-		claimed, err := run.app.ClaimBackground(ctx, listener.Addr().(*net.TCPAddr).Port)
+		claimed, err := c.native.Claim(ctx, listener.Addr().(*net.TCPAddr).Port)
 		if err != nil {
 			return err
 		}
 		release = claimed
 	}
-	return tickets.Serve(ctx, listener)
+	return desk.Serve(ctx, listener)
 }
 
-func (run *invocation) serveShowcase(ctx context.Context, config server.Config, log *slog.Logger) error {
+func (c *serveCommands) serveShowcase(ctx context.Context, config server.Config, log *slog.Logger) error {
 	if !config.HTTP {
-		return server.ServeShowcaseStdio(ctx, os.Stdin, run.out, log)
+		return server.ServeShowcaseStdio(ctx, os.Stdin, c.out, log)
 	}
-	listener, err := runner.Listen(config.Host, config.Port)
+	listener, err := loopback.Listen(config.Host, config.Port)
 	if err != nil {
 		return err
 	}

@@ -12,54 +12,54 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
 	"mcpdesk/ideconfig/jsonc"
 )
 
-func (run *invocation) settingsCommand() *cobra.Command {
-	set := run.operates("set NAME=VALUE...", "Change settings, all or none", cobra.MinimumNArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
+func (c *operatorCommands) settingsCommand() *cobra.Command {
+	set := c.operates("set NAME=VALUE...", "Change settings, all or none", cobra.MinimumNArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
 		typed, err := assignments(args)
 		if err != nil {
 			return err
 		}
-		return run.settingsResult(server.Set(ctx, typed))
+		return c.settingsResult(server.Set(ctx, typed))
 	})
 	set.Example = "  mcpdesk settings set authMode=write rateLimit.limit=30 audit=on\n" +
 		"  mcpdesk settings set toolGates.close_ticket=off toolAuthOverrides.run_query=on\n" +
 		"  mcpdesk settings set toolScopeOverrides.add_comment=pii"
-	return run.operateGroup(
-		run.operates("settings", "Show or change a server's auth mode, limits and tool gates", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-			return run.settingsResult(server.Settings(ctx))
+	return c.operateGroup(
+		c.operates("settings", "Show or change a server's auth mode, limits and tool gates", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+			return c.settingsResult(server.Settings(ctx))
 		}), set,
-		run.operates("export", "Print the settings as JSON, without users, keys or the broker", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
+		c.operates("export", "Print the settings as JSON, without users, keys or the broker", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
 			exported, err := server.Export(ctx)
 			if err != nil {
 				return err
 			}
-			run.json = true
-			return run.result(exported, true, nil)
+			c.json = true
+			return c.result(exported, true, nil)
 		}),
-		run.operates("import FILE", "Restore exported settings; - reads stdin", cobra.ExactArgs(1), func(ctx context.Context, server *app.Operator, args []string) error {
-			exported, err := run.readExport(args[0])
+		c.operates("import FILE", "Restore exported settings; - reads stdin", cobra.ExactArgs(1), func(ctx context.Context, server *tickets.Operator, args []string) error {
+			exported, err := c.readExport(args[0])
 			if err != nil {
 				return err
 			}
 			imported, err := server.Import(ctx, exported)
 			if len(imported.Skipped) > 0 {
-				run.remark("Skipped: %s. An import leaves the broker alone: set it with `mcpdesk events mqtt`.",
+				c.remark("Skipped: %s. An import leaves the broker alone: set it with `mcpdesk events mqtt`.",
 					strings.Join(imported.Skipped, ", "))
 			}
-			return run.settingsResult(imported.Settings, err)
+			return c.settingsResult(imported.Settings, err)
 		}),
-		run.operates("test", "Prove admin access, by adding and deleting a temporary user and key", cobra.NoArgs, func(ctx context.Context, server *app.Operator, _ []string) error {
-			return run.trialResult(server.SelfTest(ctx))
+		c.operates("test", "Prove admin access, by adding and deleting a temporary user and key", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
+			return c.checklistResult(server.SelfTest(ctx))
 		}))
 }
 
-func (run *invocation) readExport(path string) (exported json.RawMessage, _ error) {
+func (c *operatorCommands) readExport(path string) (exported json.RawMessage, _ error) {
 	const most = 1 << 20
-	data, err := run.readText(path, most)
+	data, err := c.readText(path, most)
 	if err != nil {
 		return nil, errors.New(err.Error()) // a failed action here, not wrong usage
 	}
@@ -77,11 +77,11 @@ func (run *invocation) readExport(path string) (exported json.RawMessage, _ erro
 	return exported, err
 }
 
-func (run *invocation) settingsResult(settings operate.Settings, err error) error {
+func (c *operatorCommands) settingsResult(settings operate.Settings, err error) error {
 	if err != nil {
 		return err
 	}
-	return run.result(settings, true, func() {
+	return c.result(settings, true, func() {
 		rows := [][]string{{"SETTING", "VALUE"}}
 		add := func(name string, value any) { rows = append(rows, []string{name, fmt.Sprint(value)}) }
 		add("authMode", settings.AuthMode)
@@ -95,7 +95,7 @@ func (run *invocation) settingsResult(settings operate.Settings, err error) erro
 		addByTool(add, "toolGates", settings.ToolGates)
 		addByTool(add, "toolAuthOverrides", settings.ToolAuthOverrides)
 		addByTool(add, "toolScopeOverrides", settings.ToolScopeOverrides)
-		run.table(rows)
+		c.table(rows)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"mcpdesk/server/store"
 )
 
-func (run *invocation) storeCommand() *cobra.Command {
+func (c *serveCommands) storeCommand() *cobra.Command {
 	command := &cobra.Command{Use: "store", Short: "Back up or move a store of tickets", Args: cobra.NoArgs, RunE: needsSubcommand}
 	command.AddCommand(&cobra.Command{
 		Use:   "copy FROM TO",
@@ -19,15 +19,15 @@ func (run *invocation) storeCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			for i, location := range args {
 				if location == "local" {
-					args[i] = run.app.StorePath()
+					args[i] = c.home.StorePath()
 				}
 			}
 			copied, err := store.Copy(command.Context(), args[0], args[1])
 			if err != nil {
 				return err
 			}
-			return run.result(copied, true, func() {
-				run.line("Copied %s to %s. Tickets: %d, users: %d, keys: %d.", copied.From, copied.To, copied.Rows["tickets"], copied.Rows["users"], copied.Rows["api_keys"])
+			return c.result(copied, true, func() {
+				c.line("Copied %s to %s. Tickets: %d, users: %d, keys: %d.", copied.From, copied.To, copied.Rows["tickets"], copied.Rows["users"], copied.Rows["api_keys"])
 			})
 		},
 	})

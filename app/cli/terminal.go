@@ -6,11 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 	"sync"
 	"text/tabwriter"
 	"unicode"
+
+	"mcpdesk/app/checklist"
+	"mcpdesk/app/usage"
 )
 
 // terminal is the person, or the program, at the other end. Results go to out, and remarks to err.
@@ -24,8 +28,8 @@ type terminal struct {
 	person func() *person
 }
 
-func newTerminal() terminal {
-	t := terminal{in: bufio.NewReader(os.Stdin), out: os.Stdout, err: os.Stderr, interactive: isTerminal(os.Stdin)}
+func newTerminal() *terminal {
+	t := &terminal{in: bufio.NewReader(os.Stdin), out: os.Stdout, err: os.Stderr, interactive: isTerminal(os.Stdin)}
 	t.person = sync.OnceValue(func() *person { return findPerson(t.in) })
 	return t
 }
@@ -118,4 +122,42 @@ func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok 
 	case <-ctx.Done():
 		return "", false
 	}
+}
+
+// done reports an action that has only a sentence to show.
+func (t *terminal) done(err error, format string, args ...any) error {
+	if err != nil {
+		return err
+	}
+	summary := fmt.Sprintf(format, args...)
+	return t.result(struct {
+		OK      bool   `json:"ok"`
+		Summary string `json:"summary"`
+	}{true, summary}, true, func() { t.line("%s", summary) })
+}
+
+func (t *terminal) checklistResult(report checklist.Report, err error) error {
+	if err != nil {
+		return err
+	}
+	return t.result(report, report.OK, func() {
+		for _, step := range report.Steps {
+			if t.line("%s %s: %s", step.Status.Symbol(), step.Name, step.Detail); step.Next != "" {
+				t.line("    → %s", step.Next)
+			}
+		}
+		if len(report.Steps) > 0 {
+			t.line("")
+		}
+		t.line("%s", report.Summary)
+	})
+}
+
+// logger logs to stderr, at the level that --log-level names.
+func (t *terminal) logger(levelName string) (*slog.Logger, error) {
+	var level slog.Level
+	if err := level.UnmarshalText([]byte(levelName)); err != nil {
+		return nil, usage.Errorf("--log-level is %q: choose debug, info, warn or error", levelName)
+	}
+	return slog.New(slog.NewTextHandler(t.err, &slog.HandlerOptions{Level: level})), nil
 }

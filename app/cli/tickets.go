@@ -8,34 +8,43 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/usage"
 	"mcpdesk/diagnose"
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/diagnose/suite"
+	"mcpdesk/runtime/ticketapi"
 )
 
-func (run *invocation) crudCommand() *cobra.Command {
+// ticketCommands read and test the tickets.
+type ticketCommands struct {
+	*terminal
+	desk     *tickets.Desk
+	settings *state.Store
+}
+
+func (c *ticketCommands) crudCommand() *cobra.Command {
 	test, status := suite.DefaultCRUD, ""
 	command := &cobra.Command{
 		Use: "crud", Short: "Create, read, comment on, close and find a ticket", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			status = strings.ToLower(strings.TrimSpace(status))
 			if test.LeaveOpen = status == "open"; !test.LeaveOpen && status != "solved" {
-				return app.Usagef("--status must be solved or open, not %q", status)
+				return usage.Errorf("--status must be solved or open, not %q", status)
 			}
-			if run.yes { // otherwise the question says it
-				run.warnOfProbe()
+			if c.yes { // otherwise the question says it
+				c.warnOfProbe()
 			}
-			consent := func(question string) bool { return run.agrees(command.Context(), question) }
-			result, err := run.app.RunCRUDAsking(command.Context(), test, consent, func(step suite.Step) {
-				if !run.json {
-					run.line("%s %-8s %s", diagnose.Status(step.Status).Symbol(), step.Name, step.Detail)
+			consent := func(question string) bool { return c.agrees(command.Context(), question) }
+			result, err := c.desk.RunCRUD(command.Context(), test, consent, func(step suite.Step) {
+				if !c.json {
+					c.line("%s %-8s %s", diagnose.Status(step.Status).Symbol(), step.Name, step.Detail)
 				}
 			})
 			if err != nil {
 				return err
 			}
-			return run.result(result, result.OK, func() { run.line("\n%s", result.Summary()) })
+			return c.result(result, result.OK, func() { c.line("\n%s", result.Summary()) })
 		},
 	}
 	flags := command.Flags()
@@ -46,40 +55,41 @@ func (run *invocation) crudCommand() *cobra.Command {
 	return command
 }
 
-func (run *invocation) ticketsCommand() *cobra.Command {
+func (c *ticketCommands) ticketsCommand() *cobra.Command {
 	var status, cursor string
 	command := &cobra.Command{
 		Use: "tickets [ID]", Short: "List the newest 50 tickets, or show one's thread", Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			run.warnOfProbe()
+			c.warnOfProbe()
 			if len(args) == 1 {
-				ticket, err := run.app.Ticket(command.Context(), args[0])
+				ticket, err := c.desk.Ticket(command.Context(), args[0])
 				if err != nil {
 					return err
 				}
-				return run.result(ticket, true, func() { run.printThread(ticket) })
+				return c.result(ticket, true, func() { c.printThread(ticket) })
 			}
-			page, err := run.app.Tickets(command.Context(), status, cursor)
+			page, err := c.desk.Tickets(command.Context(), status, cursor)
 			if err != nil {
 				return err
 			}
-			return run.result(page, true, func() { run.printTickets(page) })
+			return c.result(page, true, func() { c.printTickets(page) })
 		},
 	}
-	command.Flags().StringVar(&status, "status", "all", "only tickets with this `STATUS`: "+strings.Join(app.TicketStatuses, ", "))
+	command.Flags().StringVar(&status, "status", "all", "only tickets with this `STATUS`: "+strings.Join(tickets.Statuses, ", "))
 	command.Flags().StringVar(&cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
 	return command
 }
 
-func (run *invocation) warnOfProbe() {
-	if warning := run.app.ProbeWarning(); warning != "" {
-		run.remark("%s", warning)
+func (c *ticketCommands) warnOfProbe() {
+	settings, _ := c.settings.Read() // the call itself reports a fault
+	if warning := settings.ProbeWarning(); warning != "" {
+		c.remark("%s", warning)
 	}
 }
 
-func (run *invocation) printTickets(page probe.TicketPage) {
+func (c *ticketCommands) printTickets(page ticketapi.TicketPage) {
 	if len(page.Tickets) == 0 {
-		run.remark("No ticket matches. `mcpdesk crud` makes one.")
+		c.remark("No ticket matches. `mcpdesk crud` makes one.")
 		return
 	}
 	const subjectWidth = 60
@@ -90,15 +100,15 @@ func (run *invocation) printTickets(page probe.TicketPage) {
 		}
 		rows = append(rows, []string{ticket.ID, ticket.Subject, ticket.Requester, ticket.Status})
 	}
-	run.table(rows)
+	c.table(rows)
 	if page.NextCursor != "" {
-		run.remark("For older tickets, add --cursor %s", page.NextCursor)
+		c.remark("For older tickets, add --cursor %s", page.NextCursor)
 	}
 }
 
-func (run *invocation) printThread(ticket probe.Ticket) {
-	run.line("%s (%s): %s", ticket.ID, ticket.Status, ticket.Subject)
+func (c *ticketCommands) printThread(ticket ticketapi.Ticket) {
+	c.line("%s (%s): %s", ticket.ID, ticket.Status, ticket.Subject)
 	for _, message := range ticket.Thread() {
-		run.line("\n%s, %s\n  %s", message.Author, message.At.Local().Format(time.DateTime), strings.ReplaceAll(message.Body, "\n", "\n  "))
+		c.line("\n%s, %s\n  %s", message.Author, message.At.Local().Format(time.DateTime), strings.ReplaceAll(message.Body, "\n", "\n  "))
 	}
 }

@@ -9,31 +9,41 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpdesk/app"
+	"mcpdesk/app/bridge"
 	"mcpdesk/app/form"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/usage"
+	"mcpdesk/app/workbench"
+	"mcpdesk/runtime/client"
 )
 
+// workbenchCommands list, call and test the tools of any server.
+type workbenchCommands struct {
+	*terminal
+	workbench *workbench.Service
+	providers *bridge.Directory
+}
+
 // takeServer reads the server from the arguments, unless a flag or -- has given it. It returns the others.
-func takeServer(command *cobra.Command, args []string, which *app.Which) []string {
-	if args, which.Typed.Command = afterDash(command, args); which.IsZero() && len(args) > 0 {
-		which.Name, args = args[0], args[1:]
+func takeServer(command *cobra.Command, args []string, selector *workbench.Selector) []string {
+	if args, selector.Spec.Command = afterDash(command, args); selector.IsZero() && len(args) > 0 {
+		selector.Name, args = args[0], args[1:]
 	}
 	return args
 }
 
-func (run *invocation) talk(ctx context.Context, which app.Which, attendant app.Attendant) (*app.Conversation, error) {
-	if err := attendant.Tracing.Check(); err != nil {
+func (c *workbenchCommands) talk(ctx context.Context, selector workbench.Selector, callbacks workbench.Callbacks) (*workbench.Session, error) {
+	if err := callbacks.Tracing.Check(); err != nil {
 		return nil, err
 	}
-	found, err := run.app.Find(ctx, which)
+	found, err := c.workbench.Find(ctx, selector)
 	if err != nil {
 		return nil, err
 	}
 	if found.Remark != "" {
-		run.remark("%s", found.Remark)
+		c.remark("%s", found.Remark)
 	}
-	return found.Talk(ctx, attendant)
+	return found.Open(ctx, callbacks)
 }
 
 // shownTool is a tool in the protocol's own keys.
@@ -46,55 +56,55 @@ type shownTool struct {
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 }
 
-func shown(tool probe.Listing) shownTool {
+func shown(tool client.Tool) shownTool {
 	return shownTool{tool.Name, tool.Description, tool.ReadOnly, tool.Destructive, json.RawMessage(tool.InputSchema), json.RawMessage(tool.OutputSchema)}
 }
 
-func effectOf(tool probe.Listing) string {
+func effectOf(tool client.Tool) string {
 	if tool.ReadOnly {
 		return "reads"
 	}
 	return map[bool]string{true: "may destroy", false: "writes"}[tool.Destructive]
 }
 
-func (run *invocation) toolsCommand() *cobra.Command {
-	var which app.Which
-	var attendant app.Attendant
+func (c *workbenchCommands) toolsCommand() *cobra.Command {
+	var selector workbench.Selector
+	var callbacks workbench.Callbacks
 	command := &cobra.Command{
 		Use: "tools [SERVER [TOOL]]", Short: "List any server's tools, or describe one",
 		Long: "List a server's tools, or describe one. SERVER is an entry's name or a URL; leave it out after\n--url or before -- COMMAND. It may also be an extension's id. With no server, it lists the ticket\nserver's tools, and then the other servers and the extensions that have some.",
 		RunE: func(command *cobra.Command, args []string) error {
-			if args = takeServer(command, args, &which); len(args) > 1 {
-				return app.Usagef("give one tool, or none to list them")
+			if args = takeServer(command, args, &selector); len(args) > 1 {
+				return usage.Errorf("give one tool, or none to list them")
 			}
-			server, err := run.talk(command.Context(), which, attendant)
+			server, err := c.talk(command.Context(), selector, callbacks)
 			if err != nil {
 				return err
 			}
 			defer server.Close()
 			if len(args) == 0 {
-				var others app.Providers
-				if which.IsZero() {
-					others, _ = run.app.Providers(which.Project) // the project has been found
+				var others bridge.Providers
+				if selector.IsZero() {
+					others, _ = c.providers.List(selector.Project) // the project has been found
 				}
-				return run.listTools(server.Tools, others)
+				return c.listTools(server.Tools, others)
 			}
 			tool, err := server.Tool(args[0])
 			if err != nil {
 				return err
 			}
-			return run.result(shown(tool), true, func() { run.describeTool(tool) })
+			return c.result(shown(tool), true, func() { c.describeTool(tool) })
 		},
 	}
-	run.addWhichFlags(command, &which, &attendant.Tracing)
+	c.addSelectorFlags(command, &selector, &callbacks.Tracing)
 	return command
 }
 
-func (run *invocation) listTools(tools []probe.Listing, others app.Providers) error {
+func (c *workbenchCommands) listTools(tools []client.Tool, others bridge.Providers) error {
 	all := struct {
-		Tools     []shownTool    `json:"tools"`
-		Providers []app.Provider `json:"providers,omitempty"`
-		Notes     []string       `json:"notes,omitempty"`
+		Tools     []shownTool       `json:"tools"`
+		Providers []bridge.Provider `json:"providers,omitempty"`
+		Notes     []string          `json:"notes,omitempty"`
 	}{[]shownTool{}, others.All, others.Notes}
 	rows := [][]string{{"TOOL", "EFFECT", "DESCRIPTION"}}
 	for _, tool := range tools {
@@ -103,40 +113,40 @@ func (run *invocation) listTools(tools []probe.Listing, others app.Providers) er
 		all.Tools, rows = append(all.Tools, shown(tool)), append(rows, []string{tool.Name, effectOf(tool), fmt.Sprintf("%.100s", first)})
 	}
 	if len(tools) == 0 {
-		run.remark("The server connects, and lists no tools.")
+		c.remark("The server connects, and lists no tools.")
 	}
-	return run.result(all, len(tools) > 0, func() {
-		run.table(rows)
-		run.printProviders(others)
+	return c.result(all, len(tools) > 0, func() {
+		c.table(rows)
+		c.printProviders(others)
 	})
 }
 
-func (run *invocation) printProviders(providers app.Providers) {
+func (c *workbenchCommands) printProviders(providers bridge.Providers) {
 	rows := [][]string{{"PROVIDER", "KIND", "BRIDGED", "TOOLS, OR COMMAND OR URL"}}
 	for _, p := range providers.All {
 		rows = append(rows, []string{p.ID, p.Kind, map[bool]string{true: "allowed", false: "no"}[p.Allowed], fmt.Sprintf("%.100s", cmp.Or(p.Target, strings.Join(p.Tools, ", ")))})
 	}
 	if len(providers.All) > 0 {
-		run.line("")
-		run.table(rows)
+		c.line("")
+		c.table(rows)
 	}
 	for _, note := range providers.Notes {
-		run.remark("%s", note)
+		c.remark("%s", note)
 	}
 }
 
-func (run *invocation) describeTool(tool probe.Listing) {
-	run.line("%s (%s)\n%s\n", tool.Name, effectOf(tool), tool.Description)
+func (c *workbenchCommands) describeTool(tool client.Tool) {
+	c.line("%s (%s)\n%s\n", tool.Name, effectOf(tool), tool.Description)
 	rows := [][]string{{"ARGUMENT", "NEEDED", "TAKES", "MEANING"}}
 	for _, field := range form.Of(tool.InputSchema) {
 		rows = append(rows, []string{field.Name, map[bool]string{true: "yes", false: "no"}[field.Required], cmp.Or(strings.Join(field.Choices, ", "), field.Hint, "a text"), field.Help})
 	}
 	if len(rows) == 1 {
-		run.line("It names no arguments.")
+		c.line("It names no arguments.")
 	} else {
-		run.table(rows)
+		c.table(rows)
 	}
-	if tool.HasOutputSchema {
-		run.line("\nIts result follows this schema:\n%s", app.Indented([]byte(tool.OutputSchema)))
+	if tool.HasOutputSchema() {
+		c.line("\nIts result follows this schema:\n%s", plaintext.IndentJSON([]byte(tool.OutputSchema)))
 	}
 }

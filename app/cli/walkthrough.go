@@ -11,16 +11,16 @@ import (
 	"mcpdesk/diagnose/suite"
 )
 
-func (run *invocation) walkthroughCommand() *cobra.Command {
+func (c *workbenchCommands) walkthroughCommand() *cobra.Command {
 	var transport, address string
 	command := &cobra.Command{
 		Use: "walkthrough", Short: "Exercise each feature of the protocol on the showcase, with no model", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			grid, err := run.app.Walkthrough(command.Context(), transport, address)
+			grid, err := c.workbench.Walkthrough(command.Context(), transport, address)
 			if err != nil {
 				return err
 			}
-			return run.result(grid, grid.OK, func() { run.printCapabilities(grid) })
+			return c.result(grid, grid.OK, func() { c.printCapabilities(grid) })
 		},
 	}
 	command.Flags().StringVar(&transport, "transport", "", "only this `TRANSPORT`: stdio, http or sse")
@@ -29,7 +29,7 @@ func (run *invocation) walkthroughCommand() *cobra.Command {
 }
 
 // printCapabilities numbers each reason once, under the grid.
-func (run *invocation) printCapabilities(grid suite.Grid) {
+func (c *workbenchCommands) printCapabilities(grid suite.Grid) {
 	rows, notes := [][]string{{"CAPABILITY"}, {""}}, []string{}
 	for _, cell := range grid.Cells {
 		if cell.Capability == grid.Cells[0].Capability {
@@ -47,10 +47,10 @@ func (run *invocation) printCapabilities(grid suite.Grid) {
 		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], mark)
 	}
-	run.table(rows)
-	run.line("")
+	c.table(rows)
+	c.line("")
 	for i, note := range notes {
-		run.line("(%d) %s", i+1, note)
+		c.line("(%d) %s", i+1, note)
 	}
-	run.line("\n%s", map[bool]string{true: "Every capability that applies works.", false: "The cells with ✗ failed."}[grid.OK])
+	c.line("\n%s", map[bool]string{true: "Every capability that applies works.", false: "The cells with ✗ failed."}[grid.OK])
 }

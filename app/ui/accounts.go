@@ -15,8 +15,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
+	"mcpdesk/app/usage"
 )
 
 var accountColumns = columns{0, 150, 190, 90}
@@ -106,7 +107,7 @@ func newAccountsView(u *ui) *accountsView {
 }
 
 func (v *accountsView) addUser(name, password string, scopes []string, empty func()) {
-	v.ui.operator.job("Adding the user", func(ctx context.Context, server *app.Operator) (func(), error) {
+	v.ui.operator.job("Adding the user", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		added, err := server.AddUser(ctx, name, password, scopes)
 		return func() {
 			empty()
@@ -118,12 +119,12 @@ func (v *accountsView) addUser(name, password string, scopes []string, empty fun
 }
 
 func (v *accountsView) issueKey(label, days string, scopes []string, empty func()) {
-	v.ui.operator.job("Issuing the key", func(ctx context.Context, server *app.Operator) (func(), error) {
+	v.ui.operator.job("Issuing the key", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		var expiry *float64
 		if number, err := strconv.ParseFloat(days, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			expiry = &number
 		} else if days != "" {
-			return nil, app.Usagef("the days must be a number, not %q", days)
+			return nil, usage.Errorf("the days must be a number, not %q", days)
 		}
 		key, err := server.IssueKey(ctx, label, scopes, expiry)
 		return func() {
@@ -134,7 +135,7 @@ func (v *accountsView) issueKey(label, days string, scopes []string, empty func(
 	})
 }
 
-func (v *accountsView) read(ctx context.Context, server *app.Operator) (draw func()) {
+func (v *accountsView) read(ctx context.Context, server *tickets.Operator) (draw func()) {
 	users, usersErr := server.Users(ctx)
 	var keys []operate.Key
 	var keysErr error
@@ -145,7 +146,7 @@ func (v *accountsView) read(ctx context.Context, server *app.Operator) (draw fun
 	for _, user := range users {
 		row := accountRow{name: user.Name, scopes: strings.Join(user.Scopes, ", "), note: "the " + user.Source}
 		if user.Stored() {
-			row.remove = v.asks("Delete", "the user "+user.Name, func(ctx context.Context, server *app.Operator) error { return server.DeleteUser(ctx, user.Name) })
+			row.remove = v.asks("Delete", "the user "+user.Name, func(ctx context.Context, server *tickets.Operator) error { return server.DeleteUser(ctx, user.Name) })
 		}
 		userRows = append(userRows, row)
 	}
@@ -154,7 +155,7 @@ func (v *accountsView) read(ctx context.Context, server *app.Operator) (draw fun
 		if !key.Stored() {
 			row.note = "from the " + key.Source
 		} else if key.State == "active" {
-			row.remove = v.asks("Revoke", "the key "+key.Label, func(ctx context.Context, server *app.Operator) error { return server.RevokeKey(ctx, key.ID) })
+			row.remove = v.asks("Revoke", "the key "+key.Label, func(ctx context.Context, server *tickets.Operator) error { return server.RevokeKey(ctx, key.ID) })
 			row.note += map[bool]string{true: " until " + key.Expiry()}[key.ExpiresAt != nil]
 		}
 		keyRows = append(keyRows, row)
@@ -165,10 +166,10 @@ func (v *accountsView) read(ctx context.Context, server *app.Operator) (draw fun
 	}
 }
 
-func (v *accountsView) asks(verb, what string, remove func(context.Context, *app.Operator) error) func() {
+func (v *accountsView) asks(verb, what string, remove func(context.Context, *tickets.Operator) error) func() {
 	return func() {
 		v.ui.choose(verb+" it?", sentence(what+" stops working at once, everywhere"), choice{verb, func() {
-			v.ui.operator.does("Removing "+what, func(ctx context.Context, server *app.Operator) (string, bool, error) {
+			v.ui.operator.does("Removing "+what, func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
 				return what + " no longer works", true, remove(ctx, server)
 			})
 		}}, choice{label: "Keep it"})

@@ -11,7 +11,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
+	"mcpdesk/app/desktop"
+	"mcpdesk/app/state"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 )
@@ -22,7 +23,7 @@ const splitStoreWarning = "Chat reaches another store than this app"
 func (u *ui) drawBanner() {
 	u.banner.Objects = nil
 	add := func(status diagnose.Status, title, detail string, actions ...fyne.CanvasObject) {
-		u.banner.Objects = append(u.banner.Objects, padded(gap/3, gap, card(finding(status, text(strong(title), caption(u.desk.ShortPath(detail))), actions...))))
+		u.banner.Objects = append(u.banner.Objects, padded(gap/3, gap, card(finding(status, text(strong(title), caption(u.services.Home.ShortPath(detail))), actions...))))
 	}
 	if problem := u.snapshot.Problem; problem != "" {
 		add(diagnose.Fail, "One of this app's files cannot be read, and was left alone", problem)
@@ -70,7 +71,7 @@ func (u *ui) driftChoices() (choices []choice) {
 
 func (u *ui) openOutside(target string) {
 	u.job("Opening", func(context.Context) (func(), error) {
-		if err := app.Open(target); err != nil {
+		if err := desktop.Open(target); err != nil {
 			return nil, err
 		}
 		return func() { u.say("Opened "+target, true) }, nil
@@ -81,13 +82,13 @@ func (u *ui) splitStoreChoices() (choices []choice) {
 	if repair := u.splitStore.Repair; repair != nil {
 		choices = append(choices, choice{repair.Label, func() { u.fix(nil, *repair) }})
 	}
-	return append(choices, choice{"Don't ask again", func() { u.set(app.WarnSplitStoreKey, "false") }})
+	return append(choices, choice{"Don't ask again", func() { u.set(state.WarnSplitStoreKey, "false") }})
 }
 
 // fix carries repairs out, and then calls then, if it is not nil.
 func (u *ui) fix(then func(), repairs ...diagnose.Repair) {
 	u.job("Repairing", func(ctx context.Context) (func(), error) {
-		report, err := u.desk.Fix(ctx, repairs)
+		report, err := u.services.Doctor.Fix(ctx, repairs)
 		return func() {
 			if err != nil {
 				return

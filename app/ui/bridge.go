@@ -11,12 +11,14 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
+	"mcpdesk/app/bridge"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/workbench"
 	"mcpdesk/diagnose"
 )
 
 // bridgeView lists what the bridge could offer, each with the switch that allows it.
-func (p *serversPage) bridgeView(providers app.Providers) fyne.CanvasObject {
+func (p *serversPage) bridgeView(providers bridge.Providers) fyne.CanvasObject {
 	u, companion := p.ui, "Extensions also need the companion, and an open window."
 	if len(providers.Companion) > 0 {
 		companion = "The companion is in " + strings.Join(providers.Companion, ", ") + "."
@@ -24,10 +26,12 @@ func (p *serversPage) bridgeView(providers app.Providers) fyne.CanvasObject {
 	items := []fyne.CanvasObject{container.NewBorder(nil, nil, nil, middle(
 		widget.NewButton("Install companion", u.installCompanion),
 		widget.NewButton("Register bridge", func() {
-			u.previewEdit("Register the bridge", "Register", func(ctx context.Context) (*app.Edit, error) { return u.desk.PlanRegisterBridge(ctx, app.Scope{}, 0) })
+			u.previewEdit("Register the bridge", "Register", func(ctx context.Context) (*edits.Edit, error) {
+				return u.services.BridgeRegistrar.Plan(ctx, edits.Scope{}, 0)
+			})
 		})), text(plain("The bridge offers any MCP client the tools that you allow."), caption(companion)))}
 	for _, note := range providers.Notes {
-		items = append(items, finding(diagnose.Warn, text(caption(u.desk.ShortPath(note)))))
+		items = append(items, finding(diagnose.Warn, text(caption(u.services.Home.ShortPath(note)))))
 	}
 	for _, provider := range providers.All[:min(len(providers.All), mostServerRows)] {
 		items = append(items, p.providerRow(provider))
@@ -38,7 +42,7 @@ func (p *serversPage) bridgeView(providers app.Providers) fyne.CanvasObject {
 	return card(rows(items))
 }
 
-func (p *serversPage) providerRow(provider app.Provider) fyne.CanvasObject {
+func (p *serversPage) providerRow(provider bridge.Provider) fyne.CanvasObject {
 	u, kind, what := p.ui, "Server", provider.Target
 	if provider.IsExtension() {
 		kind, what = strings.TrimSpace("Extension "+provider.Name), strings.Join(provider.Tools, ", ")
@@ -46,7 +50,7 @@ func (p *serversPage) providerRow(provider app.Provider) fyne.CanvasObject {
 	allow := &widget.Check{Text: "Allow", Checked: provider.Allowed}
 	allow.OnChanged = func(on bool) {
 		u.background(func() func() {
-			if err := u.desk.Allow(provider, on); err != nil {
+			if err := u.services.Providers.Allow(provider, on); err != nil {
 				return func() {
 					allow.Checked = !on
 					allow.Refresh()
@@ -58,13 +62,13 @@ func (p *serversPage) providerRow(provider app.Provider) fyne.CanvasObject {
 			}
 		})
 	}
-	return container.NewBorder(nil, nil, nil, middle(allow, widget.NewButton("Tools", func() { p.showTools(app.Which{Name: provider.ID}) })),
-		oneLine(plain(flat(provider.ID)), caption(flat(u.desk.ShortPath(what))), caption(flat(kind+" · "+strings.Join(provider.Editors, ", ")))))
+	return container.NewBorder(nil, nil, nil, middle(allow, widget.NewButton("Tools", func() { p.showTools(workbench.Selector{Name: provider.ID}) })),
+		oneLine(plain(flat(provider.ID)), caption(flat(u.services.Home.ShortPath(what))), caption(flat(kind+" · "+strings.Join(provider.Editors, ", ")))))
 }
 
 func (u *ui) installCompanion() {
 	u.job("Installing the companion", func(ctx context.Context) (func(), error) {
-		trial, err := u.desk.InstallCompanion(ctx, "")
+		trial, err := u.services.Companion.Install(ctx, "")
 		if err != nil {
 			return nil, err
 		}

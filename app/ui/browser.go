@@ -12,7 +12,9 @@ import (
 
 	"mcpdesk/app"
 	"mcpdesk/app/form"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
 )
 
 // browserPage lets web pages call the server, and proves that they can.
@@ -55,7 +57,7 @@ func (p *browserPage) draw(snapshot app.Snapshot) {
 	}
 }
 
-func (p *browserPage) read(_ context.Context, server *app.Operator) func() {
+func (p *browserPage) read(_ context.Context, server *tickets.Operator) func() {
 	note := "The server reads them when it starts. Pages on localhost are always allowed."
 	if !server.Own {
 		note = "These are for this app's own server. For " + server.Name + ", put the line into its host's environment."
@@ -66,7 +68,7 @@ func (p *browserPage) read(_ context.Context, server *app.Operator) func() {
 func (p *browserPage) saveOrigins() {
 	u, typed := p.ui, p.origins.Text
 	u.job("Saving the origins", func(ctx context.Context) (func(), error) {
-		if _, err := u.desk.Set(ctx, app.CORSOriginsKey, typed); err != nil {
+		if _, err := u.services.Tickets.Configurator.Set(ctx, state.CORSOriginsKey, typed); err != nil {
 			return nil, err
 		}
 		return func() {
@@ -79,7 +81,7 @@ func (p *browserPage) saveOrigins() {
 
 func (p *browserPage) test() {
 	origin := p.origin.Text
-	p.ui.operator.job("Testing the origin", func(ctx context.Context, server *app.Operator) (func(), error) {
+	p.ui.operator.job("Testing the origin", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		trial, err := server.TestPage(ctx, origin)
 		return func() {
 			p.ui.say(trial.Summary, trial.OK)
@@ -90,14 +92,14 @@ func (p *browserPage) test() {
 }
 
 func (p *browserPage) copySnippet() {
-	p.ui.operator.job("Copying the snippet", func(_ context.Context, server *app.Operator) (func(), error) {
+	p.ui.operator.job("Copying the snippet", func(_ context.Context, server *tickets.Operator) (func(), error) {
 		snippet := operate.FetchSnippet(server.Address())
 		return func() { p.ui.copy(snippet, "the fetch() snippet") }, nil
 	})
 }
 
 func (p *browserPage) openClient() {
-	p.ui.operator.does("Opening the browser client", func(_ context.Context, server *app.Operator) (string, bool, error) {
+	p.ui.operator.does("Opening the browser client", func(_ context.Context, server *tickets.Operator) (string, bool, error) {
 		page, err := server.OpenBrowserClient()
 		return "Opened " + page, true, err
 	})

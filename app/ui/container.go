@@ -12,19 +12,19 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
-	runner "mcpdesk/runtime"
+	"mcpdesk/app/tickets"
+	servercontainer "mcpdesk/runtime/container"
 )
 
 // containerState is the container's state in a few words, and then whatever else there is to say.
-func containerState(status runner.ContainerStatus) (state, detail string) {
+func containerState(status servercontainer.Status) (state, detail string) {
 	engine := status.Engine
 	switch {
 	case engine.State == "":
 		return "Looking for an engine…", ""
 	case engine.Err() != nil:
-		return cmp.Or(map[runner.EngineState]string{
-			runner.EngineNotInstalled: "No engine installed", runner.EngineNotRunning: "Engine not running", runner.EngineNoPermission: "No permission for the engine",
+		return cmp.Or(map[servercontainer.EngineState]string{
+			servercontainer.EngineNotInstalled: "No engine installed", servercontainer.EngineNotRunning: "Engine not running", servercontainer.EngineNoPermission: "No permission for the engine",
 		}[engine.State], "Engine not usable"), engine.Err().Error()
 	case status.NameTaken:
 		return "Container name taken", status.Problem
@@ -41,7 +41,7 @@ func containerState(status runner.ContainerStatus) (state, detail string) {
 // containerChoices is all that can be done with the container now, the main thing first.
 func (u *ui) containerChoices() []choice {
 	status := u.snapshot.Container
-	choices := []choice{{"Start container", func() { u.startContainer(app.ContainerStart{}) }}}
+	choices := []choice{{"Start container", func() { u.startContainer(tickets.ContainerStart{}) }}}
 	if status.Alive() {
 		choices = []choice{{"Stop container", func() { u.stopContainer(nil) }}, {"Restart container", u.restartContainer}}
 	}
@@ -75,19 +75,19 @@ func newContainerRow(u *ui) *containerRow {
 
 func (r *containerRow) draw() {
 	state, detail := containerState(r.ui.snapshot.Container)
-	setText(r.state, plain(state), caption(r.ui.desk.ShortPath(detail)))
+	setText(r.state, plain(state), caption(r.ui.services.Home.ShortPath(detail)))
 	choices := r.ui.containerChoices()
 	r.main.SetText(choices[0].label)
 	reveal(r.more, len(choices) > 1)
 }
 
-func (u *ui) restartContainer() { u.startContainer(app.ContainerStart{Restart: true}) }
+func (u *ui) restartContainer() { u.startContainer(tickets.ContainerStart{Restart: true}) }
 
-func (u *ui) startContainer(start app.ContainerStart) {
+func (u *ui) startContainer(start tickets.ContainerStart) {
 	const doing = "Starting the container"
 	start.Progress = u.progressOf(doing)
 	u.job(doing, func(ctx context.Context) (func(), error) {
-		status, err := u.desk.StartContainer(ctx, start)
+		status, err := u.services.Tickets.Container.Start(ctx, start)
 		if offer := u.offerFor(err, func(port int, swap bool) {
 			start.Port, start.Swap = cmp.Or(port, start.Port), swap
 			u.startContainer(start)
@@ -103,22 +103,22 @@ func (u *ui) startContainer(start app.ContainerStart) {
 
 func (u *ui) stopContainer(then func()) {
 	u.end("Stopping the container", "The container has stopped.", then, func(ctx context.Context) error {
-		_, err := u.desk.StopContainer(ctx)
+		_, err := u.services.Tickets.Container.Stop(ctx)
 		return err
 	})
 }
 
 func (u *ui) removeContainer() {
 	u.end("Removing the container", "The container is removed. Its tickets stay in its volume.", nil, func(ctx context.Context) error {
-		_, err := u.desk.RemoveContainer(ctx)
+		_, err := u.services.Tickets.Container.Remove(ctx)
 		return err
 	})
 }
 
-func (u *ui) showContainerLog() { u.showLog("Container", u.desk.ContainerLog) }
+func (u *ui) showContainerLog() { u.showLog("Container", u.services.Tickets.Container.Log) }
 
 func (u *ui) showContainerLogin() {
-	user, password := app.ContainerLogin(u.snapshot.Container)
+	user, password := tickets.ContainerLogin(u.snapshot.Container)
 	u.showReport("The container's admin", questionWidth, text(caption("User"), plain(user), caption("Password"), code(cmp.Or(password, "It was made without one."))),
 		choice{"Copy password", func() { u.copy(password, "the password") }})
 }

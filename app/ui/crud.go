@@ -72,7 +72,7 @@ func (p *testPage) run() {
 	p.steps.RemoveAll()
 	u.job(runningCRUD, func(ctx context.Context) (func(), error) {
 		consent := func(question string) bool { return u.agrees(ctx, "Write to a remote host?", question, "Yes") }
-		result, err := u.desk.RunCRUDAsking(ctx, test, consent, func(step suite.Step) { u.onUI(func() { p.addStep(step) }) })
+		result, err := u.services.Tickets.Desk.RunCRUD(ctx, test, consent, func(step suite.Step) { u.onUI(func() { p.addStep(step) }) })
 		if err != nil {
 			return nil, err
 		}

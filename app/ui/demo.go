@@ -13,7 +13,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
+	"mcpdesk/app/doctor"
+	"mcpdesk/app/tickets"
 	"mcpdesk/diagnose"
 	"mcpdesk/server/demo"
 )
@@ -44,13 +45,13 @@ func (v *demoView) forget() {
 
 func (v *demoView) apply() {
 	u := v.ui
-	u.operator.job("Applying the demo set-up", func(ctx context.Context, server *app.Operator) (func(), error) {
+	u.operator.job("Applying the demo set-up", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		applied, offer, err := server.ApplyDemo(ctx)
 		return func() {
 			u.say(applied.Summary, true)
 			v.drawAccounts(applied)
 			if offer != nil {
-				u.choose("Keep chat working?", app.KeyOfferQuestion, choice{label: "No"}, choice{"Give it the key", func() {
+				u.choose("Keep chat working?", tickets.KeyOfferQuestion, choice{label: "No"}, choice{"Give it the key", func() {
 					u.job("Saving the key", func(ctx context.Context) (func(), error) {
 						remark, err := offer.Accept(ctx)
 						if err != nil {
@@ -94,7 +95,7 @@ func (v *demoView) draw(items ...fyne.CanvasObject) {
 }
 
 func (v *demoView) check() {
-	v.ui.operator.job("Checking the demo set-up", func(ctx context.Context, server *app.Operator) (func(), error) {
+	v.ui.operator.job("Checking the demo set-up", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		grid, err := server.CheckDemo(ctx)
 		return func() {
 			v.ui.say(grid.Summary, grid.OK)
@@ -121,7 +122,7 @@ func (v *demoView) drawGrid(grid demo.Grid) {
 }
 
 func (v *demoView) remove() {
-	v.ui.operator.job("Removing the demo set-up", func(ctx context.Context, server *app.Operator) (func(), error) {
+	v.ui.operator.job("Removing the demo set-up", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		removed, err := server.RemoveDemo(ctx)
 		return func() {
 			v.ui.say(removed.Summary, true)
@@ -134,8 +135,8 @@ func (v *demoView) remove() {
 func (u *ui) getReady() {
 	const doing = "Getting ready"
 	u.job(doing, func(ctx context.Context) (func(), error) {
-		ready, err := u.desk.GetReady(ctx, func(question string) bool { return u.agrees(ctx, "Get ready for a talk?", question, "Go ahead") },
-			app.Diagnosis{Consent: u.trusts(ctx), OnWait: u.progressOf(doing)})
+		ready, err := u.services.Ready.GetReady(ctx, func(question string) bool { return u.agrees(ctx, "Get ready for a talk?", question, "Go ahead") },
+			doctor.Diagnosis{Consent: u.trusts(ctx), OnWait: u.progressOf(doing)})
 		if err != nil {
 			return nil, err
 		}
@@ -149,7 +150,7 @@ func (u *ui) getReady() {
 				leftovers = finding(diagnose.Warn, text(strong("Left over"), plain(strings.Join(ready.Leftovers, "\n")), caption("Lift them in Remote config, or on the admin page.")))
 			}
 			u.showReport(map[bool]string{true: "Ready", false: "Not ready yet"}[ready.OK], questionWidth, rows([]fyne.CanvasObject{
-				finding(diagnose.Pass, text(strong("The seed tickets are back"), caption("The store as it was: "+u.desk.ShortPath(ready.Backup)))),
+				finding(diagnose.Pass, text(strong("The seed tickets are back"), caption("The store as it was: "+u.services.Home.ShortPath(ready.Backup)))),
 				finding(diagnose.Pass, text(strong("The server is running"), caption(ready.URL))), leftovers,
 				finding(map[bool]diagnose.Status{true: diagnose.Pass, false: diagnose.Fail}[ready.OK], text(strong("Diagnosis"), caption(ready.Diagnosis.Summary()))),
 			}))

@@ -14,6 +14,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/doctor"
+	"mcpdesk/app/usage"
 	"mcpdesk/diagnose"
 )
 
@@ -28,12 +30,12 @@ type diagnosePage struct {
 	copy   *widget.Button
 	start  *widget.Button
 	report diagnose.Report
-	wanted app.Diagnosis // the last one, which the page's button and each repair run again
+	wanted doctor.Diagnosis // the last one, which the page's button and each repair run again
 }
 
 func newDiagnosePage(u *ui) *diagnosePage {
 	p := &diagnosePage{ui: u, stage: container.NewStack()}
-	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.desk.BugReport(p.report), "the report") })
+	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.services.Doctor.BugReport(p.report), "the report") })
 	p.start = primaryButton("Diagnose", theme.SearchIcon(), p.runAgain)
 	p.root = pageFrame("Diagnose", "Launches each editor's entry, as the editor would.", card(p.stage),
 		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), func() { show(p.stage, u.lessonList()); p.stage.Refresh() }), p.copy, p.start)
@@ -46,7 +48,7 @@ func (p *diagnosePage) content() fyne.CanvasObject { return p.root }
 func (*diagnosePage) draw(app.Snapshot) {}
 
 // run diagnoses the ticket server.
-func (p *diagnosePage) run() { p.runOn(app.Diagnosis{}) }
+func (p *diagnosePage) run() { p.runOn(doctor.Diagnosis{}) }
 
 // runAgain repeats the last diagnosis, so that a narrower one never passes for the cure of what that found.
 func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
@@ -55,21 +57,21 @@ func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
 func (p *diagnosePage) runAll() {
 	u := p.ui
 	u.job("Reading the servers", func(ctx context.Context) (func(), error) {
-		questions := u.desk.LaunchQuestions(ctx)
+		questions := u.services.Doctor.LaunchQuestions(ctx)
 		var shown strings.Builder
 		for _, question := range questions {
 			shown.WriteString(question[:strings.LastIndexByte(question, '\n')+1] + "\n")
 		}
 		if len(questions) > 0 && !u.agrees(ctx, "Launch these servers?", shown.String()+"A config file can run anything. Do you trust them all?", "Yes") {
-			return nil, app.ErrDeclined
+			return nil, usage.ErrDeclined
 		}
 		return func() {
-			p.runOn(app.Diagnosis{All: true, Consent: func(question string) bool { return slices.Contains(questions, question) }})
+			p.runOn(doctor.Diagnosis{All: true, Consent: func(question string) bool { return slices.Contains(questions, question) }})
 		}, nil
 	})
 }
 
-func (p *diagnosePage) runOn(wanted app.Diagnosis) {
+func (p *diagnosePage) runOn(wanted doctor.Diagnosis) {
 	u := p.ui
 	if u.open(p); u.jobs[diagnosing] != nil {
 		return
@@ -83,7 +85,7 @@ func (p *diagnosePage) runOn(wanted app.Diagnosis) {
 		wanted.Consent = func(question string) bool { return agreed != nil && agreed(question) || u.trusts(ctx)(question) }
 		wanted.OnWait = u.progressOf(diagnosing)
 		wanted.OnCheck = func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) }
-		report, err := u.desk.Diagnose(ctx, wanted)
+		report, err := u.services.Doctor.Diagnose(ctx, wanted)
 		return func() {
 			if p.report = (diagnose.Report{}); err == nil {
 				p.report = report
@@ -127,7 +129,7 @@ func (p *diagnosePage) drawReport() {
 }
 
 func (p *diagnosePage) checkRow(check diagnose.Check) fyne.CanvasObject {
-	title, detail, next := check.Heading(), caption(p.ui.desk.ShortPath(check.Detail)), caption("")
+	title, detail, next := check.Heading(), caption(p.ui.services.Home.ShortPath(check.Detail)), caption("")
 	if check.Next != "" {
 		next.Text = "Next: " + check.Next
 	}

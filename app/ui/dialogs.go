@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
+	"mcpdesk/app/edits"
 	"mcpdesk/diagnose"
 )
 
@@ -57,7 +57,7 @@ func (u *ui) openDialog(title string, width float32, body fyne.CanvasObject, cho
 
 func (u *ui) choose(title, message string, choices ...choice) *dialog.CustomDialog {
 	u.closeReport()
-	return u.openDialog(title, questionWidth, text(plain(u.desk.ShortPath(message))), choices...)
+	return u.openDialog(title, questionWidth, text(plain(u.services.Home.ShortPath(message))), choices...)
 }
 
 // agrees asks from a job's goroutine, and waits for the answer. No is the main choice.
@@ -100,23 +100,23 @@ func (u *ui) fail(title string, err error) {
 }
 
 // showEdit tells what became, or would become, of each file, and what to do in each editor.
-func (u *ui) showEdit(title string, report app.EditReport, choices ...choice) {
+func (u *ui) showEdit(title string, report edits.Report, choices ...choice) {
 	var items []fyne.CanvasObject
 	if report.Remark != "" {
 		items = append(items, text(plain(report.Remark)))
 	}
 	for _, file := range report.Files {
-		status, lines := diagnose.Pass, []*widget.TextSegment{strong(file.EditorName + ": " + report.Outcome(file)), caption(u.desk.ShortPath(file.Path))}
+		status, lines := diagnose.Pass, []*widget.TextSegment{strong(file.EditorName + ": " + report.Outcome(file)), caption(u.services.Home.ShortPath(file.Path))}
 		switch {
 		case file.Error != "":
-			status, lines[1] = diagnose.Fail, plain(u.desk.ShortPath(file.Error))
+			status, lines[1] = diagnose.Fail, plain(u.services.Home.ShortPath(file.Error))
 		case file.Warning != "":
 			status, lines = diagnose.Warn, append(lines, plain(file.Warning))
 		case !report.DryRun:
 			lines = append(lines, plain(file.Next))
 		}
 		if file.Notes != "" {
-			status, lines = diagnose.Warn, append(lines, plain(u.desk.ShortPath(file.Notes)))
+			status, lines = diagnose.Warn, append(lines, plain(u.services.Home.ShortPath(file.Notes)))
 		}
 		if report.DryRun {
 			lines = append(lines, code(file.Diff))

@@ -12,19 +12,19 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcpdesk/app/form"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 // elicit puts a server's question to the user, and waits for the answer.
-func (u *ui) elicit(ctx context.Context, question probe.Question) probe.Answer {
-	answered, schema := make(chan probe.Answer, 1), form.OfQuestion(question.Schema)
+func (u *ui) elicit(ctx context.Context, question client.Question) client.Answer {
+	answered, schema := make(chan client.Answer, 1), form.OfQuestion(question.Schema)
 	var ask func(typed map[string]string, problem string)
 	ask = func(typed map[string]string, problem string) {
 		fields := newFormView(describedRow, fieldsOf(schema)...)
 		for _, control := range fields.controls {
 			control.set(typed[control.name])
 		}
-		reply := func(action string) func() { return func() { answered <- probe.Answer{Action: action} } }
+		reply := func(action string) func() { return func() { answered <- client.Answer{Action: action} } }
 		u.closeReport()
 		box := u.openDialog("The server asks", questionWidth,
 			container.NewVBox(text(plain(fmt.Sprintf("%.2000s", question.Message)), code(question.URL)), fields.content, text(tinted(theme.ColorNameError, caption(problem)))),
@@ -37,7 +37,7 @@ func (u *ui) elicit(ctx context.Context, question probe.Question) probe.Answer {
 					ask(fields.values(), sentence(err.Error()))
 					return
 				}
-				answered <- probe.Answer{Action: "accept", Content: content}
+				answered <- client.Answer{Action: "accept", Content: content}
 			}})
 		context.AfterFunc(ctx, func() { u.onUI(box.Hide) })
 		if len(fields.controls) > 0 {
@@ -49,6 +49,6 @@ func (u *ui) elicit(ctx context.Context, question probe.Question) probe.Answer {
 	case answer := <-answered:
 		return answer
 	case <-ctx.Done():
-		return probe.Answer{Action: "cancel"}
+		return client.Answer{Action: "cancel"}
 	}
 }

@@ -18,8 +18,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/checklist"
 	"mcpdesk/app/form"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
 )
 
 // eventsPage has what causes events, beside the list of those that arrive.
@@ -56,7 +58,7 @@ func (p *eventsPage) content() fyne.CanvasObject { return p.root }
 
 func (*eventsPage) draw(app.Snapshot) {}
 
-func (p *eventsPage) read(ctx context.Context, server *app.Operator) func() {
+func (p *eventsPage) read(ctx context.Context, server *tickets.Operator) func() {
 	settings, _ := server.Settings(ctx) // a switch that is used says why it cannot be
 	broker, err := server.MQTT(ctx, nil)
 	return func() {
@@ -79,7 +81,7 @@ func (p *eventsPage) kindSwitches() []fyne.CanvasObject {
 	parts := []fyne.CanvasObject{text(caption("The server announces only these, to every listener and to MQTT."))}
 	for _, kind := range operate.Kinds {
 		p.kinds[kind] = widget.NewCheck(kind, func(on bool) {
-			p.ui.operator.does("Switching "+kind, func(ctx context.Context, server *app.Operator) (string, bool, error) {
+			p.ui.operator.does("Switching "+kind, func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
 				_, err := server.Announce(ctx, on, kind)
 				return "Events of the kind " + kind + map[bool]string{true: " are on", false: " are off"}[on], true, err
 			})
@@ -89,8 +91,8 @@ func (p *eventsPage) kindSwitches() []fyne.CanvasObject {
 	return parts
 }
 
-func (p *eventsPage) send(doing string, act func(context.Context, *app.Operator) (operate.Sent, error)) {
-	p.ui.operator.does(doing, func(ctx context.Context, server *app.Operator) (string, bool, error) {
+func (p *eventsPage) send(doing string, act func(context.Context, *tickets.Operator) (operate.Sent, error)) {
+	p.ui.operator.does(doing, func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
 		sent, err := act(ctx, server)
 		return sent.Summary, sent.Announced, err
 	})
@@ -108,7 +110,7 @@ func (p *eventsPage) senders() []fyne.CanvasObject {
 				return value
 			}
 			wanted := operate.Timer{Seconds: number("seconds"), Every: number("every"), Clock: clock}
-			p.send(doing, func(ctx context.Context, server *app.Operator) (operate.Sent, error) {
+			p.send(doing, func(ctx context.Context, server *tickets.Operator) (operate.Sent, error) {
 				return server.PushTimer(ctx, wanted)
 			})
 		}
@@ -116,14 +118,14 @@ func (p *eventsPage) senders() []fyne.CanvasObject {
 	return []fyne.CanvasObject{
 		line.content, leading(widget.NewButton("Post the line", func() {
 			typed := line.values()
-			p.send("Posting the line", func(ctx context.Context, server *app.Operator) (operate.Sent, error) {
+			p.send("Posting the line", func(ctx context.Context, server *tickets.Operator) (operate.Sent, error) {
 				return server.PostLine(ctx, typed["message"], typed["level"], typed["topic"])
 			})
 		})),
 		widget.NewSeparator(), timer.content,
 		leading(widget.NewButton("Push countdown", push("Pushing the countdown", false)), widget.NewButton("Push clock", push("Running the clock", true))),
 		widget.NewSeparator(), leading(widget.NewButton("Open a test ticket", func() {
-			p.send("Opening the ticket", func(ctx context.Context, server *app.Operator) (operate.Sent, error) {
+			p.send("Opening the ticket", func(ctx context.Context, server *tickets.Operator) (operate.Sent, error) {
 				return server.OpenTestTicket(ctx)
 			})
 		})),
@@ -140,7 +142,7 @@ func (p *eventsPage) brokerForm() []fyne.CanvasObject {
 			if test {
 				changes["test"] = "true"
 			}
-			p.ui.operator.job("Saving the broker", func(ctx context.Context, server *app.Operator) (func(), error) {
+			p.ui.operator.job("Saving the broker", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 				broker, err := server.MQTT(ctx, changes)
 				return func() {
 					if maps.Equal(sent, p.broker.values()) { // or the user has typed on meanwhile
@@ -161,7 +163,7 @@ func (p *eventsPage) brokerForm() []fyne.CanvasObject {
 
 func (p *eventsPage) testSubscription() {
 	sse := p.streams.chosen().SSE
-	p.ui.operator.tries("Testing the subscription", func(ctx context.Context, server *app.Operator) (operate.Trial, error) {
+	p.ui.operator.tries("Testing the subscription", func(ctx context.Context, server *tickets.Operator) (checklist.Report, error) {
 		return server.TestSubscription(ctx, sse)
 	})
 }
@@ -169,7 +171,7 @@ func (p *eventsPage) testSubscription() {
 // runDemo first opens a stream, if there is none to hear it.
 func (p *eventsPage) runDemo() {
 	run := func() {
-		p.ui.operator.job("Running the demo", func(ctx context.Context, server *app.Operator) (func(), error) {
+		p.ui.operator.job("Running the demo", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 			trial, err := server.RunEventDemo(ctx)
 			return func() {
 				if p.ui.say(trial.Summary, trial.OK); !trial.OK {

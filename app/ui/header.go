@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/tickets"
 	"mcpdesk/assets"
 )
 
@@ -44,7 +45,7 @@ func newHeader(u *ui) *header {
 func (h *header) draw() {
 	front, probe := h.ui.front(), "Probing "+h.ui.snapshot.Probe
 	switch h.ui.snapshot.Probe {
-	case app.ModeStdio:
+	case tickets.ModeStdio:
 		probe = "Probing a stdio child, as an editor would"
 	case app.ProbeNone:
 		probe = "Probing nothing: give the probe target a URL in Settings"

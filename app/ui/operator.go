@@ -4,7 +4,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"fyne.io/fyne/v2"
@@ -13,21 +12,24 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/checklist"
 	"mcpdesk/app/form"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/usage"
+	"mcpdesk/runtime/ticketapi"
 )
 
 // operatorPage is one of the advanced pages, which share one server.
 type operatorPage interface {
 	page
 	// read runs off the UI thread, and returns what draws its findings.
-	read(context.Context, *app.Operator) (draw func())
+	read(context.Context, *tickets.Operator) (draw func())
 }
 
 // operator is the server that the advanced pages talk to. It lasts until the app quits, and is never saved.
 type operator struct {
 	ui       *ui
-	access   app.Access
+	access   tickets.Access
 	writable string // the remote server that the user has agreed to write to
 	captions []*widget.RichText
 	request  int    // numbers the reads, so that a slow one cannot overwrite a later one
@@ -48,7 +50,7 @@ func (o *operator) drawCaption(line *widget.TextSegment) {
 }
 
 // choose asks for a server. If what is typed is no good, the form comes back with it and the reason.
-func (o *operator) choose(access app.Access, problem string) {
+func (o *operator) choose(access tickets.Access, problem string) {
 	u := o.ui
 	fields := newFormView(compactRow,
 		formField{Field: form.Field{Name: "url", Hint: "The probe target"}, title: "URL"},
@@ -62,9 +64,9 @@ func (o *operator) choose(access app.Access, problem string) {
 			tinted(theme.ColorNameError, caption(problem)))),
 		choice{label: "Cancel"}, choice{"Connect", func() {
 			typed := fields.values()
-			access = app.Access{URL: typed["url"], Credential: operate.Credential{Key: typed["key"], User: typed["user"], Password: typed["password"]}}
+			access = tickets.Access{URL: typed["url"], Credential: ticketapi.Credential{Key: typed["key"], User: typed["user"], Password: typed["password"]}}
 			u.background(func() func() {
-				if _, err := u.desk.Operate(u.ctx, access, nil); errors.As(err, new(app.UsageError)) {
+				if _, err := u.services.Tickets.Operators.Open(u.ctx, access, nil); usage.Is(err) {
 					return func() { o.choose(access, sentence(err.Error())) }
 				}
 				return func() {
@@ -81,7 +83,7 @@ func (o *operator) choose(access app.Access, problem string) {
 // follow reloads when the probe target changes, or its store is written to.
 func (o *operator) follow(snapshot app.Snapshot) {
 	source := fmt.Sprint(snapshot.Probe, snapshot.Server.PID, snapshot.Container.StoreID, snapshot.StoreWritten)
-	if source != o.source && o.access == (app.Access{}) && !o.ui.desk.InTray() {
+	if source != o.source && o.access == (tickets.Access{}) && !o.ui.services.Instance.InTray() {
 		o.reload()
 	}
 	o.source = source
@@ -108,11 +110,11 @@ func (o *operator) reload() {
 	})
 }
 
-func (o *operator) read(access app.Access, front operatorPage) (line *widget.TextSegment, draw func()) {
+func (o *operator) read(access tickets.Access, front operatorPage) (line *widget.TextSegment, draw func()) {
 	trouble := func(message string) *widget.TextSegment {
 		return tinted(theme.ColorNameError, caption(sentence(message)))
 	}
-	server, err := o.ui.desk.Operate(o.ui.ctx, access, nil)
+	server, err := o.ui.services.Tickets.Operators.Open(o.ui.ctx, access, nil)
 	if err != nil {
 		return trouble(err.Error()), func() {}
 	}
@@ -129,11 +131,11 @@ func (o *operator) read(access app.Access, front operatorPage) (line *widget.Tex
 }
 
 // job is ui.job on the chosen server. Afterwards the page is read again.
-func (o *operator) job(doing string, work func(context.Context, *app.Operator) (then func(), err error)) {
+func (o *operator) job(doing string, work func(context.Context, *tickets.Operator) (then func(), err error)) {
 	u, access, writable := o.ui, o.access, o.writable
 	u.job(doing, func(ctx context.Context) (func(), error) {
 		agreed := false
-		server, err := u.desk.Operate(ctx, access, func(question string) bool {
+		server, err := u.services.Tickets.Operators.Open(ctx, access, func(question string) bool {
 			agreed = u.agrees(ctx, doing, question, "Go ahead")
 			return agreed
 		})
@@ -156,16 +158,16 @@ func (o *operator) job(doing string, work func(context.Context, *app.Operator) (
 }
 
 // does is job for an action that ends in a sentence.
-func (o *operator) does(doing string, work func(context.Context, *app.Operator) (summary string, ok bool, err error)) {
-	o.job(doing, func(ctx context.Context, server *app.Operator) (func(), error) {
+func (o *operator) does(doing string, work func(context.Context, *tickets.Operator) (summary string, ok bool, err error)) {
+	o.job(doing, func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		summary, ok, err := work(ctx, server)
 		return func() { o.ui.say(summary, ok) }, err
 	})
 }
 
 // tries is job for a trial, whose steps it shows.
-func (o *operator) tries(doing string, work func(context.Context, *app.Operator) (operate.Trial, error)) {
-	o.job(doing, func(ctx context.Context, server *app.Operator) (func(), error) {
+func (o *operator) tries(doing string, work func(context.Context, *tickets.Operator) (checklist.Report, error)) {
+	o.job(doing, func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		trial, err := work(ctx, server)
 		return func() {
 			o.ui.say(trial.Summary, trial.OK)
@@ -178,7 +180,7 @@ func verdict(summary string, ok bool) *widget.RichText {
 	return text(tinted(map[bool]fyne.ThemeColorName{true: theme.ColorNameSuccess, false: theme.ColorNameError}[ok], strong(summary)))
 }
 
-func trialView(trial operate.Trial) fyne.CanvasObject {
+func trialView(trial checklist.Report) fyne.CanvasObject {
 	items := []fyne.CanvasObject{verdict(trial.Summary, trial.OK)}
 	for _, step := range trial.Steps {
 		items = append(items, finding(step.Status, text(strong(step.Name), caption(sentence(step.Detail)), plain(step.Next))))

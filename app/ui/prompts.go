@@ -17,6 +17,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/tickets/prompts"
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig/editors"
 )
@@ -88,15 +89,15 @@ func (p *promptsPage) drawPreview(prompt assets.Prompt) {
 	}
 	send := container.NewHBox(primaryButton("Copy", theme.ContentCopyIcon(), func() { p.ui.copyPrompt(prompt) }))
 	receivers := &widget.Select{PlaceHolder: "Send to an editor"}
-	for _, editor := range app.PromptEditors() {
+	for _, editor := range prompts.Editors() {
 		receivers.Options = append(receivers.Options, editor.Name)
 	}
 	receivers.Selected = cmp.Or(p.receiver, receivers.Options[0])
 	receivers.OnChanged = func(name string) { p.receiver = name }
-	send.Add(widget.NewButton("Send to", func() { p.send(prompt, app.PromptEditors()[receivers.SelectedIndex()]) }))
+	send.Add(widget.NewButton("Send to", func() { p.send(prompt, prompts.Editors()[receivers.SelectedIndex()]) }))
 	send.Add(receivers)
 	actions := container.NewVBox(send)
-	if app.IsOwnPrompt(prompt.ID) {
+	if prompts.IsOwn(prompt.ID) {
 		actions.Add(container.NewHBox(
 			widget.NewButtonWithIcon("Edit", theme.DocumentCreateIcon(), func() { p.edit(prompt, "") }),
 			widget.NewButtonWithIcon("Delete", theme.DeleteIcon(), func() { p.remove(prompt) })))
@@ -117,7 +118,7 @@ func (u *ui) copyPrompt(prompt assets.Prompt) { u.copy(prompt.Text, "“"+prompt
 func (p *promptsPage) send(prompt assets.Prompt, editor *editors.Editor) {
 	p.ui.fyne.Clipboard().SetContent(prompt.Text)
 	p.ui.job("Sending the prompt", func(context.Context) (func(), error) {
-		if err := app.SendPrompt(editor.ID, prompt.Text); err != nil {
+		if err := prompts.Send(editor.ID, prompt.Text); err != nil {
 			return nil, fmt.Errorf("%w. The prompt is on the clipboard", err)
 		}
 		return func() { p.ui.say("Sent to "+editor.Name+". It is on the clipboard too.", true) }, nil
@@ -138,7 +139,7 @@ func (p *promptsPage) edit(prompt assets.Prompt, problem string) {
 	u.openDialog("Your prompt", questionWidth, form, choice{label: "Cancel"}, choice{"Save", func() {
 		prompt.Title, prompt.Text = title.Text, body.Text
 		u.background(func() func() {
-			saved, err := u.desk.SavePrompt(prompt)
+			saved, err := u.services.Prompts.Save(prompt)
 			if err != nil {
 				return func() { p.edit(prompt, sentence(err.Error())) }
 			}
@@ -158,7 +159,7 @@ func (p *promptsPage) remove(prompt assets.Prompt) {
 	u := p.ui
 	u.choose("Delete this prompt?", prompt.Title, choice{"Delete", func() {
 		u.job("Deleting the prompt", func(context.Context) (func(), error) {
-			if err := u.desk.DeletePrompt(prompt.ID); err != nil {
+			if err := u.services.Prompts.Delete(prompt.ID); err != nil {
 				return nil, err
 			}
 			return func() { u.say("Deleted “"+prompt.Title+"”.", true) }, nil

@@ -13,8 +13,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/checklist"
 	"mcpdesk/app/form"
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets"
+	"mcpdesk/app/tickets/operate"
 )
 
 // remotePage manages a server's limits, accounts and demo set-up, and runs its tools.
@@ -59,7 +61,7 @@ func (p *remotePage) content() fyne.CanvasObject { return p.root }
 
 func (*remotePage) draw(app.Snapshot) {}
 
-func (p *remotePage) read(ctx context.Context, server *app.Operator) func() {
+func (p *remotePage) read(ctx context.Context, server *tickets.Operator) func() {
 	settings, settingsErr := server.Settings(ctx)
 	tools, _ := server.Tools(ctx) // the caption says why a server cannot be reached
 	drawAccounts := p.accounts.read(ctx, server)
@@ -90,7 +92,7 @@ func (p *remotePage) saveLimits() {
 		p.ui.say("Nothing was changed.", true)
 		return
 	}
-	p.ui.operator.does("Saving the limits", func(ctx context.Context, server *app.Operator) (string, bool, error) {
+	p.ui.operator.does("Saving the limits", func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
 		_, err := server.Set(ctx, changes)
 		return "The limits are saved.", true, err
 	})
@@ -105,5 +107,7 @@ func (p *remotePage) onDemo(act func()) func() {
 }
 
 func (p *remotePage) selfTest() {
-	p.ui.operator.tries("Testing admin access", func(ctx context.Context, server *app.Operator) (operate.Trial, error) { return server.SelfTest(ctx) })
+	p.ui.operator.tries("Testing admin access", func(ctx context.Context, server *tickets.Operator) (checklist.Report, error) {
+		return server.SelfTest(ctx)
+	})
 }

@@ -18,12 +18,13 @@ import (
 	"fyne.io/fyne/v2/container"
 	"github.com/dustin/go-humanize"
 
-	"mcpdesk/app"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/workbench"
+	"mcpdesk/runtime/client"
 )
 
 // picturesIn decodes off the UI thread, and leaves out what is no picture or is too large to hold.
-func picturesIn(result probe.Result) map[int]image.Image {
+func picturesIn(result client.Result) map[int]image.Image {
 	const mostPixels, mostPictures = 25_000_000, 8
 	pictures := map[int]image.Image{}
 	for i, part := range result.Parts {
@@ -39,14 +40,14 @@ func picturesIn(result probe.Result) map[int]image.Image {
 	return pictures
 }
 
-func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, wire string) {
+func (v *toolsView) showResult(called workbench.Outcome, pictures map[int]image.Image, wire string) {
 	const mostParts, tallest = 20, 260
 	u, result, body := v.ui, called.Result, container.NewVBox()
 	if called.Fault != "" {
 		body.Add(verdict(called.Fault, false))
 	}
 	if result.Structured != nil {
-		body.Add(shortened(code, app.Indented(result.Structured)))
+		body.Add(shortened(code, plaintext.IndentJSON(result.Structured)))
 	}
 	for i, part := range result.Parts[:min(len(result.Parts), mostParts)] {
 		switch picture := pictures[i]; {
@@ -59,7 +60,7 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 		case !json.Valid([]byte(part.Text)):
 			body.Add(shortened(plain, part.Text))
 		case result.Structured == nil:
-			body.Add(shortened(code, app.Indented([]byte(part.Text))))
+			body.Add(shortened(code, plaintext.IndentJSON([]byte(part.Text))))
 		}
 	}
 	if len(body.Objects) == 0 {
@@ -70,7 +71,7 @@ func (v *toolsView) showResult(called app.Called, pictures map[int]image.Image, 
 			u.showReport("The wire, with secrets masked", reportWidth, shortened(code, wire),
 				choice{"Back", func() { v.showResult(called, pictures, wire) }}, choice{"Copy", func() { u.copy(wire, "the trace") }})
 		}},
-		choice{"Copy", func() { u.copy(app.Indented(result.Raw), "the result") }},
+		choice{"Copy", func() { u.copy(plaintext.IndentJSON(result.Raw), "the result") }},
 		choice{"Save as test", func() { u.test.suites.save(called.Call, "") }})
 }
 

@@ -21,16 +21,16 @@ import (
 func init() { hush.End() }
 
 // Run shows the window and tray until the user quits. If they are open already, it raises that window instead.
-func Run(desk *app.App) error {
+func Run(services app.Services) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	release, err := desk.ClaimWindow()
+	release, err := services.Instance.Claim()
 	if err != nil {
 		return err
 	}
 	if release == nil {
-		if !desk.InTray() {
+		if !services.Instance.InTray() {
 			fmt.Fprintln(os.Stderr, assets.AppName+" is already running, and will show its window.")
 		}
 		return nil
@@ -42,19 +42,19 @@ func Run(desk *app.App) error {
 		ID: assets.AppID, Name: assets.AppName, Version: assets.Version, Icon: appIcon, Migrations: map[string]bool{"fyneDo": true},
 	})
 	ctx, cancel := context.WithCancel(context.Background())
-	u := newUI(ctx, desk, fyneapp.NewWithID(assets.AppID))
+	u := newUI(ctx, services, fyneapp.NewWithID(assets.AppID))
 	if host, ok := u.fyne.(desktop.App); ok && canHaveTray() {
 		u.tray = &tray{ui: u, host: host, setTooltip: systray.SetTooltip}
 		u.tray.draw()
 	}
-	desk.SetInTray(desk.InTray() && u.tray != nil)
+	services.Instance.SetInTray(services.Instance.InTray() && u.tray != nil)
 	u.fyne.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(30) // most of the heap is fonts, which never go and cost the collector little
-		if u.working.Go(func() { desk.Watch(ctx, observer{u}) }); desk.InTray() {
+		if u.working.Go(func() { services.Watcher.Watch(ctx, observer{u}) }); services.Instance.InTray() {
 			u.background(u.awaitTray)
 		}
 	})
-	if !desk.InTray() {
+	if !services.Instance.InTray() {
 		u.window.Show()
 	}
 	reportControls(ctx, u.window)

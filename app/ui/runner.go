@@ -14,9 +14,10 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
 	"mcpdesk/app/form"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/tickets"
+	"mcpdesk/runtime/client"
 )
 
 // toolRunner runs any tool from a form that is drawn from its schema.
@@ -25,12 +26,12 @@ type toolRunner struct {
 
 	choice *widget.Select
 	stage  *fyne.Container
-	tools  []probe.Listing
-	tool   probe.Listing
+	tools  []client.Tool
+	tool   client.Tool
 	fields *formView
 }
 
-func newToolRunner(run func(tool probe.Listing, typed map[string]string)) *toolRunner {
+func newToolRunner(run func(tool client.Tool, typed map[string]string)) *toolRunner {
 	r := &toolRunner{stage: container.NewStack(emptyState("No tool is listed", "Choose a server that answers."))}
 	r.choice = widget.NewSelect(nil, func(string) { r.drawForm() })
 	r.choice.PlaceHolder = "No tool"
@@ -44,7 +45,7 @@ func newToolRunner(run func(tool probe.Listing, typed map[string]string)) *toolR
 	return r
 }
 
-func (r *toolRunner) offer(tools []probe.Listing) {
+func (r *toolRunner) offer(tools []client.Tool) {
 	if len(tools) == 0 {
 		return
 	}
@@ -70,19 +71,19 @@ func (r *toolRunner) drawForm() {
 }
 
 // runTool is for the ticket server, as its operator.
-func (o *operator) runTool(tool probe.Listing, typed map[string]string) {
+func (o *operator) runTool(tool client.Tool, typed map[string]string) {
 	u := o.ui
-	o.job("Running "+tool.Name, func(ctx context.Context, server *app.Operator) (func(), error) {
+	o.job("Running "+tool.Name, func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		answer, err := server.Run(ctx, tool, typed)
 		return func() {
-			whole, outcome := app.Indented(answer.JSON), outcomeOf(tool, answer.OK)
+			whole, outcome := plaintext.IndentJSON(answer.JSON), outcomeOf(tool, answer.OK)
 			u.say("The tool "+outcome, answer.OK)
 			u.showReport(outcome, reportWidth, shortened(code, whole), choice{"Copy", func() { u.copy(whole, "the result") }})
 		}, err
 	})
 }
 
-func outcomeOf(tool probe.Listing, ok bool) string {
+func outcomeOf(tool client.Tool, ok bool) string {
 	return fmt.Sprintf("%.60s %s", tool.Name, map[bool]string{true: "succeeded", false: "failed"}[ok])
 }
 

@@ -11,13 +11,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
-	runner "mcpdesk/runtime"
+	"mcpdesk/app/tickets"
+	"mcpdesk/runtime/loopback"
+	"mcpdesk/runtime/ticketapi"
 )
 
 // frontServer is the server that the header and the tray speak of: the native one, unless only the container runs.
 type frontServer struct {
-	runner.Status
+	ticketapi.Status
 	noun, state      string
 	stop             func(then func())
 	restart, showLog func()
@@ -31,20 +32,20 @@ func (u *ui) front() frontServer {
 	return frontServer{u.snapshot.Container.Status, "container", state, u.stopContainer, u.restartContainer, u.showContainerLog}
 }
 
-func serverState(server runner.Status) string {
+func serverState(server ticketapi.Status) string {
 	switch server.State {
-	case runner.Running:
+	case ticketapi.Running:
 		return fmt.Sprintf("Server running on port %d", server.Port)
-	case runner.Unhealthy:
+	case ticketapi.Unhealthy:
 		return "Server not answering"
-	case runner.Crashed:
+	case ticketapi.Crashed:
 		return "Server crashed"
 	default:
 		return "Server stopped"
 	}
 }
 
-func serverIcon(server runner.Status) fyne.Resource {
+func serverIcon(server ticketapi.Status) fyne.Resource {
 	switch {
 	case server.Running:
 		return runningIcon
@@ -54,15 +55,15 @@ func serverIcon(server runner.Status) fyne.Resource {
 	return stoppedIcon
 }
 
-func (u *ui) startServer()   { u.launch("Starting the server", u.desk.Start, 0) }
-func (u *ui) restartServer() { u.launch("Restarting the server", u.desk.Restart, 0) }
+func (u *ui) startServer()   { u.launch("Starting the server", u.services.Tickets.Native.Start, 0) }
+func (u *ui) restartServer() { u.launch("Restarting the server", u.services.Tickets.Native.Restart, 0) }
 
-func (u *ui) launch(doing string, how func(context.Context, int) (runner.Status, error), port int) {
+func (u *ui) launch(doing string, how func(context.Context, int) (ticketapi.Status, error), port int) {
 	u.job(doing, func(ctx context.Context) (func(), error) {
 		status, err := how(ctx, port)
 		if offer := u.offerFor(err, func(free int, swap bool) {
 			if swap {
-				u.launch(doing, u.desk.SwapForContainer, port)
+				u.launch(doing, u.services.Tickets.Container.SwapForNative, port)
 			} else {
 				u.launch(doing, how, free)
 			}
@@ -78,13 +79,13 @@ func (u *ui) launch(doing string, how func(context.Context, int) (runner.Status,
 
 // offerFor returns the dialog that gets round a taken port, or nil if err is about something else.
 func (u *ui) offerFor(err error, retry func(port int, swap bool)) func() {
-	if swap, ok := errors.AsType[*app.SwapError](err); ok {
+	if swap, ok := errors.AsType[*tickets.SwapError](err); ok {
 		return func() {
 			u.say(fmt.Sprintf("Port %d has room for one server", swap.Port), false)
 			u.choose("Swap the servers?", swap.Question(), choice{label: "Cancel"}, choice{"Swap", func() { retry(0, true) }})
 		}
 	}
-	if taken, ok := errors.AsType[*runner.PortTakenError](err); ok && taken.Free != 0 {
+	if taken, ok := errors.AsType[*loopback.PortTakenError](err); ok && taken.Free != 0 {
 		return func() {
 			problem := fmt.Sprintf("Port %d is in use by another program", taken.Port)
 			u.say(problem, false)
@@ -97,7 +98,7 @@ func (u *ui) offerFor(err error, retry func(port int, swap bool)) func() {
 
 func (u *ui) stopServer(then func()) {
 	u.end("Stopping the server", "The server has stopped.", then, func(ctx context.Context) error {
-		_, err := u.desk.Stop(ctx)
+		_, err := u.services.Tickets.Native.Stop(ctx)
 		return err
 	})
 }
@@ -116,7 +117,7 @@ func (u *ui) end(doing, done string, then func(), stop func(context.Context) err
 }
 
 func (u *ui) showServerLog() {
-	u.showLog("Server", func(_ context.Context, lines int) ([]string, error) { return u.desk.Log(lines) })
+	u.showLog("Server", func(_ context.Context, lines int) ([]string, error) { return u.services.Tickets.Native.Log(lines) })
 }
 
 func (u *ui) showLog(whose string, read func(context.Context, int) ([]string, error)) {

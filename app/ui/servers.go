@@ -17,6 +17,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/bridge"
+	"mcpdesk/app/doctor"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/servers"
+	"mcpdesk/app/workbench"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 )
@@ -32,9 +37,9 @@ type serversPage struct {
 	stage       *fyne.Container // holds root, or one server's tools
 	list        *fyne.Container
 	undo, check *widget.Button
-	drawn       *app.ServerList
+	drawn       *servers.List
 	bridge      *fyne.Container
-	providers   *app.Providers // as drawn
+	providers   *bridge.Providers // as drawn
 }
 
 func newServersPage(u *ui) *serversPage {
@@ -70,7 +75,7 @@ func (p *serversPage) draw(snapshot app.Snapshot) {
 		items := []fyne.CanvasObject{oneLine(strong(editor.Name))}
 		for _, file := range p.drawn.Problems {
 			if file.Editor == editor.ID {
-				items = append(items, finding(diagnose.Fail, text(plain(p.ui.desk.ShortPath(file.Problem)))))
+				items = append(items, finding(diagnose.Fail, text(plain(p.ui.services.Home.ShortPath(file.Problem)))))
 			}
 		}
 		for _, server := range shown {
@@ -93,30 +98,30 @@ func (p *serversPage) draw(snapshot app.Snapshot) {
 	p.root.Refresh()
 }
 
-func (p *serversPage) row(server app.ListedServer) fyne.CanvasObject {
+func (p *serversPage) row(server servers.Listed) fyne.CanvasObject {
 	u := p.ui
-	facts := slices.DeleteFunc([]string{server.Transport, map[bool]string{true: "switched off"}[server.Disabled], u.desk.ShortPath(server.Path)}, func(fact string) bool { return fact == "" })
+	facts := slices.DeleteFunc([]string{server.Transport, map[bool]string{true: "switched off"}[server.Disabled], u.services.Home.ShortPath(server.Path)}, func(fact string) bool { return fact == "" })
 	if server.Level != ideconfig.UserLevel {
 		facts = slices.Insert(facts, 0, "this project")
 	}
 
-	about := oneLine(plain(flat(server.Name)), caption(flat(u.desk.ShortPath(cmp.Or(server.Target, "No command or URL")))), caption(strings.Join(facts, " · ")))
+	about := oneLine(plain(flat(server.Name)), caption(flat(u.services.Home.ShortPath(cmp.Or(server.Target, "No command or URL")))), caption(strings.Join(facts, " · ")))
 	quiet := func(label string, act func()) *widget.Button {
 		return &widget.Button{Text: label, Importance: widget.LowImportance, OnTapped: act}
 	}
 	copier := quiet("Copy to others", func() {
-		u.previewEdit("Copy "+flat(server.Name), "Copy", func(ctx context.Context) (*app.Edit, error) { return u.desk.PlanCopyListed(ctx, server) }, p.proves(server.Name))
+		u.previewEdit("Copy "+flat(server.Name), "Copy", func(ctx context.Context) (*edits.Edit, error) { return u.services.Servers.PlanCopyListed(ctx, server) }, p.proves(server.Name))
 	})
-	tools := widget.NewButton("Tools", func() { p.showTools(app.Which{Listed: &server}) })
+	tools := widget.NewButton("Tools", func() { p.showTools(workbench.Selector{Listed: &server}) })
 	enable(copier, server.Target != "")
 	enable(tools, server.Target != "")
 	actions := middle(tools,
 		widget.NewButton("Diagnose", func() {
-			u.diagnosis.runOn(app.Diagnosis{Scope: app.Scope{Editors: []string{server.Editor}}, Names: []string{server.Name}})
+			u.diagnosis.runOn(doctor.Diagnosis{Scope: edits.Scope{Editors: []string{server.Editor}}, Names: []string{server.Name}})
 		}),
 		copier,
 		quiet("Remove", func() {
-			u.applyEdit("Removing", "Remove", func(context.Context) (*app.Edit, error) { return u.desk.PlanRemoveListed(server) }, choice{"Undo", u.undoLast})
+			u.applyEdit("Removing", "Remove", func(context.Context) (*edits.Edit, error) { return u.services.Servers.PlanRemoveListed(server) }, choice{"Undo", u.undoLast})
 		}))
 	row := container.NewBorder(nil, nil, nil, actions, about)
 	if server.Problem == "" {
@@ -130,7 +135,7 @@ func flat(text string) string { return fmt.Sprintf("%.300s", strings.Join(string
 
 // proves offers to diagnose what has just been registered.
 func (p *serversPage) proves(names ...string) choice {
-	return choice{"Diagnose", func() { p.ui.diagnosis.runOn(app.Diagnosis{Names: names}) }}
+	return choice{"Diagnose", func() { p.ui.diagnosis.runOn(doctor.Diagnosis{Names: names}) }}
 }
 
 // serverDraft is what has been typed of a new server.
@@ -157,11 +162,11 @@ func (p *serversPage) add(draft serverDraft, problem string) {
 		text(caption("It is translated for each installed editor. You see the changes before they are made."), tinted(theme.ColorNameError, caption(problem)))),
 		choice{label: "Cancel"}, choice{"Preview", func() {
 			draft = serverDraft{name.Text, server.Text, extras.Text, inProject.Checked}
-			addition := app.AdditionOf(draft.name, draft.server, draft.extras)
+			addition := servers.AdditionOf(draft.name, draft.server, draft.extras)
 			if draft.inProject {
 				addition.Project = project
 			}
-			plan := func(ctx context.Context) (*app.Edit, error) { return u.desk.PlanAdd(ctx, addition) }
+			plan := func(ctx context.Context) (*edits.Edit, error) { return u.services.Servers.PlanAdd(ctx, addition) }
 			u.background(func() func() {
 				edit, err := plan(u.ctx)
 				if err != nil {

@@ -12,12 +12,13 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/state"
 )
 
 // settingsPage is a form drawn from the table of settings. Each change is saved at once.
 type settingsPage struct {
 	root    fyne.CanvasObject
-	redraws []func(app.Settings)
+	redraws []func(state.Settings)
 }
 
 func newSettingsPage(u *ui) *settingsPage {
@@ -25,8 +26,8 @@ func newSettingsPage(u *ui) *settingsPage {
 	var groups []fyne.CanvasObject
 	var titles []string
 	var items [][]fyne.CanvasObject
-	for _, setting := range app.SettingTable {
-		if setting.Key == app.ProjectKey {
+	for _, setting := range state.SettingTable {
+		if setting.Key == state.ProjectKey {
 			continue // it is on the Setup page
 		}
 		if setting.Group != "" {
@@ -37,33 +38,33 @@ func newSettingsPage(u *ui) *settingsPage {
 	for i, title := range titles {
 		groups = append(groups, oneLine(strong(title)), card(rows(items[i])))
 	}
-	p.root = pageFrame("Settings", "Saved as you change them, in "+u.desk.ShortPath(u.desk.Home())+".", container.NewVScroll(container.NewVBox(groups...)))
+	p.root = pageFrame("Settings", "Saved as you change them, in "+u.services.Home.ShortPath(u.services.Home.Dir)+".", container.NewVScroll(container.NewVBox(groups...)))
 	return p
 }
 
-func (p *settingsPage) control(u *ui, setting app.Setting) fyne.CanvasObject {
-	current := func(settings app.Settings) string { return fmt.Sprint(setting.Value(settings)) }
+func (p *settingsPage) control(u *ui, setting state.Setting) fyne.CanvasObject {
+	current := func(settings state.Settings) string { return fmt.Sprint(setting.Value(settings)) }
 	save := func(value string) { u.set(setting.Key, value) }
 	// Redrawing sets fields directly: a setter would call save as if the user had chosen.
-	if _, isSwitch := setting.Value(app.Settings{}).(bool); isSwitch {
+	if _, isSwitch := setting.Value(state.Settings{}).(bool); isSwitch {
 		check, show := newOnOff(func(on bool) { save(strconv.FormatBool(on)) })
-		p.redraws = append(p.redraws, func(settings app.Settings) { show(current(settings) == "true") })
+		p.redraws = append(p.redraws, func(settings state.Settings) { show(current(settings) == "true") })
 		return check
 	}
 	if setting.Choices != nil {
 		choices := widget.NewSelect(setting.Choices, save)
-		p.redraws = append(p.redraws, func(settings app.Settings) {
+		p.redraws = append(p.redraws, func(settings state.Settings) {
 			choices.Selected = current(settings)
 			choices.Refresh()
 		})
 		return choices
 	}
 	entry := newSettingEntry(save)
-	p.redraws = append(p.redraws, func(settings app.Settings) { entry.showSaved(current(settings)) })
+	p.redraws = append(p.redraws, func(settings state.Settings) { entry.showSaved(current(settings)) })
 	if entry.PlaceHolder, entry.Password = "None", setting.Secret; !setting.Secret {
 		return entry
 	}
-	return container.NewBorder(nil, nil, nil, widget.NewButton("New", func() { save(app.Generate) }), entry)
+	return container.NewBorder(nil, nil, nil, widget.NewButton("New", func() { save(state.Generate) }), entry)
 }
 
 func (p *settingsPage) content() fyne.CanvasObject { return p.root }
@@ -77,7 +78,7 @@ func (p *settingsPage) draw(snapshot app.Snapshot) {
 // set saves a setting. If it cannot, the controls go back to what is saved.
 func (u *ui) set(key, value string) {
 	u.background(func() func() {
-		remark, err := u.desk.Set(u.ctx, key, value)
+		remark, err := u.services.Tickets.Configurator.Set(u.ctx, key, value)
 		if err != nil {
 			return func() {
 				u.say(err.Error(), false)

@@ -16,6 +16,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/edits"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
 )
 
 var editorColumns = columns{140, 85, 0, 130, 105, 100}
@@ -38,13 +41,13 @@ type setupPage struct {
 
 func newSetupPage(u *ui) *setupPage {
 	p := &setupPage{ui: u, editors: container.NewStack()}
-	p.project = newSettingEntry(func(folder string) { u.set(app.ProjectKey, folder) })
+	p.project = newSettingEntry(func(folder string) { u.set(state.ProjectKey, folder) })
 	p.project.PlaceHolder = "None: register for every project"
 	p.modeHelp, p.container = oneLine(caption("")), newContainerRow(u)
 	p.address = newSettingEntry(func(address string) { u.set(p.chosenMode().URLKey(), address) })
 	p.address.PlaceHolder = "Paste the host's URL"
 	var modes []string
-	for _, mode := range app.Modes {
+	for _, mode := range tickets.Modes {
 		modes = append(modes, mode.Name)
 	}
 	p.mode = widget.NewSelect(modes, func(string) {
@@ -52,7 +55,7 @@ func newSetupPage(u *ui) *setupPage {
 		p.drawMode()
 		p.drawEditors()
 	})
-	p.mode.Selected = app.ModeStdio
+	p.mode.Selected = tickets.ModeStdio
 	p.drawMode()
 	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
 
@@ -74,7 +77,7 @@ func (p *setupPage) content() fyne.CanvasObject { return p.root }
 func (p *setupPage) draw(snapshot app.Snapshot) {
 	mode := ""
 	for _, editor := range snapshot.Editors {
-		if editor.Registered && mode != app.ModeStdio {
+		if editor.Registered && mode != tickets.ModeStdio {
 			mode = editor.Mode
 		}
 	}
@@ -91,15 +94,15 @@ func (p *setupPage) draw(snapshot app.Snapshot) {
 	p.root.Refresh()
 }
 
-func (p *setupPage) chosenMode() app.Mode {
-	mode, _ := app.FindMode(p.mode.Selected) // it offers no other
+func (p *setupPage) chosenMode() tickets.Mode {
+	mode, _ := tickets.FindMode(p.mode.Selected) // it offers no other
 	return mode
 }
 
 func (p *setupPage) drawMode() {
 	mode := p.chosenMode()
 	setText(p.modeHelp, caption(mode.Help))
-	setting, noAddress := app.FindSetting(mode.URLKey())
+	setting, noAddress := state.FindSetting(mode.URLKey())
 	reveal(p.modeHelp, noAddress != nil)
 	if reveal(p.address, noAddress == nil); noAddress == nil {
 		p.address.showSaved(fmt.Sprint(setting.Value(p.ui.snapshot.Settings)))
@@ -108,7 +111,7 @@ func (p *setupPage) drawMode() {
 
 func (p *setupPage) drawEditors() {
 	header := editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen")
-	if slices.ContainsFunc(p.ui.snapshot.Editors, func(editor app.EditorStatus) bool { return editor.Registered }) {
+	if slices.ContainsFunc(p.ui.snapshot.Editors, func(editor tickets.EditorStatus) bool { return editor.Registered }) {
 		header.Add(&widget.Button{Text: "Remove all", Importance: widget.LowImportance, OnTapped: func() { p.unregister() }})
 	} else {
 		header.Add(layout.NewSpacer()) // or the other titles would shift
@@ -126,7 +129,7 @@ func (p *setupPage) drawEditors() {
 	show(p.editors, rows(items))
 }
 
-func (p *setupPage) editorRow(editor app.EditorStatus) fyne.CanvasObject {
+func (p *setupPage) editorRow(editor tickets.EditorStatus) fyne.CanvasObject {
 	installed, registered := tinted(colorMuted, plain("Not found")), tinted(colorMuted, plain("No"))
 	if editor.Installed {
 		installed = plain("Yes")
@@ -146,7 +149,7 @@ func (p *setupPage) editorRow(editor app.EditorStatus) fyne.CanvasObject {
 	if editor.Problem == "" {
 		return row
 	}
-	return container.NewVBox(row, text(tinted(theme.ColorNameError, caption(p.ui.desk.ShortPath(editor.Problem)))))
+	return container.NewVBox(row, text(tinted(theme.ColorNameError, caption(p.ui.services.Home.ShortPath(editor.Problem)))))
 }
 
 func (p *setupPage) chooseProject() {
@@ -154,19 +157,19 @@ func (p *setupPage) chooseProject() {
 		if err != nil {
 			p.ui.fail("Choosing a folder failed", err)
 		} else if folder != nil {
-			p.ui.set(app.ProjectKey, folder.Path())
+			p.ui.set(state.ProjectKey, folder.Path())
 		}
 	}, p.ui.window)
 	p.ui.showPicker(picker)
 }
 
 func (p *setupPage) planRegister(editors []string) planner {
-	scope, mode, address := app.Scope{Editors: editors, Project: p.project.Text}, p.chosenMode(), ""
+	scope, mode, address := edits.Scope{Editors: editors, Project: p.project.Text}, p.chosenMode(), ""
 	if mode.URLKey() != "" {
 		address = p.address.Text // a click on a button leaves it unsaved
 	}
-	return func(ctx context.Context) (*app.Edit, error) {
-		return p.ui.desk.PlanRegisterAt(ctx, scope, mode.Name, address)
+	return func(ctx context.Context) (*edits.Edit, error) {
+		return p.ui.services.Tickets.Registrar.Plan(ctx, scope, mode.Name, address)
 	}
 }
 
@@ -178,8 +181,8 @@ func (p *setupPage) register(editors ...string) {
 func (p *setupPage) proof() choice { return choice{"Diagnose", p.ui.diagnosis.run} }
 
 func (p *setupPage) unregister(editors ...string) {
-	scope := app.Scope{Editors: editors, Project: p.project.Text}
-	p.ui.applyEdit("Unregistering", "Unregister", func(ctx context.Context) (*app.Edit, error) { return p.ui.desk.PlanUnregister(ctx, scope, "") })
+	scope := edits.Scope{Editors: editors, Project: p.project.Text}
+	p.ui.applyEdit("Unregistering", "Unregister", func(ctx context.Context) (*edits.Edit, error) { return p.ui.services.Withdraw.PlanOurs(ctx, scope) })
 }
 
 func (p *setupPage) preview() {

@@ -18,7 +18,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets/operate"
 )
 
 const (
@@ -127,7 +127,7 @@ func (s *streams) listen(stream operate.Stream, opened func()) {
 	s.drawOpen()
 	u.background(func() func() {
 		defer stop()
-		server, err := u.desk.Operate(ctx, access, nil)
+		server, err := u.services.Tickets.Operators.Open(ctx, access, nil)
 		if err == nil {
 			err = server.Listen(ctx, stream, operate.Listener{
 				Heard: func(event operate.Event) {

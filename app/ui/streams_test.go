@@ -5,7 +5,7 @@ package ui
 import (
 	"testing"
 
-	"mcpdesk/app/operate"
+	"mcpdesk/app/tickets/operate"
 )
 
 func TestAFloodOfEventsKeepsTheNewestAndAsksForOneRedraw(t *testing.T) {

@@ -15,7 +15,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
+	"mcpdesk/app/traffic"
+	"mcpdesk/app/usage"
+	"mcpdesk/app/workbench"
 	"mcpdesk/diagnose"
 	"mcpdesk/diagnose/suite"
 )
@@ -62,22 +64,22 @@ func (v *suitesView) choose() {
 
 func (v *suitesView) run() {
 	const mostRows = 200 // of steps that passed
-	u, path, which := v.ui, v.path.Text, app.Which{Name: strings.TrimSpace(v.server.Text)}
+	u, path, which := v.ui, v.path.Text, workbench.Selector{Name: strings.TrimSpace(v.server.Text)}
 	if strings.TrimSpace(path) == "" {
 		u.say("Choose a suite's file first.", false)
 		return
 	}
 	u.job(runningSuite, func(ctx context.Context) (func(), error) {
-		test, err := u.desk.PrepareTest(ctx, path, which)
+		test, err := u.services.Workbench.PrepareTest(ctx, path, which)
 		if err != nil {
 			return nil, err
 		}
 		if which.IsZero() && test.Suite.Server != nil && !u.agrees(ctx, "Do you trust this suite?", "It brings its own server:\n  "+test.Label+"\nLaunch or call that?", "Yes") {
-			return nil, app.ErrDeclined
+			return nil, usage.ErrDeclined
 		}
 		arriving, shown := container.NewVBox(), 0
 		u.onUI(func() { show(v.stage, container.NewVScroll(arriving)) })
-		report := test.Suite.Run(ctx, test.Server(app.Tracing{}), func(step suite.Step) {
+		report := test.Suite.Run(ctx, test.Server(traffic.Tracing{}), func(step suite.Step) {
 			if shown++; shown <= mostRows || step.Status == string(diagnose.Fail) && shown <= 10*mostRows {
 				u.onUI(func() { arriving.Add(stepRow(step)) })
 			}
@@ -111,7 +113,7 @@ func (v *suitesView) save(call suite.Call, problem string) {
 			typed := path.Text
 			v.path.SetText(typed)
 			u.background(func() func() {
-				remark, err := u.desk.SaveAsTest(typed, call)
+				remark, err := u.services.Workbench.SaveAsTest(typed, call)
 				if err != nil {
 					return func() { v.save(call, sentence(err.Error())) }
 				}

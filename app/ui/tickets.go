@@ -14,7 +14,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/tickets"
+	"mcpdesk/runtime/ticketapi"
 )
 
 var (
@@ -32,15 +33,15 @@ type ticketTable struct {
 	list   *widget.List
 	empty  *fyne.Container
 
-	shown   probe.TicketPage
+	shown   ticketapi.TicketPage
 	request int    // numbers the loads, so that a slow one cannot overwrite a later one
 	source  string // what the rows were read from
 }
 
 func newTicketTable(u *ui) *ticketTable {
 	t := &ticketTable{ui: u, empty: container.NewStack()}
-	t.filter = widget.NewSelect(app.TicketStatuses, func(string) { t.reload() })
-	t.filter.Selected = app.TicketStatuses[0]
+	t.filter = widget.NewSelect(tickets.Statuses, func(string) { t.reload() })
+	t.filter.Selected = tickets.Statuses[0]
 	t.more = widget.NewButton("Show older", func() { t.load(t.shown.NextCursor) })
 	t.more.Hide()
 	t.list = widget.NewList(func() int { return len(t.shown.Tickets) }, func() fyne.CanvasObject {
@@ -69,7 +70,7 @@ func (t *ticketTable) drawRow(row widget.ListItemID, object fyne.CanvasObject) {
 // follow reloads when the app starts to talk to another server, or when the store has been written to.
 func (t *ticketTable) follow(snapshot app.Snapshot) {
 	source := fmt.Sprint(snapshot.Probe, snapshot.Server.StoreID, snapshot.Container.StoreID, snapshot.StoreWritten)
-	if source != t.source && t.ui.current == t.ui.test && !t.ui.desk.InTray() && len(t.shown.Tickets) <= probe.PageSize {
+	if source != t.source && t.ui.current == t.ui.test && !t.ui.services.Instance.InTray() && len(t.shown.Tickets) <= ticketapi.PageSize {
 		t.reload()
 	}
 	t.source = source
@@ -82,7 +83,7 @@ func (t *ticketTable) load(cursor string) {
 	t.request++
 	request, status := t.request, t.filter.Selected
 	t.ui.background(func() func() {
-		page, err := t.ui.desk.Tickets(t.ui.ctx, status, cursor)
+		page, err := t.ui.services.Tickets.Desk.Tickets(t.ui.ctx, status, cursor)
 		return func() {
 			if request != t.request {
 				return
@@ -102,7 +103,7 @@ func (t *ticketTable) load(cursor string) {
 
 func (t *ticketTable) drawPage(err error) {
 	if err != nil {
-		show(t.empty, emptyState("The tickets cannot be read", sentence(t.ui.desk.ShortPath(err.Error()))))
+		show(t.empty, emptyState("The tickets cannot be read", sentence(t.ui.services.Home.ShortPath(err.Error()))))
 	} else {
 		show(t.empty, emptyState("No ticket has this status", "Choose another, or run the CRUD test to make one."))
 	}
@@ -113,7 +114,7 @@ func (t *ticketTable) drawPage(err error) {
 
 func (t *ticketTable) showThread(id string) {
 	t.ui.job("Reading the ticket", func(ctx context.Context) (func(), error) {
-		ticket, err := t.ui.desk.Ticket(ctx, id)
+		ticket, err := t.ui.services.Tickets.Desk.Ticket(ctx, id)
 		if err != nil {
 			return nil, err
 		}

@@ -13,15 +13,18 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"mcpdesk/app"
 	"mcpdesk/app/form"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/app/servers"
+	"mcpdesk/app/traffic"
+	"mcpdesk/app/usage"
+	"mcpdesk/app/workbench"
+	"mcpdesk/runtime/client"
 )
 
 // toolsView runs one server's tools. Its session lasts until the user goes back, or the app quits.
 type toolsView struct {
 	ui     *ui
-	server *app.Conversation
+	server *workbench.Session
 	runner *toolRunner
 	doing  atomic.Pointer[string] // the job that progress belongs to
 
@@ -29,13 +32,13 @@ type toolsView struct {
 	wire []string // of the call under way
 }
 
-func (p *serversPage) showTools(which app.Which) {
+func (p *serversPage) showTools(which workbench.Selector) {
 	u := p.ui
 	v := &toolsView{ui: u}
 	u.job("Connecting", func(ctx context.Context) (func(), error) {
-		found, err := u.desk.Find(ctx, which)
+		found, err := u.services.Workbench.Find(ctx, which)
 		if err == nil {
-			v.server, err = found.Talk(ctx, app.Attendant{Progress: v.progress, Elicit: u.elicit, Tracing: app.Tracing{Level: app.TraceVerbose, Show: v.note}})
+			v.server, err = found.Open(ctx, workbench.Callbacks{Progress: v.progress, Elicit: u.elicit, Tracing: traffic.Tracing{Level: traffic.TraceVerbose, Show: v.note}})
 		}
 		if err != nil {
 			return nil, err
@@ -67,8 +70,8 @@ func (p *serversPage) tryUnregistered() {
 	p.ui.closeReport()
 	p.ui.openDialog("Try a server", questionWidth, container.NewVBox(fields.content, text(caption("Run its tools without registering it. Nothing here is saved."))),
 		choice{label: "Cancel"}, choice{"Connect", func() {
-			if typed := app.AdditionOf("", fields.values()["server"], fields.values()["extra"]).Typed; typed.HasTarget() {
-				p.showTools(app.Which{Typed: typed})
+			if typed := servers.AdditionOf("", fields.values()["server"], fields.values()["extra"]).Spec; typed.HasTarget() {
+				p.showTools(workbench.Selector{Spec: typed})
 			} else {
 				p.ui.say("Give a command or a URL to try.", false)
 			}
@@ -96,7 +99,7 @@ func (v *toolsView) takeWire() string {
 	return strings.Join(v.wire, "\n\n")
 }
 
-func (v *toolsView) run(tool probe.Listing, typed map[string]string) {
+func (v *toolsView) run(tool client.Tool, typed map[string]string) {
 	const doing = "Running the tool"
 	u := v.ui
 	u.job(doing, func(ctx context.Context) (func(), error) {
@@ -104,8 +107,8 @@ func (v *toolsView) run(tool probe.Listing, typed map[string]string) {
 		if err != nil {
 			return nil, err
 		}
-		if question := app.DestructiveQuestion(tool); question != "" && !u.agrees(ctx, "Run this tool?", question, "Run") {
-			return nil, app.ErrDeclined
+		if question := workbench.DestructiveQuestion(tool); question != "" && !u.agrees(ctx, "Run this tool?", question, "Run") {
+			return nil, usage.ErrDeclined
 		}
 		v.doing.Store(new(doing))
 		v.takeWire()
@@ -114,7 +117,7 @@ func (v *toolsView) run(tool probe.Listing, typed map[string]string) {
 			return nil, err
 		}
 		wire, pictures := v.takeWire(), picturesIn(called.Result)
-		_ = v.server.Relist(ctx) // a call may change the list; if this fails, so will the next call
+		_ = v.server.RefreshTools(ctx) // a call may change the list; if this fails, so will the next call
 		tools := v.server.Tools
 		return func() {
 			v.runner.offer(tools)

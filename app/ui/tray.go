@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"mcpdesk/app"
+	"mcpdesk/app/lessons"
 	"mcpdesk/assets"
-	runner "mcpdesk/runtime"
+	"mcpdesk/runtime/loopback"
 )
 
 // tray is the icon and its menu.
@@ -144,7 +144,7 @@ func (t *tray) promptItems() (items []*fyne.MenuItem) {
 }
 
 func (t *tray) lessonItems() (items []*fyne.MenuItem) {
-	for _, lesson := range app.Lessons() {
+	for _, lesson := range lessons.All {
 		items = append(items, item(lesson.Title, func() { t.ui.showLesson(lesson) }))
 	}
 	return items
@@ -159,7 +159,7 @@ func (t *tray) openItems() []*fyne.MenuItem {
 		return item(label, func() { u.openOutside(target) })
 	}
 	base, isHTTP := strings.CutSuffix(u.snapshot.Probe, "/mcp")
-	answers := isHTTP && (u.front().Alive() || !strings.HasPrefix(base, "http://"+runner.Loopback))
+	answers := isHTTP && (u.front().Alive() || !strings.HasPrefix(base, "http://"+loopback.Address))
 	items := []*fyne.MenuItem{
 		open("Health page", base+"/health", answers),
 		open("Test page", base+"/test", answers),
@@ -170,7 +170,7 @@ func (t *tray) openItems() []*fyne.MenuItem {
 	}
 	for _, editor := range u.snapshot.Editors {
 		for _, path := range editor.Files {
-			items = append(items, open(editor.Name+": "+u.desk.ShortPath(path), path, true))
+			items = append(items, open(editor.Name+": "+u.services.Home.ShortPath(path), path, true))
 		}
 	}
 	return items

@@ -19,6 +19,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
+	"mcpdesk/app/state"
 	"mcpdesk/assets"
 	"mcpdesk/diagnose"
 )
@@ -41,10 +42,10 @@ type tab struct {
 
 // ui is everything on screen. Its fields belong to the UI thread; work.go is the way to and from it.
 type ui struct {
-	ctx     context.Context //nolint:containedctx // ends all work when the app quits
-	desk    *app.App
-	fyne    fyne.App
-	working sync.WaitGroup
+	ctx      context.Context //nolint:containedctx // ends all work when the app quits
+	services app.Services
+	fyne     fyne.App
+	working  sync.WaitGroup
 
 	snapshot   app.Snapshot
 	splitStore *diagnose.Check
@@ -70,10 +71,10 @@ type ui struct {
 	browser   *browserPage
 }
 
-func newUI(ctx context.Context, desk *app.App, toolkit fyne.App) *ui {
-	u := &ui{ctx: ctx, desk: desk, fyne: toolkit, jobs: map[string]*runningJob{}}
+func newUI(ctx context.Context, services app.Services, toolkit fyne.App) *ui {
+	u := &ui{ctx: ctx, services: services, fyne: toolkit, jobs: map[string]*runningJob{}}
 	u.operator = &operator{ui: u}
-	u.snapshot.Settings, _ = desk.Settings() // the first snapshot reports any fault
+	u.snapshot.Settings, _ = services.Settings.Read() // the first snapshot reports any fault
 	toolkit.Settings().SetTheme(newTheme(u.snapshot.Settings.Theme))
 	u.window = toolkit.NewWindow(assets.AppName)
 	u.header, u.banner, u.statusBar, u.stage = newHeader(u), container.NewVBox(), newStatusBar(u), container.NewStack()
@@ -129,7 +130,7 @@ func (u *ui) open(wanted page) {
 	u.current = wanted
 	if _, isAdvanced := wanted.(operatorPage); isAdvanced && !u.snapshot.Settings.AdvancedPages {
 		u.background(func() func() {
-			_, _ = u.desk.Set(u.ctx, app.AdvancedPagesKey, "true") // the banner tells of a file that cannot be read
+			_, _ = u.services.Tickets.Configurator.Set(u.ctx, state.AdvancedPagesKey, "true") // the banner tells of a file that cannot be read
 			return nil
 		})
 	}
@@ -154,7 +155,7 @@ func (u *ui) drawSidebar() {
 }
 
 func (u *ui) showWindow() {
-	u.desk.SetInTray(false)
+	u.services.Instance.SetInTray(false)
 	u.window.Show()
 	u.window.RequestFocus()
 }
@@ -181,7 +182,7 @@ func (u *ui) closeWindow() {
 			return u.quit
 		}
 		return func() {
-			u.desk.SetInTray(true)
+			u.services.Instance.SetInTray(true)
 			u.window.Hide()
 			u.working.Go(debug.FreeOSMemory)
 		}

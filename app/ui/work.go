@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcpdesk/app"
+	"mcpdesk/app/usage"
 )
 
 // onUI is the only way from another goroutine to a widget.
@@ -46,7 +46,7 @@ func (u *ui) job(doing string, work func(context.Context) (then func(), err erro
 	u.background(func() func() {
 		defer cancel()
 		then, err := work(ctx)
-		cancelled := err != nil && ctx.Err() != nil || errors.Is(err, app.ErrDeclined)
+		cancelled := err != nil && ctx.Err() != nil || errors.Is(err, usage.ErrDeclined)
 		return func() {
 			delete(u.jobs, doing)
 			u.statusBar.drawJobs()
@@ -77,7 +77,7 @@ func (u *ui) progressOf(doing string) func(string) {
 
 // say shows how something ended, in the status bar and in the tray's menu.
 func (u *ui) say(message string, ok bool) {
-	u.lastResult = sentence(u.desk.ShortPath(message))
+	u.lastResult = sentence(u.services.Home.ShortPath(message))
 	u.statusBar.drawResult(u.lastResult, ok)
 	if u.tray != nil {
 		u.tray.draw()
@@ -93,7 +93,7 @@ func (u *ui) announce(message string, ok bool) {
 			return nil
 		}
 		return func() {
-			if u.desk.InTray() {
+			if u.services.Instance.InTray() {
 				u.showWindow()
 			}
 		}

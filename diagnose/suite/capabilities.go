@@ -12,7 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 // capabilities are the rows of the walkthrough.
@@ -90,7 +90,7 @@ func (c *column) checkDice(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(probe.ReadResult(raw).Structured, &dice) != nil || len(dice.Rolls) != 2 || dice.Rolls[0]+dice.Rolls[1] != dice.Total || slices.Max(dice.Rolls) > 4 {
+	if json.Unmarshal(client.ReadResult(raw).Structured, &dice) != nil || len(dice.Rolls) != 2 || dice.Rolls[0]+dice.Rolls[1] != dice.Total || slices.Max(dice.Rolls) > 4 {
 		return fmt.Errorf("two dice of four sides gave %.300s", raw)
 	}
 	return c.wants(ctx, "tools/call", `{"name": "roll-dice", "arguments": {"count": 0}}`, `{"isError": true}`)
@@ -107,7 +107,7 @@ func (c *column) checkProgress(ctx context.Context) error {
 // stats is the live resource as it is now, or nil.
 func (c *column) stats(ctx context.Context) any {
 	raw, _ := c.ask(ctx, "resources/read", statsURI) // a fault shows as stats that do not change
-	return decode(probe.ReadResult(raw).JSON())
+	return decode(client.ReadResult(raw).JSON())
 }
 
 // checkCancellation asks the server itself what became of the task.
@@ -120,7 +120,7 @@ func (c *column) checkCancellation(ctx context.Context) error {
 		return err
 	}
 	cancel()
-	return until(ctx, "the server to stop the task", func() bool {
+	return waitFor(ctx, "the server to stop the task", func() bool {
 		return covers(c.stats(ctx), decode([]byte(`{"tasks": [{"label": "`+label+`", "state": "cancelled"}]}`)))
 	})
 }

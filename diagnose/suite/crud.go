@@ -2,11 +2,11 @@ package suite
 
 import (
 	"context"
-	_ "embed" // for crud.yaml
+	_ "embed"
 	"strings"
 
-	"mcpdesk/diagnose/probe"
-	"mcpdesk/runtime/redact"
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/redact" // for crud.yaml
 )
 
 // CRUD is the ticket that the test makes, and how it should end.
@@ -39,7 +39,7 @@ func (r Result) Summary() string {
 
 // Run takes a ticket through its life, and judges each step by what the tool returned.
 // It calls onStep as each ends. After a failure, the remaining steps are skipped.
-func (test CRUD) Run(ctx context.Context, session *probe.Session, onStep func(Step)) Result {
+func (test CRUD) Run(ctx context.Context, session *client.Session, onStep func(Step)) Result {
 	r := test.Suite().newRunner(Server{Hide: redact.Text}, onStep)
 	r.session, r.borrowed = session, true
 	r.runSteps(ctx)

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/wire"
 	"mcpdesk/server"
 )
 
@@ -62,7 +63,7 @@ func TestEachStepIsJudgedOnItsResult(t *testing.T) {
 		{`"solved"`, `"pending"`, "pass pass pass fail skip"},
 	} {
 		t.Run(c.lie, func(t *testing.T) {
-			session, err := probe.Connect(t.Context(), probe.Target{URL: lyingServer(t, c.truth, c.lie)})
+			session, err := client.Connect(t.Context(), wire.Target{URL: lyingServer(t, c.truth, c.lie)})
 			check(t, err)
 			defer session.Close()
 			var statuses []string

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 func FuzzSuites(f *testing.F) {
@@ -27,7 +27,7 @@ func FuzzSuites(f *testing.F) {
 		} else if err != nil {
 			return
 		}
-		if longer, _, err := WithStep("s.yaml", text, Call{Tool: probe.Listing{Tool: probe.Tool{Name: "added"}}, Arguments: []byte("{}"), Hide: strings.Clone}); err == nil {
+		if longer, _, err := WithStep("s.yaml", text, Call{Tool: client.Tool{Name: "added"}, Arguments: []byte("{}"), Hide: strings.Clone}); err == nil {
 			if again, err := read(longer); err != nil || len(again.steps) != len(suite.steps)+1 {
 				t.Fatalf("a step added to %q gives %q (%v)", text, longer, err)
 			}

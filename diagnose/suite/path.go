@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 // path leads into a result, as in json.rows[0].id.
@@ -48,7 +48,7 @@ func mustPath(text string) path {
 }
 
 // in finds the value in a result.
-func (p path) in(result probe.Result) (value any, found bool) {
+func (p path) in(result client.Result) (value any, found bool) {
 	parts := p.parts[1:]
 	switch p.parts[0] {
 	case "text":

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 func read(text string) (*Suite, error) {
@@ -69,7 +69,7 @@ func TestTypographyInsideATextIsKept(t *testing.T) {
 }
 
 func TestExpectations(t *testing.T) {
-	result := probe.ReadResult([]byte(`{"content": [{"type": "text", "text": "a.c"}], "structuredContent":
+	result := client.ReadResult([]byte(`{"content": [{"type": "text", "text": "a.c"}], "structuredContent":
 		{"id": 9007199254740993, "n": 1.0, "none": null, "a.b": "x", "rows": [{"id": 1, "tags": ["p", "q"]}, {"id": 2}]}}`))
 	for written, want := range map[string]bool{
 		`{equals: a.c}`: true, `{equals: a}`: false, `{contains: .c}`: true, `{contains: C}`: false, `{matches: '^a\.c$'}`: true, `{matches: ^c}`: false,

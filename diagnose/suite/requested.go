@@ -17,7 +17,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"mcpdesk/diagnose"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 	"mcpdesk/runtime/redact"
 )
 
@@ -74,7 +74,7 @@ func (r *Results) Run(ctx context.Context, steps *Suite, server Server, onStep f
 	run := cmp.Or(steps, &Suite{}).newRunner(server, onStep)
 	listing, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	run.answer.Store(&probe.Answer{Action: "decline"})
+	run.answer.Store(&client.Answer{Action: "decline"})
 	err := run.connect(ctx)
 	if err == nil {
 		err = run.tools.learn(listing, run.session, "")
@@ -120,7 +120,7 @@ func (r *Results) take(ctx context.Context, run *runner, s step, isCleanup bool)
 	taken := ToolResult{Tool: s.name, began: time.Now().UTC(), arguments: run.hide(encode(s.arguments))}
 	outcome := Step{Name: s.name, Status: failed, Detail: "It is neither a step of the suite nor a tool of the server."}
 	if s.kind != "" {
-		var result probe.Result
+		var result client.Result
 		if outcome, result = run.runKeeping(ctx, s, isCleanup); result.Raw != nil {
 			taken.Result = redact.JSON(result.Raw, run.hide)
 		}
@@ -164,7 +164,7 @@ func (r Results) comment() string {
 		fmt.Fprintf(&text, "\nNothing was run.\n\n%s", diagnose.CodeBlock(fmt.Sprintf("%.2000s\n", r.Error)))
 	}
 	for i, one := range r.Results {
-		result := probe.ReadResult(one.Result)
+		result := client.ReadResult(one.Result)
 		block := diagnose.CodeBlock(fmt.Sprintf("%.1500s\n", strings.TrimSpace(one.outcome.Text()+"\n\n"+result.Text())))
 		if text.Len()+len(block) > room {
 			fmt.Fprintf(&text, "\nThe other %d are in the results file.\n", len(r.Results)-i)

@@ -13,14 +13,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcpdesk/diagnose/probe"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"mcpdesk/runtime/client"
 	"mcpdesk/runtime/redact"
+	"mcpdesk/runtime/wire"
 )
 
 // Server is how a run reaches the server under test.
 type Server struct {
-	// Open is called again after the server has died, so that the remaining steps and the clean-up still run.
-	Open func(context.Context, probe.Options) (*probe.Session, error)
+	// Open sets its own time limit. It is called again after the server has died, so that the remaining steps and the clean-up still run.
+	Open func(context.Context, client.Options) (*client.Session, error)
 	// Hide masks secrets in what is reported.
 	Hide func(string) string
 }
@@ -30,11 +33,11 @@ type runner struct {
 	suite     *Suite
 	server    Server
 	borrowed  bool // the session is the caller's
-	session   *probe.Session
+	session   *client.Session
 	tools     toolbox
 	variables map[string]any
-	secrets   redact.Secrets               // the captured values that are named like one
-	answer    atomic.Pointer[probe.Answer] // of the step under way
+	secrets   redact.Secrets                // the captured values that are named like one
+	answer    atomic.Pointer[client.Answer] // of the step under way
 	onStep    func(Step)
 	report    Report
 }
@@ -99,9 +102,7 @@ func (r *runner) connect(ctx context.Context) (err error) {
 	if r.session != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute) // a first start may fetch a package
-	defer cancel()
-	r.session, err = r.server.Open(ctx, probe.Options{Listen: true, Elicit: func(context.Context, probe.Question) probe.Answer { return *r.answer.Load() }})
+	r.session, err = r.server.Open(ctx, client.Options{Listen: true, Elicit: func(context.Context, client.Question) client.Answer { return *r.answer.Load() }})
 	if err == nil {
 		r.report.Server = strings.TrimSpace(r.session.Name + " " + r.session.Version)
 	}
@@ -114,7 +115,7 @@ func (r *runner) run(ctx context.Context, s step, isCleanup bool) Step {
 }
 
 // runKeeping also returns the result, if one came.
-func (r *runner) runKeeping(ctx context.Context, s step, isCleanup bool) (outcome Step, result probe.Result) {
+func (r *runner) runKeeping(ctx context.Context, s step, isCleanup bool) (outcome Step, result client.Result) {
 	outcome = Step{Name: s.name, Status: skipped, Detail: s.skipped, Line: s.line, Cleanup: isCleanup}
 	if s.kind == callTool {
 		outcome.Tool = s.subject
@@ -130,13 +131,13 @@ func (r *runner) runKeeping(ctx context.Context, s step, isCleanup bool) (outcom
 		}
 		return outcome, result
 	}
-	r.answer.Store(&probe.Answer{Action: "decline"})
+	r.answer.Store(&client.Answer{Action: "decline"})
 	if err := r.connect(ctx); err != nil {
 		outcome.Detail = err.Error()
 		return outcome, result
 	}
 	if s.answer != nil {
-		r.answer.Store(&probe.Answer{Action: "accept", Content: json.RawMessage(encode(s.answer))})
+		r.answer.Store(&client.Answer{Action: "accept", Content: json.RawMessage(encode(s.answer))})
 	}
 
 	began := time.Now()
@@ -173,32 +174,32 @@ func (s step) filled(lookUp func(name, fallback string) any) step {
 }
 
 // ask gives the protocol's errors as results, since a step may expect one.
-func (r *runner) ask(ctx context.Context, s step) (probe.Result, error) {
-	method, params := ping, probe.Params{}
+func (r *runner) ask(ctx context.Context, s step) (client.Result, error) {
+	method, params := ping, client.Params{}
 	switch s.kind {
 	case callTool:
-		method, params = "tools/call", probe.Params{"name": s.subject, "arguments": s.arguments}
+		method, params = "tools/call", client.Params{"name": s.subject, "arguments": s.arguments}
 		if err := r.tools.learn(ctx, r.session, s.subject); ctx.Err() != nil { // any other fault shows in the call
 			r.hangUp()
-			return probe.Result{}, cmp.Or(ctx.Err(), err)
+			return client.Result{}, cmp.Or(ctx.Err(), err)
 		}
 	case readResource:
-		method, params = "resources/read", probe.Params{"uri": s.subject}
+		method, params = "resources/read", client.Params{"uri": s.subject}
 	case getPrompt:
 		for name, value := range s.arguments {
 			s.arguments[name] = asText(value)
 		}
-		method, params = "prompts/get", probe.Params{"name": s.subject, "arguments": s.arguments}
+		method, params = "prompts/get", client.Params{"name": s.subject, "arguments": s.arguments}
 	}
-	raw, err := r.session.Ask(ctx, method, params)
-	if refusal, ok := errors.AsType[*probe.RPCError](err); ok {
-		return probe.Result{Raw: json.RawMessage(encode(refusal)), IsError: true, Parts: []probe.Part{{Text: fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)}}}, nil
+	raw, err := r.session.Request(ctx, mcp.MCPMethod(method), params)
+	if refusal, ok := errors.AsType[*wire.RPCError](err); ok {
+		return client.Result{Raw: json.RawMessage(encode(refusal)), IsError: true, Parts: []client.Part{{Text: fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)}}}, nil
 	}
-	return probe.ReadResult(raw), err
+	return client.ReadResult(raw), err
 }
 
 // judge takes what it can capture first, so that the clean-up has it even if the step fails.
-func (r *runner) judge(s step, result probe.Result, outcome *Step) {
+func (r *runner) judge(s step, result client.Result, outcome *Step) {
 	uncaptured := ""
 	for _, c := range s.capture {
 		if value, found := c.path.in(result); found {

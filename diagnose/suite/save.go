@@ -11,16 +11,16 @@ import (
 	"slices"
 	"strings"
 
-	"mcpdesk/diagnose/probe"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/client"
 )
 
 // Call is a tool's call that has been made, to be kept as a step.
 type Call struct {
-	Tool      probe.Listing
+	Tool      client.Tool
 	Arguments json.RawMessage
 	Answer    json.RawMessage // that was given to its question
-	Result    probe.Result
+	Result    client.Result
 	// ServerName, or else Server, is what a new suite is for.
 	ServerName string
 	Server     ideconfig.Server

@@ -3,45 +3,45 @@ package suite
 import (
 	"context"
 
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
 )
 
 // toolbox is a server's tools, by name.
 type toolbox map[string]*knownTool
 
 type knownTool struct {
-	probe.Listing
-	compiled *probe.Schema
+	client.Tool
+	compiled *client.Schema
 }
 
 // learn lists the tools unless it knows this one, which may be new.
-func (t *toolbox) learn(ctx context.Context, session *probe.Session, name string) error {
+func (t *toolbox) learn(ctx context.Context, session *client.Session, name string) error {
 	if (*t)[name] != nil {
 		return nil
 	}
-	listings, err := session.Listings(ctx)
+	listings, err := session.Tools(ctx)
 	if err == nil {
 		*t = toolbox{}
 	}
 	for _, listing := range listings {
-		(*t)[listing.Name] = &knownTool{Listing: listing}
+		(*t)[listing.Name] = &knownTool{Tool: listing}
 	}
 	return err
 }
 
 // check holds a result against its tool's outputSchema. The remark says why that could not be done.
-func (t toolbox) check(name string, result probe.Result) (fault, remark string) {
+func (t toolbox) check(name string, result client.Result) (fault, remark string) {
 	tool := t[name]
 	switch {
 	case tool == nil:
 		return "", "The tool is not listed, so no outputSchema was checked."
-	case !tool.HasOutputSchema:
+	case !tool.HasOutputSchema():
 		return "", ""
 	case result.Structured == nil:
 		return "The tool has an outputSchema, and its result no structuredContent.", ""
 	case tool.compiled == nil:
 		var err error
-		if tool.compiled, err = probe.CompileSchema(tool.OutputSchema); err != nil {
+		if tool.compiled, err = client.CompileSchema(tool.OutputSchema); err != nil {
 			return "", "Its outputSchema was not checked, as it cannot be compiled: " + err.Error()
 		}
 	}
@@ -52,7 +52,7 @@ func (t toolbox) check(name string, result probe.Result) (fault, remark string) 
 }
 
 // CheckResult says how a tool's result breaks its outputSchema, or is empty.
-func CheckResult(tool probe.Listing, result probe.Result) string {
-	fault, _ := toolbox{tool.Name: {Listing: tool}}.check(tool.Name, result)
+func CheckResult(tool client.Tool, result client.Result) string {
+	fault, _ := toolbox{tool.Name: {Tool: tool}}.check(tool.Name, result)
 	return fault
 }

@@ -9,8 +9,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"mcpdesk/assets"
-	"mcpdesk/diagnose/probe"
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/wait"
+	"mcpdesk/runtime/wire"
 )
 
 // The eras of the protocol: with a handshake and sessions, and the 2026 revision.
@@ -22,7 +26,7 @@ const (
 // Way is a transport, and a showcase to be reached by it.
 type Way struct {
 	Transport string // stdio, http or sse
-	Target    probe.Target
+	Target    wire.Target
 }
 
 // Cell is one capability over one transport in one era. A skip says why it cannot apply.
@@ -80,7 +84,7 @@ type column struct {
 	era      string
 	modern   bool
 	toggling *sync.Mutex // the bonus is the same for every client of a server
-	session  *probe.Session
+	session  *client.Session
 
 	mu    sync.Mutex
 	heard []notice
@@ -94,15 +98,15 @@ type notice struct {
 func (c *column) open(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
-	c.session, err = probe.Open(ctx, c.Target, probe.Options{
+	c.session, err = client.Open(ctx, c.Target, client.Options{
 		Modern: c.modern, Listen: true,
-		Hear: func(method string, params json.RawMessage) {
+		OnNotification: func(method string, params json.RawMessage) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.heard = append(c.heard, notice{method, params})
 		},
-		Elicit: func(_ context.Context, question probe.Question) probe.Answer {
-			return probe.Answer{Action: "accept", Content: json.RawMessage(encode(map[string]string{"name": "asked " + question.Message}))}
+		Elicit: func(_ context.Context, question client.Question) client.Answer {
+			return client.Answer{Action: "accept", Content: json.RawMessage(encode(map[string]string{"name": "asked " + question.Message}))}
 		},
 	})
 	return err
@@ -147,18 +151,14 @@ func (c *column) notices(method string) (all []any) {
 
 // await waits for a notification that covers wanted. A result can overtake its own notifications.
 func (c *column) await(ctx context.Context, method, wanted string) error {
-	return until(ctx, method+" with "+wanted, func() bool {
+	return waitFor(ctx, method+" with "+wanted, func() bool {
 		return slices.ContainsFunc(c.notices(method), func(params any) bool { return wanted == "{}" || covers(params, decode([]byte(wanted))) })
 	})
 }
 
-func until(ctx context.Context, what string, holds func() bool) error {
-	for !holds() {
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("waited in vain for %s", what)
-		case <-time.After(10 * time.Millisecond):
-		}
+func waitFor(ctx context.Context, what string, hasCome func() bool) error {
+	if !wait.Until(ctx, 10*time.Millisecond, hasCome) {
+		return fmt.Errorf("waited in vain for %s", what)
 	}
 	return nil
 }
@@ -175,9 +175,9 @@ func (c *column) wants(ctx context.Context, method, params, wanted string) error
 func (c *column) ask(ctx context.Context, method, params string) (json.RawMessage, error) {
 	object, _ := decode([]byte(params)).(map[string]any)
 	if meta, has := object["_meta"].(map[string]any); has {
-		object["_meta"] = probe.Params(meta)
+		object["_meta"] = client.Params(meta)
 	}
-	return c.session.Ask(ctx, method, object)
+	return c.session.Request(ctx, mcp.MCPMethod(method), object)
 }
 
 // listen opens a modern subscription, which lasts until ctx ends. The older revisions need none.

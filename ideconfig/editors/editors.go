@@ -102,6 +102,8 @@ type Limits struct {
 	AnyOutputSchema bool
 	// NeedsNoTools is set where the editor has a use for a server with only resources or prompts.
 	NeedsNoTools bool
+	// Revision2026 says whether the editor can use a server that speaks only that revision, which has no handshake.
+	Revision2026 Support
 }
 
 // PromptLink is a URL that the encoded prompt is appended to.

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/ideconfig/editors"
+)
+
+// editing is what every command that changes editors' files has in common.
+type editing struct {
+	*terminal
+	edits *edits.Service
+}
+
+func addScopeFlags(command *cobra.Command, scope *edits.Scope, projectHelp string) {
+	var ids []string
+	for _, editor := range editors.All {
+		ids = append(ids, editor.ID)
+	}
+	command.Flags().StringSliceVar(&scope.Editors, "editor", nil, "only the editor with this `ID`; repeatable: "+strings.Join(ids, ", "))
+	command.Flags().StringVar(&scope.Project, "project", "", projectHelp)
+}
+
+// editCommand makes a command that plans an edit, and then previews or applies it.
+func (c *editing) editCommand(command *cobra.Command, plan func(context.Context, edits.Scope) (*edits.Edit, error)) *cobra.Command {
+	var scope edits.Scope
+	var dryRun bool
+	addScopeFlags(command, &scope, "use the files of the project in `DIR`, not the user-level ones")
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the diffs, and write nothing")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		edit, err := plan(command.Context(), scope)
+		if err != nil {
+			return err
+		}
+		question := edit.ConsentQuestion()
+		if !dryRun {
+			if err := edit.Prepare(command.Context(), c.progress); err != nil {
+				return err
+			}
+			return c.editResult(c.edits.Apply(edit, question != "" && c.agrees(command.Context(), question)))
+		}
+		if question != "" {
+			c.remark("You would be asked first. %s", question)
+		}
+		return c.editResult(edit.Preview(), nil)
+	}
+	return command
+}
+
+func (c *editing) editResult(report edits.Report, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.result(report, report.OK, func() { c.printEdit(report, report.DryRun) })
+}
+
+func (t *terminal) printEdit(report edits.Report, withDiffs bool) {
+	for i, file := range report.Files {
+		if file.Error != "" {
+			t.remark("✗ %s: %s\n    %s", file.EditorName, report.Outcome(file), file.Error)
+			continue
+		}
+		t.line("✓ %s: %s (%s)", file.EditorName, report.Outcome(file), file.Path)
+		if withDiffs && file.Diff != "" {
+			t.line("%s", file.Diff)
+		}
+		if file.Warning != "" {
+			t.line("    ! %s", file.Warning)
+		}
+		for note := range strings.Lines(file.Notes) {
+			t.line("    ! %s", strings.TrimSuffix(note, "\n"))
+		}
+		lastOfEditor := i+1 == len(report.Files) || report.Files[i+1].Next != file.Next
+		if file.Next != "" && !report.DryRun && lastOfEditor {
+			t.line("    → %s", file.Next)
+		}
+	}
+	if report.Remark != "" {
+		t.remark("%s", report.Remark)
+	} else if len(report.Files) == 0 {
+		t.remark("%s", report.Summary())
+	}
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"mcpdesk/app/internal/plaintext"
+)
+
+func (t *terminal) readSecret(title string) (string, error) {
+	if !t.interactive {
+		secret, err := io.ReadAll(io.LimitReader(t.in, 4<<10))
+		return strings.TrimPrefix(string(secret), "\ufeff"), err
+	}
+	fmt.Fprint(t.err, title, ": ")
+	defer fmt.Fprintln(t.err)
+	secret, err := term.ReadPassword(int(os.Stdin.Fd()))
+	return string(secret), err
+}
+
+// readPassword takes one line, so that a second password may follow it.
+func (t *terminal) readPassword(title string) (string, error) {
+	if t.interactive {
+		return t.readSecret(title)
+	}
+	line, err := t.in.ReadSlice('\n')
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", fmt.Errorf("the password cannot be read from stdin: %w", err)
+	}
+	return strings.TrimRight(strings.TrimPrefix(string(line), "\ufeff"), "\r\n"), nil
+}
+
+// readText reads a file, or stdin for -.
+func (t *terminal) readText(path string, limit int) (string, error) {
+	if path == "-" {
+		return plaintext.Read(t.in, limit)
+	}
+	return plaintext.ReadFile(path, limit)
+}

@@ -1,0 +1,108 @@
+// Package doctor runs diagnoses with what the app knows, and carries their repairs out.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/app/servers"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+	"mcpdesk/diagnose"
+	"mcpdesk/diagnose/ticket"
+	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
+)
+
+// Service diagnoses and repairs any server.
+type Service struct {
+	Home     state.Home
+	Program  state.Program
+	Settings state.Store
+	Files    *edits.Files
+	Edits    edits.Service
+	Tickets  tickets.Patient
+}
+
+// Diagnosis is what to diagnose. The zero value is the ticket server, in every editor and the chosen project.
+type Diagnosis struct {
+	edits.Scope
+	Names []string
+	All   bool
+	// Given, if it has a command or a URL, is diagnosed in place of any entry. Wait lets its URL start listening.
+	Given   servers.Spec
+	Wait    time.Duration
+	Timeout time.Duration
+	// Consent is asked before an entry is launched that we did not write. nil refuses.
+	Consent func(question string) bool
+	OnCheck func(diagnose.Check)
+	// OnWait hears that a sleeping host is being waited for.
+	OnWait func(doing string)
+	// Unattended says that nobody asked for it. It keeps to the ticket server's local entries, and waits for no host.
+	Unattended bool
+}
+
+func (d Diagnosis) includesTicketServer(registrations ticket.Registrations) bool {
+	return d.All || len(d.Names) == 0 || slices.ContainsFunc(d.Names, registrations.HasName)
+}
+
+// Diagnose runs the checks. Its error is about the request; what it finds is in the report.
+func (s Service) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Report, error) {
+	if !wanted.Given.IsZero() {
+		return s.diagnoseGiven(ctx, wanted)
+	}
+	named, editorErr := wanted.NamedEditors()
+	project, projectErr := s.Settings.ProjectOrChosen(wanted.Project)
+	if err := cmp.Or(editorErr, projectErr); err != nil {
+		return diagnose.Report{}, err
+	}
+	// A fault in the ticket server's set-up must not keep any other server from being diagnosed.
+	setup, setupErr := s.Tickets.Describe(ctx, project, wanted.Unattended)
+	if wanted.includesTicketServer(setup.Registrations) {
+		_, installErr := s.Program.Install()
+		if err := cmp.Or(setupErr, installErr); err != nil {
+			return diagnose.Report{}, err
+		}
+	}
+	shell := s.Home.NewShell(ctx)
+	report := diagnose.Run(ctx, diagnose.Request{
+		Host:       shell.Host,
+		ShellFault: shell.Fault,
+		Editors:    named,
+		Project:    project,
+		Names:      wanted.Names,
+		All:        wanted.All,
+		Timeout:    wanted.Timeout,
+		Program:    s.Program.Command(),
+		BuiltIn:    setup.BuiltIn(),
+		OnCheck:    wanted.OnCheck,
+		OnWait:     wanted.OnWait,
+		Consent: func(entry ideconfig.Entry) bool {
+			return wanted.Consent != nil && wanted.Consent(LaunchQuestion(entry, setup.Registrations))
+		},
+	})
+	return report, ctx.Err()
+}
+
+func (s Service) diagnoseGiven(ctx context.Context, wanted Diagnosis) (diagnose.Report, error) {
+	entry, err := wanted.Given.Entry()
+	if err != nil {
+		return diagnose.Report{}, err
+	}
+	report := diagnose.Run(ctx, diagnose.Request{
+		Host:    s.Home.NewShell(ctx).Host,
+		Given:   &entry,
+		Wait:    wanted.Wait,
+		Timeout: wanted.Timeout,
+		OnCheck: wanted.OnCheck,
+	})
+	return report, ctx.Err()
+}
+
+// BugReport is a diagnosis as Markdown, without the name of the user's folder.
+func (s Service) BugReport(report diagnose.Report) string {
+	return redact.Text(s.Home.ShortPath(report.Markdown()))
+}

@@ -1,0 +1,110 @@
+// Package servers is any MCP server in every editor: it lists, adds, copies and removes their entries.
+package servers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/app/state"
+	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
+)
+
+// Service acts on the servers in editors' files.
+type Service struct {
+	Home     state.Home
+	Program  state.Program
+	Settings state.Store
+	Files    *edits.Files
+	Edits    edits.Service
+}
+
+// Server is one server, with its entries across editors. The name is what joins them.
+type Server struct {
+	Name string
+	// Entries are in the order of the editors' table. They include those that another entry overrides.
+	Entries []ideconfig.Entry
+}
+
+// Gather joins the files' entries by name, in the order in which the names first appear.
+func Gather(configs []ideconfig.Config) (all []Server) {
+	positions := map[string]int{}
+	for _, config := range configs {
+		for _, entry := range config.Entries {
+			position, isKnown := positions[entry.Name]
+			if !isKnown {
+				position = len(all)
+				positions[entry.Name] = position
+				all = append(all, Server{Name: entry.Name})
+			}
+			all[position].Entries = append(all[position].Entries, entry)
+		}
+	}
+	return all
+}
+
+// ErrNotRegistered is for a name that no file has.
+var ErrNotRegistered = errors.New("no editor has a server")
+
+// Find looks in the files of the scope's editors, with those of its project or else the chosen one.
+func (s Service) Find(scope edits.Scope, name string) (Server, error) {
+	configs, _, err := s.read(scope)
+	if err != nil {
+		return Server{}, err
+	}
+	for _, server := range Gather(configs) {
+		if server.Name == name {
+			return server, nil
+		}
+	}
+	return Server{}, fmt.Errorf("%w named %q: see `mcpdesk list`, or give a URL or a command", ErrNotRegistered, name)
+}
+
+func (s Service) read(scope edits.Scope) (configs []ideconfig.Config, project string, _ error) {
+	named, editorErr := scope.NamedEditors()
+	project, projectErr := s.Settings.ProjectOrChosen(scope.Project)
+	for _, editor := range editors.All {
+		if len(named) == 0 || slices.Contains(named, editor) {
+			configs = append(configs, s.Files.Of(editor, project)...)
+		}
+	}
+	return configs, project, cmp.Or(editorErr, projectErr)
+}
+
+// Usable lists the entries that an editor goes by, and that are sound and switched on.
+func (s Server) Usable() (usable []ideconfig.Entry) {
+	for _, entry := range s.Entries {
+		if entry.InForce() && !entry.Disabled && CheckHasTarget(entry) == nil {
+			usable = append(usable, entry)
+		}
+	}
+	return usable
+}
+
+// Preferred is the first entry that is usable. Failing that, it is the first that an editor goes by.
+func (s Server) Preferred() ideconfig.Entry {
+	if usable := s.Usable(); len(usable) > 0 {
+		return usable[0]
+	}
+	return s.Entries[max(0, slices.IndexFunc(s.Entries, ideconfig.Entry.InForce))]
+}
+
+// Differs reports whether the entries do not all start or call the same thing.
+func (s Server) Differs() bool {
+	preferred := s.Preferred()
+	return slices.ContainsFunc(s.Entries, func(entry ideconfig.Entry) bool { return !entry.SameServer(preferred.Server) })
+}
+
+// CheckHasTarget says why an entry cannot be launched, called or copied.
+func CheckHasTarget(entry ideconfig.Entry) error {
+	if entry.Fault != nil {
+		return fmt.Errorf("the entry in %s is malformed: %w. Correct it first", entry.File.Path, entry.Fault)
+	}
+	if !entry.HasTarget() {
+		return fmt.Errorf("the entry in %s has no command or URL of its own", entry.File.Path)
+	}
+	return nil
+}

@@ -1,0 +1,12 @@
+//go:build !linux
+
+package launch
+
+import "os"
+
+// family is empty here: a process that leaves the server's group or tree is not followed.
+type family struct{}
+
+func familyOf(*os.Process, string) family { return family{} }
+
+func (family) kill() {}
