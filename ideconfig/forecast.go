@@ -21,7 +21,7 @@ type Forecast struct {
 // Harm is why the change must not be made along with the others, or nil.
 func (f *Forecast) Harm(change *Change, others []*Change) error {
 	if change.Err != nil || change.Name == "" || change.Action() == "none" {
-		return nil
+		return nil //nolint:nilerr // a change that failed does no harm
 	}
 	all := slices.Concat(others, []*Change{change})
 	for _, project := range f.affectedProjects(change.File) {

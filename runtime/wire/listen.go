@@ -102,7 +102,7 @@ func (s *streamable) keepSubscription(ctx context.Context, listen Message) (Mess
 	for {
 		reply, _, err := s.exchange(ctx, session{}, listen, receive)
 		if err == nil && (reply.Refusal() != nil || !acknowledged) {
-			return reply, nil
+			return reply, nil //nolint:nilerr // a refusal is the server's reply
 		}
 		if !acknowledged && !hasLostAnswer(err) {
 			return Message{}, err
