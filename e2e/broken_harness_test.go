@@ -87,6 +87,9 @@ func playServer(fault string) {
 		}
 	}
 	switch fault {
+	case only2026Fault:
+		play2026()
+		return
 	case "needs-token":
 		if os.Getenv("TOKEN") != "right-token" {
 			fmt.Fprintln(os.Stderr, "bad token", os.Getenv("TOKEN"))

@@ -42,6 +42,7 @@ func TestWeAgreeWithTheRealClients(t *testing.T) {
 			if !client.isSlow {
 				c.compareFileHabits()
 			}
+			c.compareRevision2026()
 			c.compareRegistered()
 
 			t.Logf("%s: it reached %d servers, and not %d; %d runs followed a repair", client.editor, c.reached, c.notReached, c.repairs)

@@ -32,7 +32,7 @@ func (p position) pauseBeforeResuming() time.Duration {
 // readEvents yields the events that have data, and keeps at up to date. An error comes last.
 func readEvents(body io.Reader, at *position) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		body := io.TeeReader(body, &retryField{at: at})
+		body := untilLineEnd{io.TeeReader(body, &retryField{at: at})}
 		for event, err := range sse.Read(body, &sse.ReadConfig{MaxEventSize: MaxMessageBytes}) {
 			if errors.Is(err, bufio.ErrTooLong) {
 				err = tooLarge()
@@ -44,6 +44,21 @@ func readEvents(body io.Reader, at *position) iter.Seq2[Event, error] {
 			if !isEmpty && !yield(Event{ID: at.lastEventID, Type: event.Type, Data: event.Data}, err) {
 				return
 			}
+		}
+	}
+}
+
+// untilLineEnd reads on to the end of a line. sse.Read scans an event anew after each read,
+// which takes quadratic time for a large one that arrives in small parts.
+type untilLineEnd struct{ from io.Reader }
+
+func (r untilLineEnd) Read(into []byte) (filled int, _ error) {
+	for {
+		count, err := r.from.Read(into[filled:])
+		hasLineEnd := bytes.ContainsAny(into[filled:filled+count], "\r\n")
+		filled += count
+		if err != nil || hasLineEnd || filled == len(into) {
+			return filled, err
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (in *inbox) deliverReply(reply Message) (wasAwaited bool) {
 func (in *inbox) call(ctx context.Context, request Message, send func(context.Context, Message) error) (Message, error) {
 	replies, forget := in.expect(request)
 	defer forget()
-	if err := send(ctx, request); err != nil {
+	if err := send(ctx, request); err != nil && len(replies) == 0 { // the stream may bring the reply, and end, before the send returns
 		return Message{}, err
 	}
 	select {
