@@ -48,7 +48,7 @@ linters:
           files: ["${base-path}/{assets,diagnose,ideconfig,runtime,server}/**"]
           deny: [{ pkg: mcpdesk/app, desc: imports point down }]
         services-below-assembly:
-          files: ["${base-path}/app/*/**", "!${base-path}/app/{cli,ui}/**", "!$test"]
+          files: ["${base-path}/app/*/**", "!${base-path}/app/{cli,ui,internal/apptest}/**", "!$test"]
           deny: [{ pkg: mcpdesk/app$, desc: only a face imports the assembly }]
         general-services-know-no-tickets:
           files: ["${base-path}/app/{bridge,edits,lessons,servers,traffic,workbench}/**"]

@@ -8,8 +8,12 @@ import (
 
 const nextForNewProtocol = "Make the server answer initialize too, as a server on an official SDK does by default."
 
-func speaksWithoutHandshake(editor *editors.Editor) bool {
-	return editor != nil && editor.Limits.Revision2026 == editors.Yes
+// revision2026Of says whether an editor can use a server with no handshake. Of no editor, that is unknown.
+func revision2026Of(editor *editors.Editor) editors.Support {
+	if editor == nil {
+		return editors.Unknown
+	}
+	return editor.Limits.Revision2026
 }
 
 // protocolTooNew is for a server that speaks only the 2026 revision. editor is nil for one that is in no file.

@@ -3,9 +3,12 @@
 package e2e
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -45,7 +48,8 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exitsCommand, "findings": findingsCommand, "expand": expandCommand, "occupy": occupyCommand, "crash": crashCommand,
-			"chat": func(ts *testscript.TestScript, _ bool, args []string) { chatCommand(t, ts, args) },
+			"gunzip": gunzipCommand,
+			"chat":   func(ts *testscript.TestScript, _ bool, args []string) { chatCommand(t, ts, args) },
 		},
 	})
 }
@@ -74,6 +78,17 @@ func findingsCommand(ts *testscript.TestScript, _ bool, want []string) {
 func expandCommand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[1])), 0o755))
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o644))
+}
+
+// gunzip FROM TO unpacks a file of the checkout.
+func gunzipCommand(ts *testscript.TestScript, _ bool, args []string) {
+	packed, err := os.ReadFile(args[0])
+	ts.Check(err)
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	ts.Check(err)
+	content, err := io.ReadAll(reader)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), content, 0o600))
 }
 
 // occupy PORT serves a web page there until the script ends.

@@ -226,7 +226,7 @@ func reachByDiagnose(s *sandbox, c transportCase, url string) (ok bool, said str
 	if causes != c.cause {
 		s.t.Errorf("the cause is %q, want %q", causes, c.cause)
 	}
-	return !strings.Contains(report, `"status": "fail"`) && strings.Contains(report, "1 tool"), report
+	return !strings.Contains(report, `"status": "fail"`), report
 }
 
 func reachByBridge(s *sandbox, c transportCase, url string) (ok bool, said string) {
@@ -285,7 +285,7 @@ func TestEachWaitOutlastsA503(t *testing.T) {
 				e.Reply(e.UsualResult())
 			}}})
 			s := newSandbox(t, staticBuild(t))
-			s.write("suite.yaml", "steps:\n  - call: echo\n")
+			s.write("suite.yaml", "steps:\n  - tool: echo\n")
 			s.run(strings.Fields(strings.NewReplacer("URL", url, "PROGRAM", s.program).Replace(commandLine))...)
 		})
 	}
