@@ -17,13 +17,13 @@ import (
 
 var sessionBus = sync.OnceValues(func() (*dbus.Conn, error) {
 	bus, err := dbus.SessionBusPrivateNoAutoStartup()
-	if err == nil {
-		err = bus.Auth(nil)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = bus.Hello()
+	if err := bus.Auth(nil); err != nil {
+		return nil, err
 	}
-	return bus, err
+	return bus, bus.Hello()
 })
 
 func callBus(name string, path dbus.ObjectPath, method string, result any, args ...any) error {
@@ -43,8 +43,10 @@ func canHaveTray() bool {
 }
 
 // trayIsShown reports whether a panel shows tray icons now.
-func trayIsShown() (shown bool) {
-	return callBus("org.freedesktop.DBus", "/org/freedesktop/DBus", "NameHasOwner", &shown, "org.kde.StatusNotifierWatcher") == nil && shown
+func trayIsShown() bool {
+	var hasPanel bool
+	err := callBus("org.freedesktop.DBus", "/org/freedesktop/DBus", "NameHasOwner", &hasPanel, "org.kde.StatusNotifierWatcher")
+	return err == nil && hasPanel
 }
 
 var lastNotification atomic.Uint32
@@ -52,10 +54,13 @@ var lastNotification atomic.Uint32
 // notify shows a notification in place of our last one, and reports whether the desktop took it.
 // Fyne's own never expire, and do not say when there is nothing to show them.
 func notify(message string) bool {
-	const desktopsTimeout = int32(-1)
+	const noIcon = ""
+	const defaultTimeout = int32(-1)
+	noActions := []string{}
+	noHints := map[string]dbus.Variant{}
 	var id uint32
 	err := callBus("org.freedesktop.Notifications", "/org/freedesktop/Notifications", "Notify", &id,
-		assets.AppName, lastNotification.Load(), "", assets.AppName, html.EscapeString(message), []string{}, map[string]dbus.Variant{}, desktopsTimeout)
+		assets.AppName, lastNotification.Load(), noIcon, assets.AppName, html.EscapeString(message), noActions, noHints, defaultTimeout)
 	lastNotification.Store(id)
 	return err == nil
 }

@@ -16,9 +16,9 @@ type settingEntry struct {
 func newSettingEntry(save func(string)) *settingEntry {
 	entry := &settingEntry{}
 	entry.ExtendBaseWidget(entry)
-	entry.OnSubmitted = func(typed string) {
-		if typed != entry.saved {
-			save(typed)
+	entry.OnSubmitted = func(value string) {
+		if value != entry.saved {
+			save(value)
 		}
 	}
 	return entry
@@ -42,7 +42,8 @@ type textArea struct{ textField }
 
 func newTextArea() *textArea {
 	area := &textArea{}
-	area.MultiLine, area.Wrapping = true, fyne.TextWrap(fyne.TextTruncateClip)
+	area.MultiLine = true
+	area.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	area.ExtendBaseWidget(area)
 	return area
 }

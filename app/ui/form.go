@@ -24,9 +24,14 @@ type formField struct {
 	optional bool // its choice can be taken back
 }
 
-func fieldsOf(tool form.Form) (fields []formField) {
-	for _, field := range tool {
-		fields = append(fields, formField{Field: field, title: field.Name + map[bool]string{true: " (required)"}[field.Required], optional: true})
+func fieldsOf(schema form.Form) []formField {
+	var fields []formField
+	for _, field := range schema {
+		title := field.Name
+		if field.Required {
+			title += " (required)"
+		}
+		fields = append(fields, formField{Field: field, title: title, optional: true})
 	}
 	return fields
 }
@@ -45,15 +50,18 @@ type formControl struct {
 	set    func(string)
 }
 
-// The ways to lay a field out.
+// describedRow lays a field out with its help, and a line beneath.
 func describedRow(field formField, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.New(layout.NewCustomPaddedVBoxLayout(0), settingRow(field.title, field.Help, 240, control), widget.NewSeparator())
+	row := settingRow(field.title, field.Help, 240, control)
+	return container.New(layout.NewCustomPaddedVBoxLayout(0), row, widget.NewSeparator())
 }
 
 func settingRow(title, help string, width float32, control fyne.CanvasObject) fyne.CanvasObject {
-	return columns{0, width}.row(text(strong(title), caption(help)), container.NewVBox(layout.NewSpacer(), control, layout.NewSpacer()))
+	centred := container.NewVBox(layout.NewSpacer(), control, layout.NewSpacer())
+	return columns{0, width}.row(text(strong(title), caption(help)), centred)
 }
 
+// compactRow lays a field out on one line, without its help.
 func compactRow(field formField, control fyne.CanvasObject) fyne.CanvasObject {
 	return padded(1, 0, columns{88, 0}.row(oneLine(plain(field.title)), control))
 }
@@ -62,30 +70,63 @@ func newFormView(row func(formField, fyne.CanvasObject) fyne.CanvasObject, field
 	v := &formView{content: container.New(layout.NewCustomPaddedVBoxLayout(2))}
 	for _, field := range fields {
 		control := newFormControl(field)
-		v.controls, v.content.Objects = append(v.controls, control), append(v.content.Objects, row(field, control.widget))
+		v.controls = append(v.controls, control)
+		v.content.Objects = append(v.content.Objects, row(field, control.widget))
 	}
 	return v
 }
 
 func newFormControl(field formField) *formControl {
-	c := &formControl{name: field.Name}
 	switch {
 	case field.isSwitch:
-		check, _ := newOnOff(func(bool) {})
-		c.widget, c.saved, c.get, c.set = check, "false", func() string { return strconv.FormatBool(check.Checked) }, func(value string) { check.SetChecked(value == "true") }
+		return newSwitchControl(field)
 	case field.Choices != nil:
-		list := widget.NewSelect(field.Choices, nil)
-		if list.PlaceHolder = notSet; field.optional {
-			list.Options = append([]string{notSet}, field.Choices...)
-		}
-		c.widget, c.set = list, func(value string) { list.SetSelected(cmp.Or(value, notSet)) }
-		c.get = func() string { return map[bool]string{true: list.Selected}[list.Selected != notSet] }
+		return newChoiceControl(field)
 	default:
-		entry := newField()
-		entry.PlaceHolder, entry.Password = field.Hint, field.Secret
-		c.widget, c.get, c.set = entry, func() string { return entry.Text }, entry.SetText
+		return newTextControl(field)
 	}
-	return c
+}
+
+func newSwitchControl(field formField) *formControl {
+	check, _ := newOnOff(func(bool) {})
+	return &formControl{
+		widget: check,
+		name:   field.Name,
+		saved:  "false",
+		get:    func() string { return strconv.FormatBool(check.Checked) },
+		set:    func(value string) { check.SetChecked(value == "true") },
+	}
+}
+
+func newChoiceControl(field formField) *formControl {
+	list := widget.NewSelect(field.Choices, nil)
+	list.PlaceHolder = notSet
+	if field.optional {
+		list.Options = append([]string{notSet}, field.Choices...)
+	}
+	return &formControl{
+		widget: list,
+		name:   field.Name,
+		get: func() string {
+			if list.Selected == notSet {
+				return ""
+			}
+			return list.Selected
+		},
+		set: func(value string) { list.SetSelected(cmp.Or(value, notSet)) },
+	}
+}
+
+func newTextControl(field formField) *formControl {
+	entry := newField()
+	entry.PlaceHolder = field.Hint
+	entry.Password = field.Secret
+	return &formControl{
+		widget: entry,
+		name:   field.Name,
+		get:    func() string { return entry.Text },
+		set:    entry.SetText,
+	}
 }
 
 // showSaved leaves what is being typed alone, unless the value itself has changed.
@@ -125,8 +166,3 @@ func (v *formView) changes() map[string]string {
 }
 
 func (v *formView) focus(on fyne.Canvas) { on.Focus(v.controls[0].widget.(fyne.Focusable)) }
-
-// leading keeps buttons at their own size, at the start of a line.
-func leading(controls ...fyne.CanvasObject) *fyne.Container {
-	return padded(gap/3, gap/2, container.NewHBox(controls...))
-}

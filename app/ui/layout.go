@@ -40,14 +40,34 @@ func middle(controls ...fyne.CanvasObject) *fyne.Container {
 	return container.NewCenter(container.NewHBox(controls...))
 }
 
+// leading keeps buttons at their own size, at the start of a line.
+func leading(controls ...fyne.CanvasObject) *fyne.Container {
+	return padded(gap/3, gap/2, container.NewHBox(controls...))
+}
+
+// withTop gives top its own height, and body the rest.
+func withTop(top, body fyne.CanvasObject) *fyne.Container {
+	return container.NewBorder(top, nil, nil, nil, body)
+}
+
+// withTopFirst is withTop, but the Tab key visits top before body.
+func withTopFirst(top, body fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewBorderLayout(top, nil, nil, nil), top, body)
+}
+
+// withTrailing gives trailing its own width at the end of a line, and body the rest.
+func withTrailing(body, trailing fyne.CanvasObject) *fyne.Container {
+	return container.NewBorder(nil, nil, nil, trailing, body)
+}
+
 // pageFrame gives every page the same top: a title, a line on what the page is for, and its actions.
 func pageFrame(title, purpose string, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
 	return frameUnder(text(heading(title), caption(purpose)), body, actions...)
 }
 
 func frameUnder(title, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
-	top := container.NewBorder(nil, nil, nil, middle(actions...), title)
-	return padded(gap/6, gap, container.NewBorder(top, nil, nil, nil, body))
+	top := withTrailing(title, middle(actions...))
+	return padded(gap/6, gap, withTop(top, body))
 }
 
 // columns lays a row out at fixed widths. The column of width 0 takes what is left.
@@ -57,7 +77,8 @@ func (c columns) row(cells ...fyne.CanvasObject) *fyne.Container { return contai
 
 func (c columns) MinSize(cells []fyne.CanvasObject) (size fyne.Size) {
 	for i, cell := range cells {
-		size.Width, size.Height = size.Width+c[i], max(size.Height, cell.MinSize().Height)
+		size.Width += c[i]
+		size.Height = max(size.Height, cell.MinSize().Height)
 	}
 	return size
 }

@@ -5,7 +5,6 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -18,7 +17,7 @@ type tabStrip struct {
 func newTabStrip() *tabStrip {
 	t := &tabStrip{bar: container.NewHBox(), stage: container.NewStack()}
 	top := container.NewVBox(t.bar, widget.NewSeparator())
-	t.content = container.New(layout.NewBorderLayout(top, nil, nil, nil), top, t.stage) // the bar comes first in the tab order
+	t.content = withTopFirst(top, t.stage)
 	return t
 }
 
@@ -33,7 +32,8 @@ func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
 		t.bar.Refresh()
 		show(t.stage, part)
 	}
-	if t.bar.Add(button); len(t.bar.Objects) == 1 {
+	t.bar.Add(button)
+	if len(t.bar.Objects) == 1 {
 		button.OnTapped()
 	}
 	return button.OnTapped

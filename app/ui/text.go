@@ -15,7 +15,8 @@ import (
 // Text is built from segments and never parsed as markup, so what users wrote stays text.
 
 func segment(content string, color fyne.ThemeColorName, size fyne.ThemeSizeName, bold bool) *widget.TextSegment {
-	return &widget.TextSegment{Text: content, Style: widget.RichTextStyle{ColorName: color, SizeName: size, TextStyle: fyne.TextStyle{Bold: bold}}}
+	style := widget.RichTextStyle{ColorName: color, SizeName: size, TextStyle: fyne.TextStyle{Bold: bold}}
+	return &widget.TextSegment{Text: content, Style: style}
 }
 
 func heading(content string) *widget.TextSegment {
@@ -33,6 +34,16 @@ func plain(content string) *widget.TextSegment {
 func caption(content string) *widget.TextSegment {
 	return segment(content, colorMuted, theme.SizeNameCaptionText, false)
 }
+
+func errorCaption(content string) *widget.TextSegment {
+	return tinted(theme.ColorNameError, caption(content))
+}
+
+func warningCaption(content string) *widget.TextSegment {
+	return tinted(theme.ColorNameWarning, caption(content))
+}
+
+func muted(content string) *widget.TextSegment { return tinted(colorMuted, plain(content)) }
 
 func tinted(color fyne.ThemeColorName, line *widget.TextSegment) *widget.TextSegment {
 	line.Style.ColorName = color
@@ -69,12 +80,16 @@ func oneLine(lines ...*widget.TextSegment) *widget.RichText {
 
 // sentence makes an error's text fit to stand alone.
 func sentence(message string) string {
-	first, size := utf8.DecodeRuneInString(message)
+	if message == "" {
+		return ""
+	}
 	if last, _ := utf8.DecodeLastRuneInString(message); unicode.IsLetter(last) || unicode.IsDigit(last) {
 		message += "."
 	}
-	if word, _, _ := strings.Cut(message, " "); size == 0 || strings.ContainsAny(word, "_-/") { // a name keeps its case
-		return message
+	firstWord, _, _ := strings.Cut(message, " ")
+	if strings.ContainsAny(firstWord, "_-/") {
+		return message // a name keeps its case
 	}
+	first, size := utf8.DecodeRuneInString(message)
 	return string(unicode.ToUpper(first)) + message[size:]
 }

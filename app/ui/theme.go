@@ -26,7 +26,7 @@ const (
 )
 
 // palette has each colour for the light theme, then the dark, as RGBA.
-var palette = map[fyne.ThemeColorName][2]uint32{
+var palette = map[fyne.ThemeColorName]struct{ light, dark uint32 }{
 	theme.ColorNameBackground:          {0xf3f4f8ff, 0x14161cff},
 	colorCard:                          {0xffffffff, 0x1e212aff},
 	theme.ColorNameOverlayBackground:   {0xffffffff, 0x1e212aff},
@@ -57,16 +57,28 @@ type deskTheme struct {
 func newTheme(choice string) fyne.Theme { return deskTheme{theme.DefaultTheme(), choice} }
 
 func (t deskTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	shade := 0
-	if t.choice == "dark" || t.choice != "light" && variant == theme.VariantDark {
-		shade = 1
+	variant = t.chosenVariant(variant)
+	shades, isOurs := palette[name]
+	if !isOurs {
+		return t.Theme.Color(name, variant)
 	}
-	shades, ours := palette[name]
-	if !ours {
-		return t.Theme.Color(name, []fyne.ThemeVariant{theme.VariantLight, theme.VariantDark}[shade])
+	rgba := shades.light
+	if variant == theme.VariantDark {
+		rgba = shades.dark
 	}
-	rgba := shades[shade]
 	return color.NRGBA{R: uint8(rgba >> 24), G: uint8(rgba >> 16), B: uint8(rgba >> 8), A: uint8(rgba)}
+}
+
+// chosenVariant follows the system only if the setting names neither light nor dark.
+func (t deskTheme) chosenVariant(system fyne.ThemeVariant) fyne.ThemeVariant {
+	switch {
+	case t.choice == "light":
+		return theme.VariantLight
+	case t.choice == "dark", system == theme.VariantDark:
+		return theme.VariantDark
+	default:
+		return theme.VariantLight
+	}
 }
 
 // Icon gives the arrow of a drop-down anew each time. Fyne redraws it only when it is another

@@ -22,7 +22,8 @@ type surface struct {
 func (s *surface) CreateRenderer() fyne.WidgetRenderer {
 	shape := &canvas.Rectangle{}
 	if s.outlined {
-		shape.CornerRadius, shape.StrokeWidth = 8, 1
+		shape.CornerRadius = 8
+		shape.StrokeWidth = 1
 	}
 	renderer := surfaceRenderer{widget.NewSimpleRenderer(shape), shape}
 	renderer.Refresh()
@@ -35,7 +36,8 @@ type surfaceRenderer struct {
 }
 
 func (r surfaceRenderer) Refresh() {
-	r.shape.FillColor, r.shape.StrokeColor = theme.Color(colorCard), theme.Color(theme.ColorNameSeparator)
+	r.shape.FillColor = theme.Color(colorCard)
+	r.shape.StrokeColor = theme.Color(theme.ColorNameSeparator)
 	r.shape.Refresh()
 }
 
@@ -50,9 +52,11 @@ func card(content fyne.CanvasObject) *fyne.Container {
 }
 
 func emptyState(title, hint string) fyne.CanvasObject {
-	first, second := strong(title), caption(hint)
-	first.Style.Alignment, second.Style.Alignment = fyne.TextAlignCenter, fyne.TextAlignCenter
-	return container.NewVBox(layout.NewSpacer(), text(first, second), layout.NewSpacer())
+	lines := []*widget.TextSegment{strong(title), caption(hint)}
+	for _, line := range lines {
+		line.Style.Alignment = fyne.TextAlignCenter
+	}
+	return container.NewVBox(layout.NewSpacer(), text(lines...), layout.NewSpacer())
 }
 
 func statusIcon(status diagnose.Status) fyne.Resource {
@@ -100,7 +104,9 @@ func reveal(object fyne.CanvasObject, visible bool) {
 func newOnOff(changed func(on bool)) (box *widget.Check, show func(on bool)) {
 	box = widget.NewCheck("Off", nil)
 	show = func(on bool) {
-		if box.Checked, box.Text = on, "Off"; on {
+		box.Checked = on
+		box.Text = "Off"
+		if on {
 			box.Text = "On"
 		}
 		box.Refresh()
