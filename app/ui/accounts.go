@@ -3,7 +3,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"strconv"
@@ -20,158 +19,165 @@ import (
 	"mcpdesk/app/usage"
 )
 
-var accountColumns = columns{0, 150, 190, 90}
-
-// accountRow is a user's or a key's line. remove is nil for one that cannot be removed.
-type accountRow struct {
-	name, scopes, note string
-	remove             func()
-}
-
-// accountList draws only the rows in view: a server may have a thousand.
-type accountList struct {
-	rows  []accountRow
-	list  *widget.List
-	empty *fyne.Container
-}
-
-func newAccountList(verb string) *accountList {
-	l := &accountList{empty: container.NewStack()}
-	l.list = widget.NewList(func() int { return len(l.rows) }, func() fyne.CanvasObject {
-		return accountColumns.row(oneLine(plain(" ")), oneLine(plain(" ")), oneLine(plain(" ")), widget.NewButton(verb, nil))
-	}, func(i widget.ListItemID, object fyne.CanvasObject) {
-		row, cells := l.rows[i], object.(*fyne.Container).Objects
-		for i, cell := range []*widget.TextSegment{strong(strings.Join(strings.Fields(row.name), " ")), plain(row.scopes), tinted(colorMuted, plain(row.note))} {
-			setText(cells[i].(*widget.RichText), cell)
-		}
-		cells[3].(*widget.Button).OnTapped = row.remove
-		reveal(cells[3], row.remove != nil)
-	})
-	l.list.OnSelected = func(i widget.ListItemID) { // Tab does not reach a button within a list, but Space reaches this
-		if l.list.UnselectAll(); l.rows[i].remove != nil {
-			l.rows[i].remove()
-		}
-	}
-	return l
-}
-
-func (l *accountList) under(form fyne.CanvasObject, titles ...string) fyne.CanvasObject {
-	return container.NewBorder(container.NewVBox(padded(gap/3, gap/2, form), accountColumns.header(titles...)), nil, nil, nil, container.NewStack(l.list, l.empty))
-}
-
-func (l *accountList) draw(rows []accountRow, noun string, err error) {
-	show(l.empty, emptyState("No "+noun+" yet", "Make one above."))
-	if l.rows = rows; err != nil {
-		show(l.empty, emptyState("The "+noun+" cannot be read", sentence(err.Error())))
-	}
-	reveal(l.empty, len(rows) == 0)
-	l.list.Refresh()
-}
-
 // accountsView is the tabs of users and of keys.
 type accountsView struct {
-	ui                  *ui
-	users, keys         *accountList
-	usersView, keysView fyne.CanvasObject
+	*shell
+	operator *operator
+
+	users, keys       *accountList
+	usersTab, keysTab fyne.CanvasObject
 }
 
-// accountForm has two fields, the scopes and a button. submit gets a function that empties the fields.
-func accountForm(first, second *textField, label string, submit func(scopes []string, empty func())) fyne.CanvasObject {
-	scopes := widget.NewCheckGroup(operate.Scopes, nil)
-	scopes.Horizontal, scopes.Selected = true, []string{operate.Scopes[0]}
-	button := primaryButton(label, theme.ContentAddIcon(), func() {
-		sent := map[*textField]string{first: first.Text, second: second.Text}
-		submit(append([]string{}, scopes.Selected...), func() {
-			for field, text := range sent {
-				if field.Text == text { // or the user has typed on meanwhile
-					field.SetText("")
-				}
-			}
-		})
-	})
-	return container.NewVBox(container.NewGridWithColumns(2, first, second), container.NewHBox(scopes, layout.NewSpacer(), button))
-}
-
-func newAccountsView(u *ui) *accountsView {
-	v := &accountsView{ui: u, users: newAccountList("Delete"), keys: newAccountList("Revoke")}
-	name, password, label, days := newField(), newSecretField(), newField(), newField()
-	name.PlaceHolder, password.PlaceHolder = "User name", "Password; none makes one"
-	label.PlaceHolder, days.PlaceHolder = "Label: who or what it is for", "Days until it expires; none for never"
-	v.usersView = v.users.under(accountForm(name, password, "Add user", func(scopes []string, empty func()) {
-		v.addUser(name.Text, password.Text, scopes, empty)
-	}), "Name", "Scopes", "From", "")
-	v.keysView = v.keys.under(accountForm(label, days, "Issue key", func(scopes []string, empty func()) {
-		v.issueKey(label.Text, strings.TrimSpace(days.Text), scopes, empty)
-	}), "Label", "Scopes", "State", "")
+func newAccountsView(sh *shell, operator *operator) *accountsView {
+	v := &accountsView{
+		shell:    sh,
+		operator: operator,
+		users:    newAccountList("users", "Delete"),
+		keys:     newAccountList("keys", "Revoke"),
+	}
+	v.usersTab = v.users.under(v.userForm(), "Name", "Scopes", "From", "")
+	v.keysTab = v.keys.under(v.keyForm(), "Label", "Scopes", "State", "")
 	return v
 }
 
-func (v *accountsView) addUser(name, password string, scopes []string, empty func()) {
-	v.ui.operator.job("Adding the user", func(ctx context.Context, server *tickets.Operator) (func(), error) {
+func (v *accountsView) userForm() fyne.CanvasObject {
+	name := newField()
+	name.PlaceHolder = "User name"
+	password := newSecretField()
+	password.PlaceHolder = "Password; none makes one"
+	return accountForm(name, password, "Add user", func(scopes []string, clearForm func()) {
+		v.addUser(name.Text, password.Text, scopes, clearForm)
+	})
+}
+
+func (v *accountsView) keyForm() fyne.CanvasObject {
+	label := newField()
+	label.PlaceHolder = "Label: who or what it is for"
+	days := newField()
+	days.PlaceHolder = "Days until it expires; none for never"
+	return accountForm(label, days, "Issue key", func(scopes []string, clearForm func()) {
+		v.issueKey(label.Text, strings.TrimSpace(days.Text), scopes, clearForm)
+	})
+}
+
+// accountForm has two fields, the scopes and a button.
+func accountForm(first, second *textField, label string, submit func(scopes []string, clearForm func())) fyne.CanvasObject {
+	scopes := widget.NewCheckGroup(operate.Scopes, nil)
+	scopes.Horizontal = true
+	scopes.Selected = []string{operate.Scopes[0]}
+	button := primaryButton(label, theme.ContentAddIcon(), func() {
+		sent := map[*textField]string{first: first.Text, second: second.Text}
+		clearForm := func() {
+			for field, value := range sent {
+				if field.Text == value { // or the user has typed on meanwhile
+					field.SetText("")
+				}
+			}
+		}
+		submit(append([]string{}, scopes.Selected...), clearForm)
+	})
+	return container.NewVBox(
+		container.NewGridWithColumns(2, first, second),
+		container.NewHBox(scopes, layout.NewSpacer(), button))
+}
+
+func (v *accountsView) addUser(name, password string, scopes []string, clearForm func()) {
+	v.operator.run("Adding the user", func(ctx context.Context, server *tickets.Operator) (func(), error) {
 		added, err := server.AddUser(ctx, name, password, scopes)
 		return func() {
-			empty()
-			if v.ui.say("Added "+added.User.Name, true); added.Password != "" {
-				v.ui.showSecret("The password of "+added.User.Name, "the password", added.Password)
+			clearForm()
+			v.status.say("Added "+added.User.Name, true)
+			if added.Password != "" {
+				v.showSecret("The password of "+added.User.Name, "the password", added.Password)
 			}
 		}, err
 	})
 }
 
-func (v *accountsView) issueKey(label, days string, scopes []string, empty func()) {
-	v.ui.operator.job("Issuing the key", func(ctx context.Context, server *tickets.Operator) (func(), error) {
-		var expiry *float64
-		if number, err := strconv.ParseFloat(days, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
-			expiry = &number
-		} else if days != "" {
-			return nil, usage.Errorf("the days must be a number, not %q", days)
+func (v *accountsView) issueKey(label, days string, scopes []string, clearForm func()) {
+	v.operator.run("Issuing the key", func(ctx context.Context, server *tickets.Operator) (func(), error) {
+		lifetime, err := parseDays(days)
+		if err != nil {
+			return nil, err
 		}
-		key, err := server.IssueKey(ctx, label, scopes, expiry)
+		key, err := server.IssueKey(ctx, label, scopes, lifetime)
 		return func() {
-			empty()
-			v.ui.say("Issued "+key.ID, true)
-			v.ui.showSecret("The new key", "the key", key.Key)
+			clearForm()
+			v.status.say("Issued "+key.ID, true)
+			v.showSecret("The new key", "the key", key.Key)
 		}, err
 	})
 }
 
+// parseDays gives nil for a key that never expires.
+func parseDays(days string) (*float64, error) {
+	if days == "" {
+		return nil, nil
+	}
+	number, err := strconv.ParseFloat(days, 64)
+	if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
+		return nil, usage.Errorf("the days must be a number, not %q", days)
+	}
+	return &number, nil
+}
+
+// showSecret stays open until it is answered, since the secret cannot be shown again.
+func (v *accountsView) showSecret(title, what, secret string) {
+	body := text(plain("Copy "+what+" now: it cannot be shown again."), code(secret))
+	v.dialogs.open(title, questionWidth, body, choice{label: "Close"}, v.clipboard.choice(secret, what))
+}
+
+// read runs off the UI thread, and returns what draws its findings.
 func (v *accountsView) read(ctx context.Context, server *tickets.Operator) (draw func()) {
 	users, usersErr := server.Users(ctx)
 	var keys []operate.Key
-	var keysErr error
+	keysErr := usersErr
 	if usersErr == nil { // or one refusal would be on the server's record twice
 		keys, keysErr = server.Keys(ctx)
 	}
 	var userRows, keyRows []accountRow
 	for _, user := range users {
-		row := accountRow{name: user.Name, scopes: strings.Join(user.Scopes, ", "), note: "the " + user.Source}
-		if user.Stored() {
-			row.remove = v.asks("Delete", "the user "+user.Name, func(ctx context.Context, server *tickets.Operator) error { return server.DeleteUser(ctx, user.Name) })
-		}
-		userRows = append(userRows, row)
+		userRows = append(userRows, v.userRow(user))
 	}
 	for _, key := range keys {
-		row := accountRow{name: key.Label, scopes: strings.Join(key.Scopes, ", "), note: key.State}
-		if !key.Stored() {
-			row.note = "from the " + key.Source
-		} else if key.State == "active" {
-			row.remove = v.asks("Revoke", "the key "+key.Label, func(ctx context.Context, server *tickets.Operator) error { return server.RevokeKey(ctx, key.ID) })
-			row.note += map[bool]string{true: " until " + key.Expiry()}[key.ExpiresAt != nil]
-		}
-		keyRows = append(keyRows, row)
+		keyRows = append(keyRows, v.keyRow(key))
 	}
 	return func() {
-		v.users.draw(userRows, "users", usersErr)
-		v.keys.draw(keyRows, "keys", cmp.Or(usersErr, keysErr))
+		v.users.draw(userRows, usersErr)
+		v.keys.draw(keyRows, keysErr)
 	}
 }
 
-func (v *accountsView) asks(verb, what string, remove func(context.Context, *tickets.Operator) error) func() {
-	return func() {
-		v.ui.choose(verb+" it?", sentence(what+" stops working at once, everywhere"), choice{verb, func() {
-			v.ui.operator.does("Removing "+what, func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
-				return what + " no longer works", true, remove(ctx, server)
-			})
-		}}, choice{label: "Keep it"})
+func (v *accountsView) userRow(user operate.User) accountRow {
+	row := accountRow{name: user.Name, scopes: strings.Join(user.Scopes, ", "), note: "the " + user.Source}
+	if user.Stored() {
+		deleteUser := func(ctx context.Context, server *tickets.Operator) error { return server.DeleteUser(ctx, user.Name) }
+		row.remove = func() { v.askToRemove("Delete", "the user "+user.Name, deleteUser) }
 	}
+	return row
+}
+
+func (v *accountsView) keyRow(key operate.Key) accountRow {
+	row := accountRow{name: key.Label, scopes: strings.Join(key.Scopes, ", "), note: key.State}
+	switch {
+	case !key.Stored():
+		row.note = "from the " + key.Source
+	case key.State == "active":
+		revokeKey := func(ctx context.Context, server *tickets.Operator) error { return server.RevokeKey(ctx, key.ID) }
+		row.remove = func() { v.askToRemove("Revoke", "the key "+key.Label, revokeKey) }
+		if key.ExpiresAt != nil {
+			row.note += " until " + key.Expiry()
+		}
+	}
+	return row
+}
+
+func (v *accountsView) askToRemove(verb, what string, remove func(context.Context, *tickets.Operator) error) {
+	goAhead := func() {
+		v.operator.runAndSay("Removing "+what, func(ctx context.Context, server *tickets.Operator) (string, bool, error) {
+			err := remove(ctx, server)
+			return what + " no longer works", true, err
+		})
+	}
+	v.dialogs.ask(verb+" it?", sentence(what+" stops working at once, everywhere"), choice{verb, goAhead}, choice{label: "Keep it"})
 }

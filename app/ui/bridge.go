@@ -4,11 +4,9 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app/bridge"
@@ -18,63 +16,92 @@ import (
 )
 
 // bridgeView lists what the bridge could offer, each with the switch that allows it.
-func (p *serversPage) bridgeView(providers bridge.Providers) fyne.CanvasObject {
-	u, companion := p.ui, "Extensions also need the companion, and an open window."
-	if len(providers.Companion) > 0 {
-		companion = "The companion is in " + strings.Join(providers.Companion, ", ") + "."
-	}
-	items := []fyne.CanvasObject{container.NewBorder(nil, nil, nil, middle(
-		widget.NewButton("Install companion", u.installCompanion),
-		widget.NewButton("Register bridge", func() {
-			u.previewEdit("Register the bridge", "Register", func(ctx context.Context) (*edits.Edit, error) {
-				return u.services.BridgeRegistrar.Plan(ctx, edits.Scope{}, 0)
-			})
-		})), text(plain("The bridge offers any MCP client the tools that you allow."), caption(companion)))}
+type bridgeView struct {
+	*shell
+	providers bridge.Directory
+	companion bridge.Companion
+	registrar bridge.Registrar
+	edits     *editRunner
+	tools     *toolsView
+}
+
+func (v *bridgeView) list(providers bridge.Providers) fyne.CanvasObject {
+	items := []fyne.CanvasObject{v.introduction(providers.Companion)}
 	for _, note := range providers.Notes {
-		items = append(items, finding(diagnose.Warn, text(caption(u.services.Home.ShortPath(note)))))
+		items = append(items, finding(diagnose.Warn, text(caption(v.shortPath(note)))))
 	}
 	for _, provider := range providers.All[:min(len(providers.All), mostServerRows)] {
-		items = append(items, p.providerRow(provider))
+		items = append(items, v.providerRow(provider))
 	}
 	if len(providers.All) == 0 {
-		items = append(items, emptyState("There is nothing to offer yet", "Add a server, or install an extension that has tools for chat."))
+		const hint = "Add a server, or install an extension that has tools for chat."
+		items = append(items, emptyState("There is nothing to offer yet", hint))
 	}
 	return card(rows(items))
 }
 
-func (p *serversPage) providerRow(provider bridge.Provider) fyne.CanvasObject {
-	u, kind, what := p.ui, "Server", provider.Target
-	if provider.IsExtension() {
-		kind, what = strings.TrimSpace("Extension "+provider.Name), strings.Join(provider.Tools, ", ")
+func (v *bridgeView) introduction(editorsWithCompanion []string) fyne.CanvasObject {
+	companion := "Extensions also need the companion, and an open window."
+	if len(editorsWithCompanion) > 0 {
+		companion = "The companion is in " + strings.Join(editorsWithCompanion, ", ") + "."
 	}
-	allow := &widget.Check{Text: "Allow", Checked: provider.Allowed}
-	allow.OnChanged = func(on bool) {
-		u.background(func() func() {
-			if err := u.services.Providers.Allow(provider, on); err != nil {
-				return func() {
-					allow.Checked = !on
-					allow.Refresh()
-					u.fail("That could not be saved", err)
-				}
-			}
-			return func() {
-				u.say(fmt.Sprintf("The bridge %s offers %s.", map[bool]string{true: "now", false: "no longer"}[on], flat(provider.ID)), true)
-			}
-		})
-	}
-	return container.NewBorder(nil, nil, nil, middle(allow, widget.NewButton("Tools", func() { p.showTools(workbench.Selector{Name: provider.ID}) })),
-		oneLine(plain(flat(provider.ID)), caption(flat(u.services.Home.ShortPath(what))), caption(flat(kind+" · "+strings.Join(provider.Editors, ", ")))))
+	about := text(plain("The bridge offers any MCP client the tools that you allow."), caption(companion))
+	return withTrailing(about, middle(
+		widget.NewButton("Install companion", v.installCompanion),
+		widget.NewButton("Register bridge", v.register)))
 }
 
-func (u *ui) installCompanion() {
-	u.job("Installing the companion", func(ctx context.Context) (func(), error) {
-		trial, err := u.services.Companion.Install(ctx, "")
+func (v *bridgeView) providerRow(provider bridge.Provider) fyne.CanvasObject {
+	kind := "Server"
+	offers := provider.Target
+	if provider.IsExtension() {
+		kind = strings.TrimSpace("Extension " + provider.Name)
+		offers = strings.Join(provider.Tools, ", ")
+	}
+	about := oneLine(
+		plain(flat(provider.ID)),
+		caption(flat(v.shortPath(offers))),
+		caption(flat(kind+" · "+strings.Join(provider.Editors, ", "))))
+
+	allow := &widget.Check{Text: "Allow", Checked: provider.Allowed}
+	allow.OnChanged = func(allowed bool) { v.saveAllowed(provider, allowed, allow) }
+	showTools := widget.NewButton("Tools", func() { v.tools.connect(workbench.Selector{Name: provider.ID}) })
+	return withTrailing(about, middle(allow, showTools))
+}
+
+// saveAllowed puts the tick box back if the choice cannot be saved.
+func (v *bridgeView) saveAllowed(provider bridge.Provider, allowed bool, box *widget.Check) {
+	message := "The bridge no longer offers " + flat(provider.ID) + "."
+	if allowed {
+		message = "The bridge now offers " + flat(provider.ID) + "."
+	}
+	v.work.background(func() func() {
+		if err := v.providers.Allow(provider, allowed); err != nil {
+			return func() {
+				box.Checked = !allowed
+				box.Refresh()
+				v.dialogs.fail("That could not be saved", err)
+			}
+		}
+		return func() { v.status.say(message, true) }
+	})
+}
+
+func (v *bridgeView) register() {
+	v.edits.preview("Register the bridge", "Register", func(ctx context.Context) (*edits.Edit, error) {
+		return v.registrar.Plan(ctx, edits.Scope{}, 0)
+	})
+}
+
+func (v *bridgeView) installCompanion() {
+	v.jobs.run("Installing the companion", func(ctx context.Context) (func(), error) {
+		report, err := v.companion.Install(ctx, "")
 		if err != nil {
 			return nil, err
 		}
 		return func() {
-			u.say(trial.Summary, trial.OK)
-			u.showReport("Install companion", questionWidth, trialView(trial))
+			v.status.say(report.Summary, report.OK)
+			v.dialogs.showReport("Install companion", questionWidth, checklistView(report))
 		}, nil
 	})
 }

@@ -15,6 +15,7 @@ import (
 
 	"mcpdesk/app"
 	"mcpdesk/app/doctor"
+	"mcpdesk/app/lessons"
 	"mcpdesk/app/usage"
 	"mcpdesk/diagnose"
 )
@@ -23,8 +24,11 @@ const diagnosing = "Diagnosing"
 
 // diagnosePage shows the checks as they finish, with a Fix button for each that has a repair.
 type diagnosePage struct {
-	ui   *ui
-	root fyne.CanvasObject
+	*shell
+	doctor  doctor.Service
+	repairs *repairRunner
+	lessons *lessonsView
+	root    fyne.CanvasObject
 
 	stage  *fyne.Container
 	copy   *widget.Button
@@ -33,19 +37,27 @@ type diagnosePage struct {
 	wanted doctor.Diagnosis // the last one, which the page's button and each repair run again
 }
 
-func newDiagnosePage(u *ui) *diagnosePage {
-	p := &diagnosePage{ui: u, stage: container.NewStack()}
-	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), func() { u.copy(u.services.Doctor.BugReport(p.report), "the report") })
+func newDiagnosePage(sh *shell, doctor doctor.Service, lessons lessons.Service, repairs *repairRunner) *diagnosePage {
+	p := &diagnosePage{shell: sh, doctor: doctor, repairs: repairs, stage: container.NewStack()}
+	p.lessons = &lessonsView{shell: sh, lessons: lessons, checkRow: p.checkRow}
+	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), p.copyReport)
 	p.start = primaryButton("Diagnose", theme.SearchIcon(), p.runAgain)
 	p.root = pageFrame("Diagnose", "Launches each editor's entry, as the editor would.", card(p.stage),
-		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), func() { show(p.stage, u.lessonList()); p.stage.Refresh() }), p.copy, p.start)
-	p.drawReport()
+		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), p.showLessons), p.copy, p.start)
+	p.showReport(diagnose.Report{})
 	return p
 }
 
 func (p *diagnosePage) content() fyne.CanvasObject { return p.root }
 
 func (*diagnosePage) draw(app.Snapshot) {}
+
+func (p *diagnosePage) copyReport() { p.clipboard.copy(p.doctor.BugReport(p.report), "the report") }
+
+func (p *diagnosePage) showLessons() {
+	show(p.stage, p.lessons.list())
+	p.stage.Refresh()
+}
 
 // run diagnoses the ticket server.
 func (p *diagnosePage) run() { p.runOn(doctor.Diagnosis{}) }
@@ -55,90 +67,114 @@ func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
 
 // runAll shows every other server's command in one question, and launches only what it has shown.
 func (p *diagnosePage) runAll() {
-	u := p.ui
-	u.job("Reading the servers", func(ctx context.Context) (func(), error) {
-		questions := u.services.Doctor.LaunchQuestions(ctx)
-		var shown strings.Builder
-		for _, question := range questions {
-			shown.WriteString(question[:strings.LastIndexByte(question, '\n')+1] + "\n")
-		}
-		if len(questions) > 0 && !u.agrees(ctx, "Launch these servers?", shown.String()+"A config file can run anything. Do you trust them all?", "Yes") {
+	p.jobs.run("Reading the servers", func(ctx context.Context) (func(), error) {
+		questions := p.doctor.LaunchQuestions(ctx)
+		if len(questions) > 0 && !p.dialogs.confirm(ctx, "Launch these servers?", mergeLaunchQuestions(questions), "Yes") {
 			return nil, usage.ErrDeclined
 		}
-		return func() {
-			p.runOn(doctor.Diagnosis{All: true, Consent: func(question string) bool { return slices.Contains(questions, question) }})
-		}, nil
+		wasShown := func(question string) bool { return slices.Contains(questions, question) }
+		return func() { p.runOn(doctor.Diagnosis{All: true, Consent: wasShown}) }, nil
 	})
 }
 
+// mergeLaunchQuestions drops each question's last line, which does the asking, and asks once for all of them.
+func mergeLaunchQuestions(questions []string) string {
+	var merged strings.Builder
+	for _, question := range questions {
+		lastLine := strings.LastIndexByte(question, '\n') + 1
+		merged.WriteString(question[:lastLine] + "\n")
+	}
+	return merged.String() + "A config file can run anything. Do you trust them all?"
+}
+
 func (p *diagnosePage) runOn(wanted doctor.Diagnosis) {
-	u := p.ui
-	if u.open(p); u.jobs[diagnosing] != nil {
+	p.sidebar.open(p)
+	if p.jobs.isRunning(diagnosing) {
 		return
 	}
 	p.wanted = wanted
 	p.start.SetText("Diagnose again")
 	arriving := container.NewVBox()
 	show(p.stage, container.NewVScroll(arriving))
-	u.job(diagnosing, func(ctx context.Context) (func(), error) {
-		agreed := wanted.Consent
-		wanted.Consent = func(question string) bool { return agreed != nil && agreed(question) || u.trusts(ctx)(question) }
-		wanted.OnWait = u.progressOf(diagnosing)
-		wanted.OnCheck = func(check diagnose.Check) { u.onUI(func() { arriving.Add(p.checkRow(check)) }) }
-		report, err := u.services.Doctor.Diagnose(ctx, wanted)
+	p.jobs.run(diagnosing, func(ctx context.Context) (func(), error) {
+		wanted.Consent = launchConsent(ctx, p.dialogs, wanted.Consent)
+		wanted.OnWait = p.jobs.progressOf(diagnosing)
+		wanted.OnCheck = func(check diagnose.Check) {
+			p.work.onUI(func() { arriving.Add(p.checkRow(check)) })
+		}
+		report, err := p.doctor.Diagnose(ctx, wanted)
+		if err != nil {
+			return func() { p.showReport(diagnose.Report{}) }, err
+		}
 		return func() {
-			if p.report = (diagnose.Report{}); err == nil {
-				p.report = report
-				u.say(report.Summary(), report.OK)
-			}
-			p.drawReport()
-		}, err
+			p.status.say(report.Summary(), report.OK)
+			p.showReport(report)
+		}, nil
 	})
 }
 
-func (u *ui) trusts(ctx context.Context) func(question string) bool {
-	return func(question string) bool { return u.agrees(ctx, "Do you trust this entry?", question, "Yes") }
+// launchConsent asks the user about each entry that alreadyAgreed, which may be nil, does not cover.
+func launchConsent(ctx context.Context, dialogs *dialogs, alreadyAgreed func(string) bool) func(question string) bool {
+	return func(question string) bool {
+		if alreadyAgreed != nil && alreadyAgreed(question) {
+			return true
+		}
+		return dialogs.confirm(ctx, "Do you trust this entry?", question, "Yes")
+	}
 }
 
-func (p *diagnosePage) drawReport() {
-	enable(p.copy, len(p.report.Checks) > 0)
-	if len(p.report.Checks) == 0 {
-		show(p.stage, emptyState("Nothing has been checked yet", "Press Diagnose to prove that each editor can reach the ticket server, or to learn why it cannot. For any other, go to Servers."))
+func (p *diagnosePage) showReport(report diagnose.Report) {
+	p.report = report
+	enable(p.copy, len(report.Checks) > 0)
+	if len(report.Checks) == 0 {
+		const hint = "Press Diagnose to prove that each editor can reach the ticket server, or to learn why it cannot. " +
+			"For any other, go to Servers."
+		show(p.stage, emptyState("Nothing has been checked yet", hint))
 		return
 	}
-	color := theme.ColorNameSuccess
-	if !p.report.OK {
-		color = theme.ColorNameError
-	}
-	// What needs the reader comes first: faults, then the editors' own next steps.
-	rank := func(check diagnose.Check) int {
-		if check.Status == diagnose.Pass && check.Next == "" {
-			return 3
-		}
-		if check.Status == diagnose.Skip && check.Next == "" {
-			return 4
-		}
-		return slices.Index([]diagnose.Status{diagnose.Fail, diagnose.Warn, diagnose.Skip, diagnose.Pass}, check.Status) - 1
-	}
-	items := []fyne.CanvasObject{text(tinted(color, strong(p.report.Summary())))}
-	for _, check := range slices.SortedStableFunc(slices.Values(p.report.Checks), func(a, b diagnose.Check) int { return cmp.Compare(rank(a), rank(b)) }) {
+	byRank := func(a, b diagnose.Check) int { return cmp.Compare(rankOf(a), rankOf(b)) }
+	items := []fyne.CanvasObject{verdict(report.Summary(), report.OK)}
+	for _, check := range slices.SortedStableFunc(slices.Values(report.Checks), byRank) {
 		items = append(items, p.checkRow(check))
 	}
 	show(p.stage, container.NewVScroll(rows(items)))
 	p.stage.Refresh()
 }
 
+// rankOf puts first what needs the reader: faults, then the editors' own next steps.
+func rankOf(check diagnose.Check) int {
+	hasNextStep := check.Next != ""
+	switch {
+	case check.Status == diagnose.Fail:
+		return 0
+	case check.Status == diagnose.Warn:
+		return 1
+	case check.Status == diagnose.Skip && hasNextStep:
+		return 2
+	case check.Status == diagnose.Pass && hasNextStep:
+		return 3
+	case check.Status == diagnose.Pass:
+		return 4
+	default:
+		return 5
+	}
+}
+
 func (p *diagnosePage) checkRow(check diagnose.Check) fyne.CanvasObject {
-	title, detail, next := check.Heading(), caption(p.ui.services.Home.ShortPath(check.Detail)), caption("")
-	if check.Next != "" {
-		next.Text = "Next: " + check.Next
-	}
+	title := check.Heading()
+	style := caption
 	if check.Cause != "" {
-		title, detail, next = title+" ("+check.Cause+")", plain(detail.Text), plain(next.Text)
+		title += " (" + check.Cause + ")"
+		style = plain
 	}
-	body := text(strong(title), detail, next)
+	next := ""
+	if check.Next != "" {
+		next = "Next: " + check.Next
+	}
+	body := text(strong(title), style(p.shortPath(check.Detail)), style(next))
 	if check.Repair == nil {
 		return finding(check.Status, body)
 	}
-	return finding(check.Status, body, padded(0, gap/2, primaryButton("Fix", nil, func() { p.ui.fix(p.runAgain, *check.Repair) })))
+	fix := primaryButton("Fix", nil, func() { p.repairs.fix(p.runAgain, *check.Repair) })
+	return finding(check.Status, body, padded(0, gap/2, fix))
 }

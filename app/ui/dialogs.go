@@ -10,9 +10,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
-
-	"mcpdesk/app/edits"
-	"mcpdesk/diagnose"
 )
 
 const (
@@ -26,16 +23,20 @@ type choice struct {
 	act   func()
 }
 
-// openDialog shows body, as tall as it needs or else scrolling. The last choice is the main one, and has the focus.
-func (u *ui) openDialog(title string, width float32, body fyne.CanvasObject, choices ...choice) *dialog.CustomDialog {
-	const frame = 170 // the dialog's title and buttons, and a margin around it
-	room := u.window.Canvas().Size()
-	width = min(width, room.Width-frame/2)
-	body.Resize(fyne.NewSize(width, 0)) // wrapped text knows its height only once it has a width
-	scroll := container.NewVScroll(body)
-	scroll.SetMinSize(fyne.NewSize(width, min(body.MinSize().Height, room.Height-frame)))
+// dialogs opens questions, forms and reports over the window.
+type dialogs struct {
+	work      *worker
+	window    *mainWindow
+	status    *statusLine
+	shortPath func(string) string
 
-	box := dialog.NewCustomWithoutButtons(title, scroll, u.window)
+	report dialog.Dialog // open, and needing no answer
+}
+
+// open shows body in place of any report. The last choice is the main one, and has the focus.
+func (d *dialogs) open(title string, width float32, body fyne.CanvasObject, choices ...choice) dialog.Dialog {
+	d.closeReport()
+	box := dialog.NewCustomWithoutButtons(title, d.fitted(body, width), d.window.Window)
 	var buttons []fyne.CanvasObject
 	var main *widget.Button
 	for _, c := range choices {
@@ -49,23 +50,34 @@ func (u *ui) openDialog(title string, width float32, body fyne.CanvasObject, cho
 	}
 	main.Importance = widget.HighImportance
 	box.SetButtons(buttons)
-	u.showWindow()
+	d.window.raise()
 	box.Show()
-	u.window.Canvas().Focus(main)
+	d.window.Canvas().Focus(main)
 	return box
 }
 
-func (u *ui) choose(title, message string, choices ...choice) *dialog.CustomDialog {
-	u.closeReport()
-	return u.openDialog(title, questionWidth, text(plain(u.services.Home.ShortPath(message))), choices...)
+// fitted is body as tall as it needs, or else scrolling.
+func (d *dialogs) fitted(body fyne.CanvasObject, width float32) fyne.CanvasObject {
+	const frame = 170 // the dialog's title and buttons, and a margin around it
+	room := d.window.Canvas().Size()
+	width = min(width, room.Width-frame/2)
+	body.Resize(fyne.NewSize(width, 0)) // wrapped text knows its height only once it has a width
+	scroll := container.NewVScroll(body)
+	scroll.SetMinSize(fyne.NewSize(width, min(body.MinSize().Height, room.Height-frame)))
+	return scroll
 }
 
-// agrees asks from a job's goroutine, and waits for the answer. No is the main choice.
-func (u *ui) agrees(ctx context.Context, title, question, yes string) bool {
+func (d *dialogs) ask(title, question string, choices ...choice) dialog.Dialog {
+	return d.open(title, questionWidth, text(plain(d.shortPath(question))), choices...)
+}
+
+// confirm asks from a job's goroutine, and waits for the answer. No is the main choice.
+func (d *dialogs) confirm(ctx context.Context, title, question, yesLabel string) bool {
 	answer := make(chan bool, 1)
-	u.onUI(func() {
-		box := u.choose(title, question, choice{yes, func() { answer <- true }}, choice{"No", func() { answer <- false }})
-		context.AfterFunc(ctx, func() { u.onUI(box.Hide) })
+	d.work.onUI(func() {
+		yes := choice{yesLabel, func() { answer <- true }}
+		no := choice{"No", func() { answer <- false }}
+		d.closeWhenDone(ctx, d.ask(title, question, yes, no))
 	})
 	select {
 	case agreed := <-answer:
@@ -75,62 +87,55 @@ func (u *ui) agrees(ctx context.Context, title, question, yes string) bool {
 	}
 }
 
+// consent is confirm for a service, which brings its own question.
+func (d *dialogs) consent(ctx context.Context, title, yesLabel string) func(question string) bool {
+	return func(question string) bool { return d.confirm(ctx, title, question, yesLabel) }
+}
+
+func (d *dialogs) closeWhenDone(ctx context.Context, box dialog.Dialog) {
+	context.AfterFunc(ctx, func() { d.work.onUI(box.Hide) })
+}
+
 // showReport opens a dialog that needs no answer, and so gives way to the next thing that the user does.
-func (u *ui) showReport(title string, width float32, body fyne.CanvasObject, choices ...choice) {
-	u.closeReport()
-	box := u.openDialog(title, width, body, slices.Concat([]choice{{label: "Close"}}, choices)...)
-	u.report = box
-	box.SetOnClosed(func() { u.report = nil })
+func (d *dialogs) showReport(title string, width float32, body fyne.CanvasObject, choices ...choice) {
+	choices = slices.Concat([]choice{{label: "Close"}}, choices)
+	d.report = d.open(title, width, body, choices...)
+	d.report.SetOnClosed(func() { d.report = nil })
 }
 
-func (u *ui) showPicker(picker *dialog.FileDialog) {
+func (d *dialogs) closeReport() {
+	if d.report != nil {
+		d.report.Hide()
+	}
+}
+
+func (d *dialogs) fail(title string, err error) {
+	d.status.say(err.Error(), false)
+	d.showReport(title, questionWidth, text(plain(d.status.last)))
+}
+
+func (d *dialogs) pickFolder(picked func(path string)) {
+	d.showPicker(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		if err != nil {
+			d.fail("Choosing a folder failed", err)
+		} else if folder != nil {
+			picked(folder.Path())
+		}
+	}, d.window.Window))
+}
+
+func (d *dialogs) pickFile(picked func(path string)) {
+	d.showPicker(dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if err != nil {
+			d.fail("Choosing a file failed", err)
+		} else if file != nil {
+			defer file.Close()
+			picked(file.URI().Path())
+		}
+	}, d.window.Window))
+}
+
+func (d *dialogs) showPicker(picker *dialog.FileDialog) {
 	picker.Show()
-	picker.Resize(u.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
-}
-
-func (u *ui) closeReport() {
-	if u.report != nil {
-		u.report.Hide()
-	}
-}
-
-func (u *ui) fail(title string, err error) {
-	u.say(err.Error(), false)
-	u.showReport(title, questionWidth, text(plain(u.lastResult)))
-}
-
-// showEdit tells what became, or would become, of each file, and what to do in each editor.
-func (u *ui) showEdit(title string, report edits.Report, choices ...choice) {
-	var items []fyne.CanvasObject
-	if report.Remark != "" {
-		items = append(items, text(plain(report.Remark)))
-	}
-	for _, file := range report.Files {
-		status, lines := diagnose.Pass, []*widget.TextSegment{strong(file.EditorName + ": " + report.Outcome(file)), caption(u.services.Home.ShortPath(file.Path))}
-		switch {
-		case file.Error != "":
-			status, lines[1] = diagnose.Fail, plain(u.services.Home.ShortPath(file.Error))
-		case file.Warning != "":
-			status, lines = diagnose.Warn, append(lines, plain(file.Warning))
-		case !report.DryRun:
-			lines = append(lines, plain(file.Next))
-		}
-		if file.Notes != "" {
-			status, lines = diagnose.Warn, append(lines, plain(u.services.Home.ShortPath(file.Notes)))
-		}
-		if report.DryRun {
-			lines = append(lines, code(file.Diff))
-		}
-		items = append(items, finding(status, text(lines...)))
-	}
-	if len(report.Files) == 0 {
-		items = append(items, text(plain(report.Summary())))
-	}
-	u.showReport(title, reportWidth, rows(items), choices...)
-}
-
-func code(content string) *widget.TextSegment {
-	line := plain(content) // any smaller, and the font's underscore falls outside its line
-	line.Style.TextStyle.Monospace = true
-	return line
+	picker.Resize(d.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
 }

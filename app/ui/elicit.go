@@ -4,51 +4,68 @@ package ui
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"mcpdesk/app/form"
 	"mcpdesk/runtime/client"
 )
 
-// elicit puts a server's question to the user, and waits for the answer.
-func (u *ui) elicit(ctx context.Context, question client.Question) client.Answer {
-	answered, schema := make(chan client.Answer, 1), form.OfQuestion(question.Schema)
-	var ask func(typed map[string]string, problem string)
-	ask = func(typed map[string]string, problem string) {
-		fields := newFormView(describedRow, fieldsOf(schema)...)
-		for _, control := range fields.controls {
-			control.set(typed[control.name])
-		}
-		reply := func(action string) func() { return func() { answered <- client.Answer{Action: action} } }
-		u.closeReport()
-		box := u.openDialog("The server asks", questionWidth,
-			container.NewVBox(text(plain(fmt.Sprintf("%.2000s", question.Message)), code(question.URL)), fields.content, text(tinted(theme.ColorNameError, caption(problem)))),
-			choice{"Cancel", reply("cancel")}, choice{"Decline", reply("decline")}, choice{"Answer", func() {
-				content, err := schema.Arguments(fields.values())
-				if i := slices.IndexFunc(schema, func(field form.Field) bool { return field.Required && fields.values()[field.Name] == "" }); i >= 0 {
-					err = errors.New(schema[i].Name + " is needed")
-				}
-				if err != nil {
-					ask(fields.values(), sentence(err.Error()))
-					return
-				}
-				answered <- client.Answer{Action: "accept", Content: content}
-			}})
-		context.AfterFunc(ctx, func() { u.onUI(box.Hide) })
-		if len(fields.controls) > 0 {
-			fields.focus(u.window.Canvas())
-		}
+// elicitation is a server's question to the user.
+type elicitation struct {
+	*shell
+	question client.Question
+	schema   form.Form
+	answered chan client.Answer
+}
+
+// elicit asks from a job's goroutine, and waits for the answer.
+func elicit(ctx context.Context, sh *shell, question client.Question) client.Answer {
+	e := &elicitation{
+		shell:    sh,
+		question: question,
+		schema:   form.OfQuestion(question.Schema),
+		answered: make(chan client.Answer, 1),
 	}
-	u.onUI(func() { ask(nil, "") })
+	sh.work.onUI(func() { e.ask(ctx, nil, "") })
 	select {
-	case answer := <-answered:
+	case answer := <-e.answered:
 		return answer
 	case <-ctx.Done():
 		return client.Answer{Action: "cancel"}
 	}
+}
+
+// ask opens the form with values in it. problem says why they were refused.
+func (e *elicitation) ask(ctx context.Context, values map[string]string, problem string) {
+	fields := newFormView(describedRow, fieldsOf(e.schema)...)
+	for _, control := range fields.controls {
+		control.set(values[control.name])
+	}
+	message := text(plain(firstRunes(e.question.Message, 2000)), code(e.question.URL))
+	body := container.NewVBox(message, fields.content, text(errorCaption(problem)))
+	box := e.dialogs.open("The server asks", questionWidth, body,
+		choice{"Cancel", func() { e.answered <- client.Answer{Action: "cancel"} }},
+		choice{"Decline", func() { e.answered <- client.Answer{Action: "decline"} }},
+		choice{"Answer", func() { e.accept(ctx, fields.values()) }})
+	e.dialogs.closeWhenDone(ctx, box)
+	if len(fields.controls) > 0 {
+		fields.focus(e.window.Canvas())
+	}
+}
+
+// accept asks again if the values do not fit the schema.
+func (e *elicitation) accept(ctx context.Context, values map[string]string) {
+	for _, field := range e.schema {
+		if field.Required && values[field.Name] == "" {
+			e.ask(ctx, values, sentence(field.Name+" is needed"))
+			return
+		}
+	}
+	content, err := e.schema.Arguments(values)
+	if err != nil {
+		e.ask(ctx, values, sentence(err.Error()))
+		return
+	}
+	e.answered <- client.Answer{Action: "accept", Content: content}
 }

@@ -59,6 +59,12 @@ func newField() *textField {
 	return field
 }
 
+func newFilledField(value string) *textField {
+	field := newField()
+	field.SetText(value)
+	return field
+}
+
 func newSecretField() *textField {
 	field := newField()
 	field.Password = true

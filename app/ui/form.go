@@ -24,6 +24,27 @@ type formField struct {
 	optional bool // its choice can be taken back
 }
 
+func inputField(name, title, hint string) formField {
+	return formField{Field: form.Field{Name: name, Hint: hint}, title: title}
+}
+
+func secretField(name, title, hint string) formField {
+	return formField{Field: form.Field{Name: name, Hint: hint, Secret: true}, title: title}
+}
+
+func choiceField(name, title string, choices ...string) formField {
+	return formField{Field: form.Field{Name: name, Choices: choices}, title: title}
+}
+
+func switchField(name, title string) formField {
+	return formField{Field: form.Field{Name: name}, title: title, isSwitch: true}
+}
+
+func (f formField) withHelp(help string) formField {
+	f.Help = help
+	return f
+}
+
 func fieldsOf(schema form.Form) []formField {
 	var fields []formField
 	for _, field := range schema {
@@ -63,7 +84,7 @@ func settingRow(title, help string, width float32, control fyne.CanvasObject) fy
 
 // compactRow lays a field out on one line, without its help.
 func compactRow(field formField, control fyne.CanvasObject) fyne.CanvasObject {
-	return padded(1, 0, columns{88, 0}.row(oneLine(plain(field.title)), control))
+	return padded(1, 0, columns{88, 0}.row(fieldLabel(field.title), control))
 }
 
 func newFormView(row func(formField, fyne.CanvasObject) fyne.CanvasObject, fields ...formField) *formView {

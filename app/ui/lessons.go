@@ -11,29 +11,48 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app/lessons"
+	"mcpdesk/diagnose"
 )
 
-func (u *ui) lessonList() fyne.CanvasObject {
-	items := []fyne.CanvasObject{text(strong("Five classic failures"), caption("Each is diagnosed live, on a throwaway entry. None of your files is touched."))}
+// lessonsView lists the classic failures, and diagnoses one on request.
+type lessonsView struct {
+	*shell
+	lessons lessons.Service
+	// checkRow draws a check as the Diagnose page does.
+	checkRow func(diagnose.Check) fyne.CanvasObject
+}
+
+func (v *lessonsView) list() fyne.CanvasObject {
+	introduction := text(
+		strong("Five classic failures"),
+		caption("Each is diagnosed live, on a throwaway entry. None of your files is touched."))
+	items := []fyne.CanvasObject{introduction}
 	for _, lesson := range lessons.All {
-		items = append(items, container.NewBorder(nil, nil, nil, middle(padded(0, gap/2, widget.NewButton("Show", func() { u.showLesson(lesson) }))), text(plain(lesson.Title), caption(lesson.Story))))
+		about := text(plain(lesson.Title), caption(lesson.Story))
+		button := widget.NewButton("Show", func() { v.run(lesson) })
+		items = append(items, withTrailing(about, middle(padded(0, gap/2, button))))
 	}
 	return container.NewVScroll(rows(items))
 }
 
-func (u *ui) showLesson(lesson lessons.Lesson) {
-	u.job("Running the lesson", func(ctx context.Context) (func(), error) {
-		shown, err := u.services.Lessons.Show(ctx, lesson.ID)
+func (v *lessonsView) run(lesson lessons.Lesson) {
+	v.jobs.run("Running the lesson", func(ctx context.Context) (func(), error) {
+		shown, err := v.lessons.Show(ctx, lesson.ID)
 		if err != nil {
 			return nil, err
 		}
-		return func() {
-			items, causes := []fyne.CanvasObject{text(plain(shown.Story))}, ""
-			for _, check := range shown.Findings {
-				items, causes = append(items, u.diagnosis.checkRow(check)), causes+" "+check.Cause
-			}
-			u.say("The lesson's diagnosis found"+cmp.Or(causes, " nothing"), true)
-			u.showReport(shown.Title, reportWidth, rows(append(items, text(caption("The throwaway entry"), code(shown.Entry)))))
-		}, nil
+		return func() { v.showFindings(shown) }, nil
 	})
+}
+
+func (v *lessonsView) showFindings(shown lessons.Shown) {
+	items := []fyne.CanvasObject{text(plain(shown.Story))}
+	causes := ""
+	for _, check := range shown.Findings {
+		items = append(items, v.checkRow(check))
+		causes += " " + check.Cause
+	}
+	items = append(items, text(caption("The throwaway entry"), code(shown.Entry)))
+	v.status.say("The lesson's diagnosis found"+cmp.Or(causes, " nothing"), true)
+	v.dialogs.showReport(shown.Title, reportWidth, rows(items))
 }

@@ -3,26 +3,58 @@
 package ui
 
 import (
+	"fyne.io/fyne/v2"
+
 	"mcpdesk/app"
 	"mcpdesk/diagnose"
 )
 
-// observer carries what the app notices over to the UI thread.
-type observer struct{ *ui }
+// observer carries what the app notices over to the UI thread, and redraws what shows it.
+type observer struct {
+	*shell
+	setTheme func(fyne.Theme)
+	operator *operator
+	warnings *warnings
+	header   *header
+	banner   *banner
+	tray     *tray // nil where the desktop can have none
+}
 
-func (o observer) Changed(snapshot app.Snapshot) { o.onUI(func() { o.draw(snapshot) }) }
+func (o *observer) Changed(snapshot app.Snapshot) {
+	o.work.onUI(func() { o.draw(snapshot) })
+}
 
-func (o observer) Acted(message string, ok bool) { o.onUI(func() { o.announce(message, ok) }) }
+func (o *observer) Acted(message string, ok bool) {
+	o.work.onUI(func() { o.status.announce(message, ok) })
+}
 
-func (o observer) Raise() { o.onUI(o.showWindow) }
+func (o *observer) Raise() { o.work.onUI(o.window.raise) }
 
-func (o observer) SplitStore(finding *diagnose.Check) {
-	o.onUI(func() {
-		if o.splitStore = finding; finding != nil {
-			o.announce(splitStoreWarning+".", false)
-		} else if o.lastResult == splitStoreWarning+"." {
-			o.say("The warning about stores no longer applies.", true)
-		}
-		o.drawState()
+func (o *observer) SplitStore(check *diagnose.Check) {
+	o.work.onUI(func() {
+		o.warnings.setSplitStore(check)
+		o.drawOverallState()
 	})
+}
+
+func (o *observer) draw(snapshot app.Snapshot) {
+	before := o.snapshot
+	if snapshot.Settings.Theme != before.Settings.Theme {
+		o.setTheme(newTheme(snapshot.Settings.Theme))
+	}
+	o.snapshot = snapshot
+	o.sidebar.drawPages(snapshot)
+	o.operator.follow(snapshot)
+	o.sidebar.draw(snapshot.Settings)
+	o.drawOverallState()
+	o.warnings.announceDrift(before.Drift, snapshot.Drift)
+}
+
+// drawOverallState redraws what is over every page, and the tray.
+func (o *observer) drawOverallState() {
+	o.header.draw()
+	o.banner.draw()
+	if o.tray != nil {
+		o.tray.draw()
+	}
 }

@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/systray"
 
 	"mcpdesk/app"
 	"mcpdesk/app/ui/internal/hush"
@@ -36,31 +35,44 @@ func Run(services app.Services) error {
 		return nil
 	}
 	defer release()
+	runUntilQuit(services)
+	return nil
+}
 
-	// A binary from `go build` does not carry FyneApp.toml.
-	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: assets.AppID, Name: assets.AppName, Version: assets.Version, Icon: appIcon, Migrations: map[string]bool{"fyneDo": true},
-	})
+func runUntilQuit(services app.Services) {
 	ctx, cancel := context.WithCancel(context.Background())
-	u := newUI(ctx, services, fyneapp.NewWithID(assets.AppID))
-	if host, ok := u.fyne.(desktop.App); ok && canHaveTray() {
-		u.tray = &tray{ui: u, host: host, setTooltip: systray.SetTooltip}
-		u.tray.draw()
+	toolkit := newToolkit()
+	u := newUI(ctx, services, toolkit)
+	if host, isDesktop := toolkit.(desktop.App); isDesktop && canHaveTray() {
+		u.addTray(host)
+	} else {
+		services.Instance.SetInTray(false)
 	}
-	services.Instance.SetInTray(services.Instance.InTray() && u.tray != nil)
-	u.fyne.Lifecycle().SetOnStarted(func() {
+	toolkit.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(30) // most of the heap is fonts, which never go and cost the collector little
-		if u.working.Go(func() { services.Watcher.Watch(ctx, observer{u}) }); services.Instance.InTray() {
-			u.background(u.awaitTray)
+		u.work.spawn(func() { services.Watcher.Watch(ctx, u.observer) })
+		if u.window.inTray() {
+			u.window.raiseUnlessTrayAppears()
 		}
 	})
-	if !services.Instance.InTray() {
+	if !u.window.inTray() {
 		u.window.Show()
 	}
-	reportControls(ctx, u.window)
-	u.fyne.Run()
+	reportControls(ctx, u.window.Window)
+	toolkit.Run()
 
 	cancel()
-	u.working.Wait() // an edit under way ends, and no probe is left running
-	return nil
+	u.work.wait() // an edit under way ends, and no probe is left running
+}
+
+func newToolkit() fyne.App {
+	// A binary from `go build` does not carry FyneApp.toml.
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID:         assets.AppID,
+		Name:       assets.AppName,
+		Version:    assets.Version,
+		Icon:       appIcon,
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	return fyneapp.NewWithID(assets.AppID)
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"mcpdesk/app/doctor"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
+	"mcpdesk/app/tickets"
 	"mcpdesk/app/workbench"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
@@ -31,149 +31,161 @@ const mostServerRows = 200
 
 // serversPage lists every server of every editor.
 type serversPage struct {
-	ui   *ui
-	root fyne.CanvasObject
+	*shell
+	servers   servers.Service
+	edits     *editRunner
+	diagnosis *diagnosePage
+	tools     *toolsView
+	bridge    *bridgeView
 
-	stage       *fyne.Container // holds root, or one server's tools
-	list        *fyne.Container
-	undo, check *widget.Button
-	drawn       *servers.List
-	bridge      *fyne.Container
-	providers   *bridge.Providers // as drawn
+	root        fyne.CanvasObject
+	byEditor    *fyne.Container
+	bridgeTab   *fyne.Container
+	undo        *widget.Button
+	diagnoseAll *widget.Button
+
+	// Each is nil until it has first been drawn.
+	drawnServers   *servers.List
+	drawnProviders *bridge.Providers
 }
 
-func newServersPage(u *ui) *serversPage {
-	p := &serversPage{ui: u, list: container.NewStack(), bridge: container.NewStack()}
-	parts := newTabStrip()
-	parts.add("By editor", container.NewVScroll(p.list))
-	parts.add("Tool bridge", container.NewVScroll(container.NewVBox(p.bridge)))
-	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
-	p.check = widget.NewButtonWithIcon("Diagnose all", theme.SearchIcon(), u.diagnosis.runAll)
-	p.root = pageFrame("Servers", "In every editor, with secrets masked.", parts.content,
-		p.undo, p.check, widget.NewButton("Try…", p.tryUnregistered), primaryButton("Add server", theme.ContentAddIcon(), func() { p.add(serverDraft{}, "") }))
-	p.stage = container.NewStack(p.root)
+func newServersPage(
+	sh *shell, servers servers.Service, edits *editRunner, diagnosis *diagnosePage, tools *toolsView, bridge *bridgeView,
+) *serversPage {
+	p := &serversPage{
+		shell:       sh,
+		servers:     servers,
+		edits:       edits,
+		diagnosis:   diagnosis,
+		tools:       tools,
+		bridge:      bridge,
+		byEditor:    container.NewStack(),
+		bridgeTab:   container.NewStack(),
+		undo:        widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), edits.undo),
+		diagnoseAll: widget.NewButtonWithIcon("Diagnose all", theme.SearchIcon(), diagnosis.runAll),
+	}
+	tabs := newTabStrip()
+	tabs.add("By editor", container.NewVScroll(p.byEditor))
+	tabs.add("Tool bridge", container.NewVScroll(container.NewVBox(p.bridgeTab)))
+	p.root = pageFrame("Servers", "In every editor, with secrets masked.", tabs.content,
+		p.undo,
+		p.diagnoseAll,
+		widget.NewButton("Try…", tools.askForUnregistered),
+		primaryButton("Add server", theme.ContentAddIcon(), func() { p.askForServer(serverDraft{}, "") }))
+	tools.setServerList(p.root)
 	return p
 }
 
-func (p *serversPage) content() fyne.CanvasObject { return p.stage }
+func (p *serversPage) content() fyne.CanvasObject { return p.tools.stage }
 
+// draw lays the lists out only while the page is in front, and only if they have changed.
 func (p *serversPage) draw(snapshot app.Snapshot) {
 	enable(p.undo, snapshot.LastEdit != "")
-	enable(p.check, len(snapshot.Servers.Servers) > 0)
-	if p.ui.current == p && (p.providers == nil || !reflect.DeepEqual(*p.providers, snapshot.Providers)) {
-		p.providers = &snapshot.Providers
-		show(p.bridge, p.bridgeView(snapshot.Providers))
-		p.root.Refresh()
-	}
-	if p.ui.current != p || p.drawn != nil && reflect.DeepEqual(*p.drawn, snapshot.Servers) {
+	enable(p.diagnoseAll, len(snapshot.Servers.Servers) > 0)
+	if !p.sidebar.isOpen(p) {
 		return
 	}
-	p.drawn = &snapshot.Servers
-	shown := p.drawn.Servers[:min(len(p.drawn.Servers), mostServerRows)]
+	if !reflect.DeepEqual(p.drawnProviders, &snapshot.Providers) {
+		p.drawnProviders = &snapshot.Providers
+		show(p.bridgeTab, p.bridge.list(snapshot.Providers))
+		p.root.Refresh()
+	}
+	if !reflect.DeepEqual(p.drawnServers, &snapshot.Servers) {
+		p.drawnServers = &snapshot.Servers
+		show(p.byEditor, p.editorCards(snapshot.Editors, snapshot.Servers))
+		p.root.Refresh()
+	}
+}
+
+func (p *serversPage) editorCards(editors []tickets.EditorStatus, list servers.List) fyne.CanvasObject {
+	shown := list.Servers[:min(len(list.Servers), mostServerRows)]
 	var cards []fyne.CanvasObject
-	for _, editor := range snapshot.Editors {
-		items := []fyne.CanvasObject{oneLine(strong(editor.Name))}
-		for _, file := range p.drawn.Problems {
-			if file.Editor == editor.ID {
-				items = append(items, finding(diagnose.Fail, text(plain(p.ui.services.Home.ShortPath(file.Problem)))))
-			}
-		}
-		for _, server := range shown {
-			if server.Editor == editor.ID {
-				items = append(items, p.row(server))
-			}
-		}
-		if len(items) > 1 {
-			cards = append(cards, card(rows(items)))
+	for _, editor := range editors {
+		items := p.rowsOf(editor.ID, list.Problems, shown)
+		if len(items) > 0 {
+			title := []fyne.CanvasObject{oneLine(strong(editor.Name))}
+			cards = append(cards, card(rows(slices.Concat(title, items))))
 		}
 	}
-	if more := len(p.drawn.Servers) - len(shown); more > 0 {
+	if more := len(list.Servers) - len(shown); more > 0 {
 		cards = append(cards, text(caption(fmt.Sprintf("There are %d more. `mcpdesk list` shows them all.", more))))
 	}
 	if len(cards) == 0 {
-		show(p.list, card(emptyState("No editor has a server yet", "Press Add server and paste a command, a URL or a README's snippet, or register the ticket server in Setup.")))
-	} else {
-		show(p.list, spaced(cards...))
+		return card(emptyState("No editor has a server yet",
+			"Press Add server and paste a command, a URL or a README's snippet, or register the ticket server in Setup."))
 	}
-	p.root.Refresh()
+	return spaced(cards...)
 }
 
-func (p *serversPage) row(server servers.Listed) fyne.CanvasObject {
-	u := p.ui
-	facts := slices.DeleteFunc([]string{server.Transport, map[bool]string{true: "switched off"}[server.Disabled], u.services.Home.ShortPath(server.Path)}, func(fact string) bool { return fact == "" })
-	if server.Level != ideconfig.UserLevel {
-		facts = slices.Insert(facts, 0, "this project")
+// rowsOf lists one editor's unreadable files, and then its servers.
+func (p *serversPage) rowsOf(editorID string, problems []servers.FileProblem, listed []servers.Listed) []fyne.CanvasObject {
+	var items []fyne.CanvasObject
+	for _, file := range problems {
+		if file.Editor == editorID {
+			items = append(items, finding(diagnose.Fail, text(plain(p.shortPath(file.Problem)))))
+		}
 	}
+	for _, server := range listed {
+		if server.Editor == editorID {
+			items = append(items, p.serverRow(server))
+		}
+	}
+	return items
+}
 
-	about := oneLine(plain(flat(server.Name)), caption(flat(u.services.Home.ShortPath(cmp.Or(server.Target, "No command or URL")))), caption(strings.Join(facts, " · ")))
-	quiet := func(label string, act func()) *widget.Button {
-		return &widget.Button{Text: label, Importance: widget.LowImportance, OnTapped: act}
-	}
-	copier := quiet("Copy to others", func() {
-		u.previewEdit("Copy "+flat(server.Name), "Copy", func(ctx context.Context) (*edits.Edit, error) { return u.services.Servers.PlanCopyListed(ctx, server) }, p.proves(server.Name))
-	})
-	tools := widget.NewButton("Tools", func() { p.showTools(workbench.Selector{Listed: &server}) })
-	enable(copier, server.Target != "")
-	enable(tools, server.Target != "")
-	actions := middle(tools,
-		widget.NewButton("Diagnose", func() {
-			u.diagnosis.runOn(doctor.Diagnosis{Scope: edits.Scope{Editors: []string{server.Editor}}, Names: []string{server.Name}})
-		}),
-		copier,
-		quiet("Remove", func() {
-			u.applyEdit("Removing", "Remove", func(context.Context) (*edits.Edit, error) { return u.services.Servers.PlanRemoveListed(server) }, choice{"Undo", u.undoLast})
-		}))
-	row := container.NewBorder(nil, nil, nil, actions, about)
+func (p *serversPage) serverRow(server servers.Listed) fyne.CanvasObject {
+	target := p.shortPath(cmp.Or(server.Target, "No command or URL"))
+	about := oneLine(plain(flat(server.Name)), caption(flat(target)), caption(p.factsOf(server)))
+	row := withTrailing(about, p.buttonsFor(server))
 	if server.Problem == "" {
 		return row
 	}
-	return container.NewVBox(row, text(tinted(theme.ColorNameError, caption(sentence(server.Problem)))))
+	return container.NewVBox(row, text(errorCaption(sentence(server.Problem))))
 }
 
-// flat fits a file's text on one line.
-func flat(text string) string { return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " ")) }
-
-// proves offers to diagnose what has just been registered.
-func (p *serversPage) proves(names ...string) choice {
-	return choice{"Diagnose", func() { p.ui.diagnosis.runOn(doctor.Diagnosis{Names: names}) }}
+func (p *serversPage) factsOf(server servers.Listed) string {
+	var facts []string
+	if server.Level != ideconfig.UserLevel {
+		facts = append(facts, "this project")
+	}
+	if server.Transport != "" {
+		facts = append(facts, server.Transport)
+	}
+	if server.Disabled {
+		facts = append(facts, "switched off")
+	}
+	if server.Path != "" {
+		facts = append(facts, p.shortPath(server.Path))
+	}
+	return strings.Join(facts, " · ")
 }
 
-// serverDraft is what has been typed of a new server.
-type serverDraft struct {
-	name, server, extras string
-	inProject            bool
+func (p *serversPage) buttonsFor(server servers.Listed) fyne.CanvasObject {
+	showTools := widget.NewButton("Tools", func() { p.tools.connect(workbench.Selector{Listed: &server}) })
+	diagnoseOne := widget.NewButton("Diagnose", func() { p.diagnose(server) })
+	copyToOthers := quietButton("Copy to others", func() { p.copyToOthers(server) })
+	remove := quietButton("Remove", func() { p.remove(server) })
+	enable(showTools, server.Target != "")
+	enable(copyToOthers, server.Target != "")
+	return middle(showTools, diagnoseOne, copyToOthers, remove)
 }
 
-// add asks for a server. If what is typed is no good, the form comes back with it and the reason.
-func (p *serversPage) add(draft serverDraft, problem string) {
-	u, name, server, extras := p.ui, newField(), newTextArea(), newTextArea()
-	name.PlaceHolder, name.Text = "A snippet may bring its own", draft.name
-	server.PlaceHolder, server.Text = "A command, a URL, or the snippet from its README", draft.server
-	extras.PlaceHolder, extras.Text = "NAME=value or Header: value, one on each line", draft.extras
-	server.SetMinRowsVisible(7)
-	extras.SetMinRowsVisible(2)
-	project := u.snapshot.Settings.Project
-	inProject := &widget.Check{Text: "Only in the project " + filepath.Base(project), Checked: draft.inProject}
-	reveal(inProject, project != "")
-	form := columns{88, 0}
-	u.closeReport()
-	u.openDialog("Add a server", reportWidth, container.NewVBox(
-		form.row(oneLine(plain("Name")), name), form.row(oneLine(plain("Server")), server), form.row(oneLine(plain("Extras")), extras), inProject,
-		text(caption("It is translated for each installed editor. You see the changes before they are made."), tinted(theme.ColorNameError, caption(problem)))),
-		choice{label: "Cancel"}, choice{"Preview", func() {
-			draft = serverDraft{name.Text, server.Text, extras.Text, inProject.Checked}
-			addition := servers.AdditionOf(draft.name, draft.server, draft.extras)
-			if draft.inProject {
-				addition.Project = project
-			}
-			plan := func(ctx context.Context) (*edits.Edit, error) { return u.services.Servers.PlanAdd(ctx, addition) }
-			u.background(func() func() {
-				edit, err := plan(u.ctx)
-				if err != nil {
-					return func() { p.add(draft, sentence(err.Error())) }
-				}
-				return func() { u.previewEdit("Add a server", "Register", plan, p.proves(edit.Names()...)) }
-			})
-		}})
-	u.window.Canvas().Focus(name)
+func (p *serversPage) diagnose(server servers.Listed) {
+	scope := edits.Scope{Editors: []string{server.Editor}}
+	p.diagnosis.runOn(doctor.Diagnosis{Scope: scope, Names: []string{server.Name}})
+}
+
+func (p *serversPage) copyToOthers(server servers.Listed) {
+	plan := func(ctx context.Context) (*edits.Edit, error) { return p.servers.PlanCopyListed(ctx, server) }
+	p.edits.preview("Copy "+flat(server.Name), "Copy", plan, p.diagnoseChoice(server.Name))
+}
+
+func (p *serversPage) remove(server servers.Listed) {
+	plan := func(context.Context) (*edits.Edit, error) { return p.servers.PlanRemoveListed(server) }
+	p.edits.apply("Removing", "Remove", plan, choice{"Undo", p.edits.undo})
+}
+
+// diagnoseChoice offers to diagnose what has just been registered.
+func (p *serversPage) diagnoseChoice(names ...string) choice {
+	return choice{"Diagnose", func() { p.diagnosis.runOn(doctor.Diagnosis{Names: names}) }}
 }

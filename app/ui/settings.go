@@ -13,78 +13,106 @@ import (
 
 	"mcpdesk/app"
 	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
 )
 
-// settingsPage is a form drawn from the table of settings. Each change is saved at once.
-type settingsPage struct {
-	root    fyne.CanvasObject
-	redraws []func(state.Settings)
+// settingSaver saves a setting as soon as the user changes it.
+type settingSaver struct {
+	*shell
+	configurator tickets.Configurator
+	// revertControls puts the controls back to what is saved.
+	revertControls func()
 }
 
-func newSettingsPage(u *ui) *settingsPage {
+func (s *settingSaver) save(key, value string) {
+	s.work.background(func() func() {
+		remark, err := s.configurator.Set(s.work.ctx, key, value)
+		if err != nil {
+			return func() {
+				s.status.say(err.Error(), false)
+				s.revertControls()
+			}
+		}
+		return func() { s.status.say(cmp.Or(remark, "The setting is saved."), true) }
+	})
+}
+
+// settingsPage is a form drawn from the table of settings.
+type settingsPage struct {
+	root     fyne.CanvasObject
+	controls []settingControl
+}
+
+type settingControl struct {
+	setting state.Setting
+	// showSaved does not save the value again, as the widget's own setter would.
+	showSaved func(value string)
+}
+
+type settingGroup struct {
+	title    string
+	settings []state.Setting
+}
+
+func newSettingsPage(saver *settingSaver, folder string) *settingsPage {
 	p := &settingsPage{}
-	var groups []fyne.CanvasObject
-	var titles []string
-	var items [][]fyne.CanvasObject
+	var parts []fyne.CanvasObject
+	for _, group := range settingGroups() {
+		var items []fyne.CanvasObject
+		for _, setting := range group.settings {
+			control, showSaved := newSettingWidget(setting, func(value string) { saver.save(setting.Key, value) })
+			p.controls = append(p.controls, settingControl{setting: setting, showSaved: showSaved})
+			items = append(items, settingRow(setting.Title, setting.Help, 300, control))
+		}
+		parts = append(parts, oneLine(strong(group.title)), card(rows(items)))
+	}
+	body := container.NewVScroll(container.NewVBox(parts...))
+	p.root = pageFrame("Settings", "Saved as you change them, in "+folder+".", body)
+	return p
+}
+
+// settingGroups splits the table, in which only the first setting of a group names it.
+func settingGroups() []*settingGroup {
+	var groups []*settingGroup
 	for _, setting := range state.SettingTable {
 		if setting.Key == state.ProjectKey {
 			continue // it is on the Setup page
 		}
 		if setting.Group != "" {
-			titles, items = append(titles, setting.Group), append(items, nil)
+			groups = append(groups, &settingGroup{title: setting.Group})
 		}
-		items[len(items)-1] = append(items[len(items)-1], settingRow(setting.Title, setting.Help, 300, p.control(u, setting)))
+		last := groups[len(groups)-1]
+		last.settings = append(last.settings, setting)
 	}
-	for i, title := range titles {
-		groups = append(groups, oneLine(strong(title)), card(rows(items[i])))
-	}
-	p.root = pageFrame("Settings", "Saved as you change them, in "+u.services.Home.ShortPath(u.services.Home.Dir)+".", container.NewVScroll(container.NewVBox(groups...)))
-	return p
+	return groups
 }
 
-func (p *settingsPage) control(u *ui, setting state.Setting) fyne.CanvasObject {
-	current := func(settings state.Settings) string { return fmt.Sprint(setting.Value(settings)) }
-	save := func(value string) { u.set(setting.Key, value) }
-	// Redrawing sets fields directly: a setter would call save as if the user had chosen.
+func newSettingWidget(setting state.Setting, save func(string)) (control fyne.CanvasObject, showSaved func(string)) {
 	if _, isSwitch := setting.Value(state.Settings{}).(bool); isSwitch {
-		check, show := newOnOff(func(on bool) { save(strconv.FormatBool(on)) })
-		p.redraws = append(p.redraws, func(settings state.Settings) { show(current(settings) == "true") })
-		return check
+		check, showState := newOnOff(func(on bool) { save(strconv.FormatBool(on)) })
+		return check, func(value string) { showState(value == "true") }
 	}
 	if setting.Choices != nil {
-		choices := widget.NewSelect(setting.Choices, save)
-		p.redraws = append(p.redraws, func(settings state.Settings) {
-			choices.Selected = current(settings)
-			choices.Refresh()
-		})
-		return choices
+		list := widget.NewSelect(setting.Choices, save)
+		return list, func(value string) {
+			list.Selected = value
+			list.Refresh()
+		}
 	}
 	entry := newSettingEntry(save)
-	p.redraws = append(p.redraws, func(settings state.Settings) { entry.showSaved(current(settings)) })
-	if entry.PlaceHolder, entry.Password = "None", setting.Secret; !setting.Secret {
-		return entry
+	entry.PlaceHolder = "None"
+	if !setting.Secret {
+		return entry, entry.showSaved
 	}
-	return container.NewBorder(nil, nil, nil, widget.NewButton("New", func() { save(state.Generate) }), entry)
+	entry.Password = true
+	generate := widget.NewButton("New", func() { save(state.Generate) })
+	return withTrailing(entry, generate), entry.showSaved
 }
 
 func (p *settingsPage) content() fyne.CanvasObject { return p.root }
 
 func (p *settingsPage) draw(snapshot app.Snapshot) {
-	for _, redraw := range p.redraws {
-		redraw(snapshot.Settings)
+	for _, control := range p.controls {
+		control.showSaved(fmt.Sprint(control.setting.Value(snapshot.Settings)))
 	}
-}
-
-// set saves a setting. If it cannot, the controls go back to what is saved.
-func (u *ui) set(key, value string) {
-	u.background(func() func() {
-		remark, err := u.services.Tickets.Configurator.Set(u.ctx, key, value)
-		if err != nil {
-			return func() {
-				u.say(err.Error(), false)
-				u.draw(u.snapshot)
-			}
-		}
-		return func() { u.say(cmp.Or(remark, "The setting is saved."), true) }
-	})
 }

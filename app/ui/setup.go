@@ -3,14 +3,12 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -23,10 +21,14 @@ import (
 
 var editorColumns = columns{140, 85, 0, 130, 105, 100}
 
+var levelTitles = map[string]string{"user": "For every project", "project": "In this project"}
+
 // setupPage registers the ticket server with editors.
 type setupPage struct {
-	ui   *ui
-	root fyne.CanvasObject
+	*shell
+	registration *registration
+	settings     *settingSaver
+	root         fyne.CanvasObject
 
 	editors   *fyne.Container
 	project   *settingEntry
@@ -39,51 +41,58 @@ type setupPage struct {
 	registeredMode string
 }
 
-func newSetupPage(u *ui) *setupPage {
-	p := &setupPage{ui: u, editors: container.NewStack()}
-	p.project = newSettingEntry(func(folder string) { u.set(state.ProjectKey, folder) })
-	p.project.PlaceHolder = "None: register for every project"
-	p.modeHelp, p.container = oneLine(caption("")), newContainerRow(u)
-	p.address = newSettingEntry(func(address string) { u.set(p.chosenMode().URLKey(), address) })
-	p.address.PlaceHolder = "Paste the host's URL"
-	var modes []string
-	for _, mode := range tickets.Modes {
-		modes = append(modes, mode.Name)
+func newSetupPage(sh *shell, registration *registration, settings *settingSaver, control *containerControl) *setupPage {
+	p := &setupPage{
+		shell:        sh,
+		registration: registration,
+		settings:     settings,
+		editors:      container.NewStack(),
+		modeHelp:     oneLine(caption("")),
+		container:    newContainerRow(sh, control),
+		undo:         widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), registration.undo),
 	}
-	p.mode = widget.NewSelect(modes, func(string) {
-		p.address.SetText(p.address.saved) // what was being typed is another host's
-		p.drawMode()
-		p.drawEditors()
-	})
+	p.project = newSettingEntry(p.saveProject)
+	p.project.PlaceHolder = "None: register for every project"
+	p.address = newSettingEntry(func(address string) { settings.save(p.chosenMode().URLKey(), address) })
+	p.address.PlaceHolder = "Paste the host's URL"
+	p.mode = widget.NewSelect(modeNames(), func(string) { p.followChosenMode() })
 	p.mode.Selected = tickets.ModeStdio
 	p.drawMode()
-	p.undo = widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), u.undoLast)
 
-	form := columns{120, 0}
-	options := container.NewVBox(
-		form.row(oneLine(plain("Project folder")), container.NewBorder(nil, nil, nil, widget.NewButtonWithIcon("Choose…", theme.FolderOpenIcon(), p.chooseProject), p.project)),
-		form.row(oneLine(plain("Connection")), columns{160, gap / 2, 0}.row(p.mode, layout.NewSpacer(), container.NewStack(p.modeHelp, p.address))),
-		form.row(oneLine(plain("Container")), p.container.content),
-	)
-	body := spaced(card(padded(gap/3, 0, options)), card(p.editors))
+	body := spaced(card(padded(gap/3, 0, p.options())), card(p.editors))
 	p.root = pageFrame("Setup", "Only our own entry is ever written.", container.NewVScroll(body),
-		p.undo, widget.NewButtonWithIcon("Preview", theme.VisibilityIcon(), p.preview),
-		primaryButton("Register with all IDEs", theme.ContentAddIcon(), func() { p.register() }))
+		p.undo,
+		widget.NewButtonWithIcon("Preview", theme.VisibilityIcon(), func() { registration.preview(p.entryFor()) }),
+		primaryButton("Register with all IDEs", theme.ContentAddIcon(), p.registerAll))
 	return p
+}
+
+func modeNames() []string {
+	var names []string
+	for _, mode := range tickets.Modes {
+		names = append(names, mode.Name)
+	}
+	return names
+}
+
+func (p *setupPage) options() fyne.CanvasObject {
+	chooseProject := widget.NewButtonWithIcon("Choose…", theme.FolderOpenIcon(), func() { p.dialogs.pickFolder(p.saveProject) })
+	connection := columns{160, gap / 2, 0}.row(p.mode, layout.NewSpacer(), container.NewStack(p.modeHelp, p.address))
+	grid := columns{120, 0}
+	return container.NewVBox(
+		grid.row(fieldLabel("Project folder"), withTrailing(p.project, chooseProject)),
+		grid.row(fieldLabel("Connection"), connection),
+		grid.row(fieldLabel("Container"), p.container.content),
+	)
 }
 
 func (p *setupPage) content() fyne.CanvasObject { return p.root }
 
 func (p *setupPage) draw(snapshot app.Snapshot) {
-	mode := ""
-	for _, editor := range snapshot.Editors {
-		if editor.Registered && mode != tickets.ModeStdio {
-			mode = editor.Mode
-		}
-	}
 	p.drawEditors()
 	p.drawMode()
 	p.container.draw()
+	mode := registeredModeOf(snapshot.Editors)
 	if mode != "" && mode != p.registeredMode {
 		p.mode.SetSelected(mode)
 	}
@@ -94,31 +103,44 @@ func (p *setupPage) draw(snapshot app.Snapshot) {
 	p.root.Refresh()
 }
 
+// registeredModeOf is stdio if any editor uses that, and otherwise the mode of the last editor that is registered.
+func registeredModeOf(editors []tickets.EditorStatus) string {
+	mode := ""
+	for _, editor := range editors {
+		if editor.Registered && mode != tickets.ModeStdio {
+			mode = editor.Mode
+		}
+	}
+	return mode
+}
+
 func (p *setupPage) chosenMode() tickets.Mode {
 	mode, _ := tickets.FindMode(p.mode.Selected) // it offers no other
 	return mode
 }
 
+func (p *setupPage) followChosenMode() {
+	p.address.SetText(p.address.saved) // what was being typed is another host's
+	p.drawMode()
+	p.drawEditors()
+}
+
 func (p *setupPage) drawMode() {
 	mode := p.chosenMode()
 	setText(p.modeHelp, caption(mode.Help))
-	setting, noAddress := state.FindSetting(mode.URLKey())
-	reveal(p.modeHelp, noAddress != nil)
-	if reveal(p.address, noAddress == nil); noAddress == nil {
-		p.address.showSaved(fmt.Sprint(setting.Value(p.ui.snapshot.Settings)))
+	setting, err := state.FindSetting(mode.URLKey())
+	hasAddress := err == nil
+	reveal(p.modeHelp, !hasAddress)
+	reveal(p.address, hasAddress)
+	if hasAddress {
+		p.address.showSaved(fmt.Sprint(setting.Value(p.snapshot.Settings)))
 	}
 }
 
 func (p *setupPage) drawEditors() {
-	header := editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen")
-	if slices.ContainsFunc(p.ui.snapshot.Editors, func(editor tickets.EditorStatus) bool { return editor.Registered }) {
-		header.Add(&widget.Button{Text: "Remove all", Importance: widget.LowImportance, OnTapped: func() { p.unregister() }})
-	} else {
-		header.Add(layout.NewSpacer()) // or the other titles would shift
-	}
-	items := []fyne.CanvasObject{header}
+	items := []fyne.CanvasObject{p.editorsHeader()}
 	var absent []fyne.CanvasObject
-	for _, editor := range p.ui.snapshot.Editors {
+	for _, editor := range p.snapshot.Editors {
 		if editor.Installed || editor.Registered || editor.Problem != "" {
 			items = append(items, p.editorRow(editor))
 		} else {
@@ -129,62 +151,69 @@ func (p *setupPage) drawEditors() {
 	show(p.editors, rows(items))
 }
 
+func (p *setupPage) editorsHeader() fyne.CanvasObject {
+	header := editorColumns.header("Editor", "Installed", "Registered", "Mode", "Last seen")
+	isRegistered := func(editor tickets.EditorStatus) bool { return editor.Registered }
+	if slices.ContainsFunc(p.snapshot.Editors, isRegistered) {
+		header.Add(quietButton("Remove all", func() { p.registration.unregister(p.scopeOf()) }))
+	} else {
+		header.Add(layout.NewSpacer()) // or the other titles would shift
+	}
+	return header
+}
+
 func (p *setupPage) editorRow(editor tickets.EditorStatus) fyne.CanvasObject {
-	installed, registered := tinted(colorMuted, plain("Not found")), tinted(colorMuted, plain("No"))
+	installed := muted("Not found")
 	if editor.Installed {
 		installed = plain("Yes")
 	}
-	action := widget.NewButton("Register", func() { p.register(editor.ID) })
+	registered := muted("No")
 	if editor.Registered {
-		registered = tinted(theme.ColorNameSuccess, plain(map[string]string{"user": "For every project", "project": "In this project"}[editor.Level]))
-		if slices.Contains(editor.Modes, p.mode.Selected) && (editor.Level == "project" || p.ui.snapshot.Settings.Project == "" || !editor.HasProjectFile) {
-			action = widget.NewButton("Remove", func() { p.unregister(editor.ID) })
-		}
+		registered = tinted(theme.ColorNameSuccess, plain(levelTitles[editor.Level]))
 	}
 	mode := editor.Mode
 	if len(editor.Modes) > 1 {
 		mode += fmt.Sprintf(" +%d", len(editor.Modes)-1)
 	}
-	row := padded(gap/6, 0, editorColumns.row(oneLine(strong(editor.Name)), oneLine(installed), oneLine(registered), oneLine(plain(mode)), oneLine(tinted(colorMuted, plain(editor.Activity()))), action))
+	row := padded(gap/6, 0, editorColumns.row(
+		oneLine(strong(editor.Name)),
+		oneLine(installed),
+		oneLine(registered),
+		oneLine(plain(mode)),
+		oneLine(muted(editor.Activity())),
+		p.editorButton(editor)))
 	if editor.Problem == "" {
 		return row
 	}
-	return container.NewVBox(row, text(tinted(theme.ColorNameError, caption(p.ui.services.Home.ShortPath(editor.Problem)))))
+	return container.NewVBox(row, text(errorCaption(p.shortPath(editor.Problem))))
 }
 
-func (p *setupPage) chooseProject() {
-	picker := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			p.ui.fail("Choosing a folder failed", err)
-		} else if folder != nil {
-			p.ui.set(state.ProjectKey, folder.Path())
-		}
-	}, p.ui.window)
-	p.ui.showPicker(picker)
+// editorButton offers Remove only once the editor has the entry that Register would write.
+func (p *setupPage) editorButton(editor tickets.EditorStatus) *widget.Button {
+	hasChosenMode := editor.Registered && slices.Contains(editor.Modes, p.mode.Selected)
+	wantsProjectEntry := p.snapshot.Settings.Project != "" && editor.HasProjectFile
+	hasChosenLevel := editor.Level == "project" || !wantsProjectEntry
+	if hasChosenMode && hasChosenLevel {
+		return widget.NewButton("Remove", func() { p.registration.unregister(p.scopeOf(editor.ID)) })
+	}
+	return widget.NewButton("Register", func() { p.registration.register(p.entryFor(editor.ID)) })
 }
 
-func (p *setupPage) planRegister(editors []string) planner {
-	scope, mode, address := edits.Scope{Editors: editors, Project: p.project.Text}, p.chosenMode(), ""
+func (p *setupPage) saveProject(folder string) { p.settings.save(state.ProjectKey, folder) }
+
+func (p *setupPage) registerAll() { p.registration.register(p.entryFor()) }
+
+// scopeOf is the editors named, or all of them, in the page's project.
+func (p *setupPage) scopeOf(editors ...string) edits.Scope {
+	return edits.Scope{Editors: editors, Project: p.project.Text}
+}
+
+// entryFor is what the page's fields ask for in the editors named, or in all of them.
+func (p *setupPage) entryFor(editors ...string) wantedEntry {
+	mode := p.chosenMode()
+	entry := wantedEntry{scope: p.scopeOf(editors...), mode: mode.Name}
 	if mode.URLKey() != "" {
-		address = p.address.Text // a click on a button leaves it unsaved
+		entry.address = p.address.Text // a click on a button leaves it unsaved
 	}
-	return func(ctx context.Context) (*edits.Edit, error) {
-		return p.ui.services.Tickets.Registrar.Plan(ctx, scope, mode.Name, address)
-	}
-}
-
-// register and unregister act on the editors named, or on all of them.
-func (p *setupPage) register(editors ...string) {
-	p.ui.applyEdit("Registering", "Register", p.planRegister(editors), p.proof())
-}
-
-func (p *setupPage) proof() choice { return choice{"Diagnose", p.ui.diagnosis.run} }
-
-func (p *setupPage) unregister(editors ...string) {
-	scope := edits.Scope{Editors: editors, Project: p.project.Text}
-	p.ui.applyEdit("Unregistering", "Unregister", func(ctx context.Context) (*edits.Edit, error) { return p.ui.services.Withdraw.PlanOurs(ctx, scope) })
-}
-
-func (p *setupPage) preview() {
-	p.ui.previewEdit("Preview", "Register", p.planRegister(nil), p.proof())
+	return entry
 }

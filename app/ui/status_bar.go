@@ -3,8 +3,6 @@
 package ui
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -16,53 +14,48 @@ import (
 
 // statusBar shows the work under way, or else the last result.
 type statusBar struct {
-	ui      *ui
 	content fyne.CanvasObject
 
-	result, busy *fyne.Container
-	icon         *widget.Icon
-	outcome      *widget.RichText
-	activity     *widget.Activity
-	doing        *widget.RichText
+	result  *fyne.Container
+	icon    *widget.Icon
+	outcome *widget.RichText
+
+	busy     *fyne.Container
+	activity *widget.Activity
+	doing    *widget.RichText
+	cancel   *widget.Button
 }
 
-func newStatusBar(u *ui) *statusBar {
-	b := &statusBar{ui: u, icon: widget.NewIcon(nil), activity: widget.NewActivity(), doing: oneLine(plain(""))}
-	b.outcome = oneLine(plain("Three steps to a proven connection: Start server, Register with all IDEs, Diagnose."))
-	cancel := widget.NewButton("Cancel", func() {
-		for _, job := range u.jobs {
-			job.cancel()
-		}
-	})
-	b.icon.SetResource(statusIcon(diagnose.Skip))
+func newStatusBar() *statusBar {
+	b := &statusBar{
+		icon:     widget.NewIcon(statusIcon(diagnose.Skip)),
+		outcome:  oneLine(plain("Three steps to a proven connection: Start server, Register with all IDEs, Diagnose.")),
+		activity: widget.NewActivity(),
+		doing:    oneLine(plain("")),
+		cancel:   widget.NewButton("Cancel", nil),
+	}
 	b.result = container.NewBorder(nil, nil, b.icon, nil, b.outcome)
-	b.busy = container.NewBorder(nil, nil, b.activity, cancel, b.doing)
+	b.busy = container.NewBorder(nil, nil, b.activity, b.cancel, b.doing)
 	b.busy.Hide()
 	b.content = padded(gap/4, gap*1.5, container.NewStack(b.result, b.busy))
 	return b
 }
 
-func (b *statusBar) drawJobs() {
-	var running []string
-	for _, job := range slices.SortedFunc(maps.Values(b.ui.jobs), func(a, b *runningJob) int { return a.began.Compare(b.began) }) {
-		running = append(running, job.step+"…")
-	}
-	reveal(b.busy, len(running) > 0)
-	reveal(b.result, len(running) == 0)
-	if len(running) == 0 {
-		b.activity.Stop()
-	} else {
+// drawSteps shows what each running job is doing.
+func (b *statusBar) drawSteps(steps []string) {
+	isBusy := len(steps) > 0
+	reveal(b.busy, isBusy)
+	reveal(b.result, !isBusy)
+	if isBusy {
 		b.activity.Start()
-		setText(b.doing, plain(strings.Join(running, " ")))
+		setText(b.doing, plain(strings.Join(steps, " ")))
+	} else {
+		b.activity.Stop()
 	}
 	b.content.Refresh()
 }
 
 func (b *statusBar) drawResult(message string, ok bool) {
-	status := diagnose.Pass
-	if !ok {
-		status = diagnose.Fail
-	}
-	b.icon.SetResource(statusIcon(status))
+	b.icon.SetResource(statusIcon(passOrFail(ok)))
 	setText(b.outcome, plain(message))
 }

@@ -10,35 +10,28 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app/tickets/operate"
 )
 
-const (
-	maxStreams = 4
-	maxHeard   = 500
-)
+const maxStreams = 4
 
-// streams is the open streams, and what they have heard.
-type streams struct {
-	ui                  *ui
-	controls, heardView fyne.CanvasObject
+// streamsView opens streams of events, and lists those that are open.
+type streamsView struct {
+	*shell
+	operator *operator
+	heard    *heardList
+	content  fyne.CanvasObject
 
 	filter *formView
 	add    *widget.Button
 	rows   *fyne.Container
-	list   *widget.List
-	empty  *fyne.Container
 	open   []*openStream
-	shown  []heardEvent // newest first
-	heard  eventBuffer
 }
 
 type openStream struct {
@@ -48,140 +41,106 @@ type openStream struct {
 	stop   context.CancelFunc
 }
 
-type heardEvent struct {
-	operate.Event
-	stream int
+func (s *openStream) describeFilter() string {
+	return fmt.Sprintf("%s from %s up, %s", cmp.Or(s.Kind, "All"), cmp.Or(s.Level, "info"), cmp.Or(s.Topic, "any topic"))
 }
 
-func (e heardEvent) about() string {
-	return fmt.Sprintf("%s · #%d · %s · %s · %s", e.At.Local().Format(time.TimeOnly), e.stream, e.Kind, e.Level, e.Topic)
+func newStreamsView(sh *shell, operator *operator, heard *heardList) *streamsView {
+	v := &streamsView{shell: sh, operator: operator, heard: heard, rows: container.NewStack()}
+	overHTTP := operate.Stream{}.Transport()
+	overSSE := operate.Stream{SSE: true}.Transport()
+	kinds := append([]string{"all"}, operate.Kinds...)
+	v.filter = newFormView(compactRow,
+		choiceField("transport", "Over", overHTTP, overSSE),
+		choiceField("kind", "Kind", kinds...),
+		choiceField("level", "From level", operate.Levels...),
+		inputField("topic", "Topic", "All"))
+	v.filter.showSaved(map[string]string{"transport": overHTTP, "kind": "all", "level": "info"})
+	v.add = primaryButton("Listen", theme.ContentAddIcon(), func() { v.listen(v.chosen(), func() {}) })
+	v.content = container.NewVBox(v.filter.content, leading(v.add), v.rows)
+	return v
 }
 
-// eventBuffer keeps the newest events, so that a flood costs neither memory nor a redraw for each.
-type eventBuffer struct {
-	mu      sync.Mutex
-	events  []heardEvent
-	waiting bool // for a redraw
-}
-
-// add reports whether a redraw must be asked for.
-func (b *eventBuffer) add(event heardEvent) (first bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.events = append(b.events[max(0, len(b.events)+1-maxHeard):], event)
-	first, b.waiting = !b.waiting, true
-	return first
-}
-
-func (b *eventBuffer) newestFirst(forget bool) []heardEvent {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.waiting = false; forget {
-		b.events = nil
+// chosen is the stream that the form asks for.
+func (v *streamsView) chosen() operate.Stream {
+	values := v.filter.values()
+	stream := operate.Stream{
+		Level: values["level"],
+		Topic: strings.TrimSpace(values["topic"]),
+		SSE:   values["transport"] != operate.Stream{}.Transport(),
 	}
-	events := slices.Clone(b.events)
-	slices.Reverse(events)
-	return events
-}
-
-func newStreams(u *ui) *streams {
-	s := &streams{ui: u, rows: container.NewStack(), empty: container.NewStack()}
-	transports := []string{operate.Stream{}.Transport(), operate.Stream{SSE: true}.Transport()}
-	s.filter = newFormView(compactRow, compactField("transport", "Over", "", transports...), compactField("kind", "Kind", "", append([]string{"all"}, operate.Kinds...)...),
-		compactField("level", "From level", "", operate.Levels...), compactField("topic", "Topic", "All"))
-	s.filter.showSaved(map[string]string{"transport": transports[0], "kind": "all", "level": "info"})
-	s.add = primaryButton("Listen", theme.ContentAddIcon(), func() { s.listen(s.chosen(), func() {}) })
-	s.controls = container.NewVBox(s.filter.content, leading(s.add), s.rows)
-
-	s.list = widget.NewList(func() int { return len(s.shown) }, func() fyne.CanvasObject { return oneLine(caption(" "), plain(" ")) },
-		func(row widget.ListItemID, object fyne.CanvasObject) {
-			event := s.shown[row]
-			setText(object.(*widget.RichText), caption(event.about()), plain(fmt.Sprintf("%.120s", strings.Join(strings.Fields(event.Message), " "))))
-		})
-	s.list.OnSelected = func(row widget.ListItemID) {
-		s.list.UnselectAll()
-		u.showReport("Event", questionWidth, text(caption(s.shown[row].about()), plain(s.shown[row].Message)))
+	if values["kind"] != "all" {
+		stream.Kind = values["kind"]
 	}
-	bar := container.NewHBox(widget.NewRichText(strong(fmt.Sprintf("The last %d, newest first", maxHeard))), layout.NewSpacer(),
-		widget.NewButton("Clear", func() { s.drawHeard(true) }))
-	s.heardView = container.NewBorder(bar, nil, nil, nil, container.NewStack(s.list, s.empty))
-	return s
-}
-
-func (s *streams) chosen() operate.Stream {
-	typed := s.filter.values()
-	stream := operate.Stream{Kind: strings.TrimPrefix(typed["kind"], "all"), Level: typed["level"], Topic: strings.TrimSpace(typed["topic"])}
-	stream.SSE = typed["transport"] != stream.Transport()
 	return stream
 }
 
-// listen opens a stream, and calls opened once it first is.
-func (s *streams) listen(stream operate.Stream, opened func()) {
-	u, access := s.ui, s.ui.operator.access
-	ctx, stop := context.WithCancel(u.ctx)
-	line := &openStream{Stream: stream, number: 1, state: caption("Connecting…"), stop: stop}
-	for slices.ContainsFunc(s.open, func(other *openStream) bool { return other.number == line.number }) {
-		line.number++
-	}
-	s.open, opened = append(s.open, line), sync.OnceFunc(opened)
-	s.drawOpen()
-	u.background(func() func() {
+// listen opens a stream, and calls onOpen the first time that it is connected.
+func (v *streamsView) listen(wanted operate.Stream, onOpen func()) {
+	ctx, stop := context.WithCancel(v.work.ctx)
+	stream := &openStream{Stream: wanted, number: v.freeNumber(), state: caption("Connecting…"), stop: stop}
+	v.open = append(v.open, stream)
+	v.draw()
+
+	openServer := v.operator.opener()
+	listener := v.listenerFor(stream, sync.OnceFunc(onOpen))
+	v.work.background(func() func() {
 		defer stop()
-		server, err := u.services.Tickets.Operators.Open(ctx, access, nil)
+		server, err := openServer(ctx)
 		if err == nil {
-			err = server.Listen(ctx, stream, operate.Listener{
-				Heard: func(event operate.Event) {
-					if s.heard.add(heardEvent{event, line.number}) {
-						time.AfterFunc(100*time.Millisecond, func() { u.onUI(func() { s.drawHeard(false) }) })
-					}
-				},
-				Connected: func(problem error) {
-					u.onUI(func() {
-						if line.state = tinted(theme.ColorNameWarning, caption("Reconnecting…")); problem == nil {
-							line.state = caption(fmt.Sprintf("%s from %s up, %s", cmp.Or(stream.Kind, "All"), cmp.Or(stream.Level, "info"), cmp.Or(stream.Topic, "any topic")))
-							opened()
-						}
-						s.drawOpen()
-					})
-				},
-			})
+			err = server.Listen(ctx, wanted, listener)
 		}
-		return func() {
-			s.open = slices.DeleteFunc(s.open, func(other *openStream) bool { return other == line })
-			if s.drawOpen(); err != nil && !errors.Is(err, context.Canceled) {
-				u.fail("Listening failed", err)
-			}
-		}
+		return func() { v.remove(stream, err) }
 	})
 }
 
-func (s *streams) stopAll() {
-	for _, line := range s.open {
-		line.stop()
+// freeNumber is the lowest that no open stream has.
+func (v *streamsView) freeNumber() int {
+	number := 1
+	for slices.ContainsFunc(v.open, func(stream *openStream) bool { return stream.number == number }) {
+		number++
+	}
+	return number
+}
+
+func (v *streamsView) listenerFor(stream *openStream, onConnect func()) operate.Listener {
+	drawConnection := func(problem error) {
+		if problem != nil {
+			stream.state = warningCaption("Reconnecting…")
+		} else {
+			stream.state = caption(stream.describeFilter())
+			onConnect()
+		}
+		v.draw()
+	}
+	return operate.Listener{
+		Heard:     func(event operate.Event) { v.heard.add(heardEvent{Event: event, stream: stream.number}) },
+		Connected: func(problem error) { v.work.onUI(func() { drawConnection(problem) }) },
 	}
 }
 
-func (s *streams) drawOpen() {
+// remove takes a stream that has ended off the list. err is why it ended.
+func (v *streamsView) remove(ended *openStream, err error) {
+	v.open = slices.DeleteFunc(v.open, func(stream *openStream) bool { return stream == ended })
+	v.draw()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		v.dialogs.fail("Listening failed", err)
+	}
+}
+
+func (v *streamsView) stopAll() {
+	for _, stream := range v.open {
+		stream.stop()
+	}
+}
+
+func (v *streamsView) draw() {
 	var items []fyne.CanvasObject
-	for _, line := range s.open {
-		items = append(items, container.NewBorder(nil, nil, nil, middle(widget.NewButton("Stop", line.stop)),
-			oneLine(plain(fmt.Sprintf("#%d %s", line.number, line.Transport())), line.state)))
+	for _, stream := range v.open {
+		about := oneLine(plain(fmt.Sprintf("#%d %s", stream.number, stream.Transport())), stream.state)
+		items = append(items, withTrailing(about, middle(widget.NewButton("Stop", stream.stop))))
 	}
-	enable(s.add, len(s.open) < maxStreams)
-	show(s.rows, rows(items))
-	s.controls.Refresh()
-}
-
-func (s *streams) drawHeard(forget bool) {
-	s.shown = s.heard.newestFirst(forget)
-	reveal(s.empty, len(s.shown) == 0)
-	s.list.Refresh()
-}
-
-func (s *streams) drawHint(announced []string) {
-	hint := "Press Listen, and then send something."
-	if len(announced) == 0 {
-		hint = "No kind is switched on. Choose some under Kinds and press Listen, or just run the demo."
-	}
-	show(s.empty, emptyState("Nothing heard yet", hint))
+	enable(v.add, len(v.open) < maxStreams)
+	show(v.rows, rows(items))
+	v.content.Refresh()
 }

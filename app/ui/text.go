@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,6 +34,12 @@ func plain(content string) *widget.TextSegment {
 
 func caption(content string) *widget.TextSegment {
 	return segment(content, colorMuted, theme.SizeNameCaptionText, false)
+}
+
+func code(content string) *widget.TextSegment {
+	line := plain(content) // any smaller, and the font's underscore falls outside its line
+	line.Style.TextStyle.Monospace = true
+	return line
 }
 
 func errorCaption(content string) *widget.TextSegment {
@@ -93,3 +100,11 @@ func sentence(message string) string {
 	first, size := utf8.DecodeRuneInString(message)
 	return string(unicode.ToUpper(first)) + message[size:]
 }
+
+// singleSpaced turns each run of spaces and line breaks into one space.
+func singleSpaced(content string) string { return strings.Join(strings.Fields(content), " ") }
+
+func firstRunes(content string, most int) string { return fmt.Sprintf("%.*s", most, content) }
+
+// flat fits a file's text on one line.
+func flat(content string) string { return firstRunes(singleSpaced(content), 300) }

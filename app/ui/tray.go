@@ -3,23 +3,25 @@
 package ui
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/systray"
 
 	"mcpdesk/app/lessons"
 	"mcpdesk/assets"
 	"mcpdesk/runtime/loopback"
 )
 
-// tray is the icon and its menu.
+// tray is the icon and its menu. It calls no service itself: each item does what a control of the window does.
 type tray struct {
-	ui         *ui
-	host       desktop.App
-	setTooltip func(string)
+	*shell
+	host         desktop.App
+	ticketServer *ticketServer
+	warnings     *warnings
+	quitter      *quitter
+	pages        pages
 
 	drawnMenu string
 	drawnIcon fyne.Resource
@@ -28,150 +30,165 @@ type tray struct {
 // draw changes only what differs, because each change rebuilds the whole menu and closes it if it is open.
 func (t *tray) draw() {
 	menu := t.menu()
-	if outline := outlineOf(menu) + t.ui.snapshot.Probe; outline != t.drawnMenu {
+	outline := outlineOf(menu) + t.snapshot.Probe
+	if outline != t.drawnMenu {
 		t.drawnMenu = outline
 		t.host.SetSystemTrayMenu(menu)
 	}
-	snapshot := t.ui.snapshot
-	if snapshot.Probe == "" {
+	if t.snapshot.Probe == "" {
 		return // before the first snapshot the tray is not up yet, and shows the app's own icon
 	}
-	icon := serverIcon(t.ui.front().Status)
-	if snapshot.NeedsAttention() || t.ui.splitStore != nil {
-		icon = attentionIcon
-	}
-	if icon != t.drawnIcon {
+	if icon := t.icon(); icon != t.drawnIcon {
 		t.drawnIcon = icon
 		t.host.SetSystemTrayIcon(icon)
 	}
-	t.setTooltip(assets.AppName + ": " + t.ui.front().state)
+	systray.SetTooltip(assets.AppName + ": " + t.ticketServer.active().summary)
 }
 
-func outlineOf(menu *fyne.Menu) string {
-	var outline strings.Builder
-	for _, item := range menu.Items {
-		fmt.Fprintln(&outline, item.Label, item.Disabled)
-		if item.ChildMenu != nil {
-			outline.WriteString(outlineOf(item.ChildMenu))
-		}
+func (t *tray) icon() fyne.Resource {
+	if t.snapshot.NeedsAttention() || t.warnings.splitStore != nil {
+		return attentionIcon
 	}
-	return outline.String()
-}
-
-// item makes a menu item. One with no action is a line of information.
-func item(label string, act func()) *fyne.MenuItem {
-	const longest = 70
-	if len([]rune(label)) > longest {
-		label = fmt.Sprintf("%.*s…", longest-1, label)
-	}
-	return &fyne.MenuItem{Label: menuText(label), Action: act, Disabled: act == nil}
-}
-
-func menuItems(choices []choice) (items []*fyne.MenuItem) {
-	for _, c := range choices {
-		items = append(items, item(c.label, c.act))
-	}
-	return items
-}
-
-func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
-	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu(label, items...)}
+	return serverIcon(t.ticketServer.active().Status)
 }
 
 func (t *tray) menu() *fyne.Menu {
-	u, line := t.ui, fyne.NewMenuItemSeparator
-	onPage := func(p page, act func()) func() {
-		return func() {
-			u.open(p)
-			u.showWindow()
-			act()
-		}
-	}
-
-	items := []*fyne.MenuItem{item(u.front().state, nil)}
-	if u.lastResult != "" {
-		items = append(items, item(u.lastResult, nil))
-	}
-	if u.splitStore != nil {
-		items = append(items, line())
-		if u.lastResult != splitStoreWarning+"." {
-			items = append(items, item(splitStoreWarning+".", nil))
-		}
-		items = append(items, menuItems(u.splitStoreChoices())...)
-	}
-	if drift := u.snapshot.Drift; len(drift) > 0 {
-		if items = append(items, line()); u.lastResult != sentence(driftTitle(drift)) {
-			items = append(items, item(sentence(driftTitle(drift)), nil))
-		}
-		items = append(items, menuItems(u.driftChoices())...)
-	}
-	items = append(items, line())
-	if u.snapshot.Server.Alive() {
-		items = append(items, item("Stop server", func() { u.stopServer(nil) }), item("Restart server", u.restartServer))
-	} else {
-		items = append(items, item("Start server", u.startServer))
-	}
-	state, _ := containerState(u.snapshot.Container)
-	items = append(items, submenu("Container", slices.Insert(menuItems(u.containerChoices()), 0, item(state, nil))))
-	quit := item("Quit", u.quit)
+	quit := menuItem("Quit", t.quitter.quit)
 	quit.IsQuit = true
-	return fyne.NewMenu(assets.AppName, append(items,
-		item("Register with all IDEs", onPage(u.setup, func() { u.setup.register() })),
-		item("Diagnose", onPage(u.diagnosis, u.diagnosis.run)),
-		item("Diagnose all servers", onPage(u.diagnosis, u.diagnosis.runAll)),
-		item("Run CRUD test", onPage(u.test, u.test.run)),
-		item("Get ready for a talk", u.getReady),
-		submenu("Advanced", []*fyne.MenuItem{
-			item("Test admin access", onPage(u.remote, u.remote.selfTest)),
-			item("Apply the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.apply))),
-			item("Check the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.check))),
-			item("Remove the demo set-up", onPage(u.remote, u.remote.onDemo(u.remote.demo.remove))),
-			item("Test the subscription", onPage(u.events, u.events.testSubscription)),
-			item("Run the events demo", onPage(u.events, u.events.runDemo)),
-			item("Open the browser client", onPage(u.browser, u.browser.openClient)),
-		}),
-		line(), submenu("Prompts", t.promptItems()), submenu("Lessons", t.lessonItems()), submenu("Open", t.openItems()),
-		line(), item("Show window", u.showWindow), quit)...)
+
+	items := t.stateItems()
+	items = append(items, fyne.NewMenuItemSeparator())
+	items = append(items, t.serverItems()...)
+	items = append(items, t.pageItems()...)
+	items = append(items,
+		fyne.NewMenuItemSeparator(),
+		submenu("Prompts", t.promptItems()),
+		submenu("Lessons", t.lessonItems()),
+		submenu("Open", t.openItems()),
+		fyne.NewMenuItemSeparator(),
+		menuItem("Show window", t.window.raise),
+		quit)
+	return fyne.NewMenu(assets.AppName, items...)
 }
 
-func (t *tray) promptItems() (items []*fyne.MenuItem) {
-	u := t.ui
-	for i, prompt := range u.snapshot.Prompts {
-		// By position, since the text may be edited while the menu stays as it is.
-		items = append(items, item(promptTitle(prompt), func() { u.copyPrompt(u.snapshot.Prompts[min(i, len(u.snapshot.Prompts)-1)]) }))
+func (t *tray) stateItems() []*fyne.MenuItem {
+	items := []*fyne.MenuItem{menuItem(t.ticketServer.active().summary, nil)}
+	if t.status.last != "" {
+		items = append(items, menuItem(t.status.last, nil))
+	}
+	if t.warnings.splitStore != nil {
+		items = append(items, t.warningItems(splitStoreWarning, t.warnings.splitStoreChoices())...)
+	}
+	if drift := t.snapshot.Drift; len(drift) > 0 {
+		items = append(items, t.warningItems(driftTitle(drift), t.warnings.driftChoices())...)
 	}
 	return items
 }
 
-func (t *tray) lessonItems() (items []*fyne.MenuItem) {
+// warningItems leaves the title out if the menu already shows it as the last result.
+func (t *tray) warningItems(title string, choices []choice) []*fyne.MenuItem {
+	items := []*fyne.MenuItem{fyne.NewMenuItemSeparator()}
+	if line := sentence(title); line != t.status.last {
+		items = append(items, menuItem(line, nil))
+	}
+	return append(items, menuItems(choices)...)
+}
+
+func (t *tray) serverItems() []*fyne.MenuItem {
+	native := t.ticketServer.native
+	choices := []choice{{"Start server", native.start}}
+	if t.snapshot.Server.Alive() {
+		choices = []choice{{"Stop server", func() { native.stop(nil) }}, {"Restart server", native.restart}}
+	}
+	return append(menuItems(choices), submenu("Container", t.containerItems()))
+}
+
+func (t *tray) containerItems() []*fyne.MenuItem {
+	summary, _ := describeContainer(t.snapshot.Container)
+	items := []*fyne.MenuItem{menuItem(summary, nil)}
+	return append(items, menuItems(t.ticketServer.container.choices())...)
+}
+
+func (t *tray) pageItems() []*fyne.MenuItem {
+	all := t.pages
+	return []*fyne.MenuItem{
+		t.pageItem("Register with all IDEs", all.setup, all.setup.registerAll),
+		t.pageItem("Diagnose", all.diagnose, all.diagnose.run),
+		t.pageItem("Diagnose all servers", all.diagnose, all.diagnose.runAll),
+		t.pageItem("Run CRUD test", all.test, all.test.runCRUD),
+		menuItem("Get ready for a talk", all.remote.demo.talk.getReady),
+		submenu("Advanced", t.advancedItems()),
+	}
+}
+
+func (t *tray) advancedItems() []*fyne.MenuItem {
+	remote := t.pages.remote
+	events := t.pages.events
+	browser := t.pages.browser
+	return []*fyne.MenuItem{
+		t.pageItem("Test admin access", remote, remote.selfTest),
+		t.pageItem("Apply the demo set-up", remote, remote.onDemoTab(remote.demo.apply)),
+		t.pageItem("Check the demo set-up", remote, remote.onDemoTab(remote.demo.check)),
+		t.pageItem("Remove the demo set-up", remote, remote.onDemoTab(remote.demo.remove)),
+		t.pageItem("Test the subscription", events, events.testSubscription),
+		t.pageItem("Run the events demo", events, events.runDemo),
+		t.pageItem("Open the browser client", browser, browser.openClient),
+	}
+}
+
+// pageItem shows the page on which act's result will appear.
+func (t *tray) pageItem(label string, p page, act func()) *fyne.MenuItem {
+	return menuItem(label, func() {
+		t.sidebar.open(p)
+		t.window.raise()
+		act()
+	})
+}
+
+func (t *tray) promptItems() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for i, prompt := range t.snapshot.Prompts {
+		items = append(items, menuItem(promptTitle(prompt), func() {
+			// By position, since the text may be edited while the menu stays as it is.
+			current := t.snapshot.Prompts
+			t.pages.prompts.copy(current[min(i, len(current)-1)])
+		}))
+	}
+	return items
+}
+
+func (t *tray) lessonItems() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
 	for _, lesson := range lessons.All {
-		items = append(items, item(lesson.Title, func() { t.ui.showLesson(lesson) }))
+		items = append(items, menuItem(lesson.Title, func() { t.pages.diagnose.lessons.run(lesson) }))
 	}
 	return items
 }
 
 func (t *tray) openItems() []*fyne.MenuItem {
-	u := t.ui
-	open := func(label, target string, possible bool) *fyne.MenuItem {
-		if !possible {
-			return item(label, nil)
-		}
-		return item(label, func() { u.openOutside(target) })
-	}
-	base, isHTTP := strings.CutSuffix(u.snapshot.Probe, "/mcp")
-	answers := isHTTP && (u.front().Alive() || !strings.HasPrefix(base, "http://"+loopback.Address))
 	items := []*fyne.MenuItem{
-		open("Health page", base+"/health", answers),
-		open("Test page", base+"/test", answers),
-		open("Admin page", base+"/admin", answers),
-		open("Tools page", base+"/tools", answers),
-		open("Help page", base+"/help", answers),
-		item("Server log", u.showServerLog),
+		t.webPageItem("Health page", "/health"),
+		t.webPageItem("Test page", "/test"),
+		t.webPageItem("Admin page", "/admin"),
+		t.webPageItem("Tools page", "/tools"),
+		t.webPageItem("Help page", "/help"),
+		menuItem("Server log", t.ticketServer.native.showLog),
 	}
-	for _, editor := range u.snapshot.Editors {
+	for _, editor := range t.snapshot.Editors {
 		for _, path := range editor.Files {
-			items = append(items, open(editor.Name+": "+u.services.Home.ShortPath(path), path, true))
+			items = append(items, menuItem(editor.Name+": "+t.shortPath(path), func() { openOutside(t.shell, path) }))
 		}
 	}
 	return items
+}
+
+// webPageItem opens a page of the probed server. It is disabled while that server cannot answer over HTTP.
+func (t *tray) webPageItem(label, path string) *fyne.MenuItem {
+	base, isHTTP := strings.CutSuffix(t.snapshot.Probe, "/mcp")
+	isLocal := strings.HasPrefix(base, "http://"+loopback.Address)
+	isStopped := isLocal && !t.ticketServer.active().Alive()
+	if !isHTTP || isStopped {
+		return menuItem(label, nil)
+	}
+	return menuItem(label, func() { openOutside(t.shell, base+path) })
 }

@@ -1,230 +1,198 @@
 //go:build cgo
 
-// Package ui is the window and the tray: they draw the app's snapshot, and call its actions.
+// Package ui is the window and the tray: they draw the app's snapshot, and call its services.
 package ui
 
 import (
 	"context"
-	"runtime/debug"
-	"strconv"
-	"strings"
-	"sync"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
-	"mcpdesk/app/state"
 	"mcpdesk/assets"
-	"mcpdesk/diagnose"
 )
 
-var windowSize = fyne.NewSize(900, 600)
-
-// page is one of the window's pages.
-type page interface {
-	content() fyne.CanvasObject
-	// draw follows a new snapshot.
-	draw(app.Snapshot)
-}
-
-type tab struct {
-	title  string
-	icon   fyne.Resource
-	page   page
-	button *widget.Button
-}
-
-// ui is everything on screen. Its fields belong to the UI thread; work.go is the way to and from it.
+// ui is the assembly of everything on screen. It hands each part the services that it calls; no part refers back to it.
 type ui struct {
-	ctx      context.Context //nolint:containedctx // ends all work when the app quits
-	services app.Services
-	fyne     fyne.App
-	working  sync.WaitGroup
-
-	snapshot   app.Snapshot
-	splitStore *diagnose.Check
-	jobs       map[string]*runningJob // by what they are doing
-	lastResult string
-
-	window    fyne.Window
-	tray      *tray // nil where the desktop can have none
-	header    *header
-	banner    *fyne.Container
+	*shell
 	statusBar *statusBar
-	stage     *fyne.Container
-	report    dialog.Dialog // open, and needing no answer
-	tabs      []tab
-	current   page
-	setup     *setupPage
-	diagnosis *diagnosePage
-	test      *testPage
-	servers   *serversPage
-	operator  *operator
-	remote    *remotePage
-	events    *eventsPage
-	browser   *browserPage
+	observer  *observer
+	actions   actions
+	pages     pages
+}
+
+// actions are what more than one page, or a page and the tray, can do.
+type actions struct {
+	ticketServer *ticketServer
+	edits        *editRunner
+	repairs      *repairRunner
+	settings     *settingSaver
+	warnings     *warnings
+	operator     *operator
+	quitter      *quitter
+}
+
+type pages struct {
+	setup    *setupPage
+	diagnose *diagnosePage
+	test     *testPage
+	prompts  *promptsPage
+	servers  *serversPage
+	settings *settingsPage
+	remote   *remotePage
+	events   *eventsPage
+	browser  *browserPage
 }
 
 func newUI(ctx context.Context, services app.Services, toolkit fyne.App) *ui {
-	u := &ui{ctx: ctx, services: services, fyne: toolkit, jobs: map[string]*runningJob{}}
-	u.operator = &operator{ui: u}
-	u.snapshot.Settings, _ = services.Settings.Read() // the first snapshot reports any fault
-	toolkit.Settings().SetTheme(newTheme(u.snapshot.Settings.Theme))
-	u.window = toolkit.NewWindow(assets.AppName)
-	u.header, u.banner, u.statusBar, u.stage = newHeader(u), container.NewVBox(), newStatusBar(u), container.NewStack()
-	u.setup, u.diagnosis, u.test = newSetupPage(u), newDiagnosePage(u), newTestPage(u)
-	u.servers = newServersPage(u)
-	u.remote, u.events, u.browser = newRemotePage(u), newEventsPage(u), newBrowserPage(u)
-	u.tabs = []tab{
-		{title: "Setup", icon: theme.ComputerIcon(), page: u.setup},
-		{title: "Diagnose", icon: theme.SearchIcon(), page: u.diagnosis},
-		{title: "Test", icon: theme.ListIcon(), page: u.test},
-		{title: "Prompts", icon: theme.MailComposeIcon(), page: newPromptsPage(u)},
-		{title: "Servers", icon: theme.StorageIcon(), page: u.servers},
-		{title: "Settings", icon: theme.SettingsIcon(), page: newSettingsPage(u)},
-		{title: "Remote config", icon: theme.AccountIcon(), page: u.remote},
-		{title: "Events", icon: theme.HistoryIcon(), page: u.events},
-		{title: "Browser", icon: theme.DesktopIcon(), page: u.browser},
+	settings, _ := services.Settings.Read() // the first snapshot reports any fault
+	toolkit.Settings().SetTheme(newTheme(settings.Theme))
+
+	u := &ui{statusBar: newStatusBar()}
+	u.shell = newShell(ctx, services, toolkit, u.statusBar)
+	u.snapshot.Settings = settings
+	u.actions = newActions(u.shell, services, toolkit)
+	u.pages = newPages(u.shell, services, u.actions)
+	u.observer = &observer{
+		shell:    u.shell,
+		setTheme: toolkit.Settings().SetTheme,
+		operator: u.actions.operator,
+		warnings: u.actions.warnings,
+		header:   newHeader(u.shell, u.actions.ticketServer),
+		banner:   newBanner(u.shell, u.actions.warnings),
 	}
 
-	// Tab visits things in this order: the sidebar, the page, then the rest.
-	sidebar, main := u.sidebar(), container.NewBorder(u.banner, u.statusBar.content, nil, nil, u.stage)
-	u.window.SetContent(container.NewBorder(u.header.content, nil, nil, nil, columns{156, 0}.row(sidebar, main)))
-	u.window.SetPadded(false) // the header runs from edge to edge
-	u.window.Resize(windowSize)
-	u.window.SetMaster()
-	u.window.SetCloseIntercept(u.closeWindow)
-	u.onShortcut(fyne.KeyQ, u.quit)
-	u.open(u.setup)
+	// These two call back to parts that are made after them.
+	u.actions.settings.revertControls = func() { u.observer.draw(u.snapshot) }
+	u.actions.operator.onSwitch = func() {
+		u.pages.events.streams.stopAll()
+		u.pages.remote.demo.forget()
+	}
+
+	u.fillSidebar()
+	u.fillWindow()
+	u.sidebar.draw(settings)
+	u.sidebar.open(u.pages.setup)
 	return u
 }
 
-func (u *ui) sidebar() fyne.CanvasObject {
-	buttons := container.NewVBox()
-	for i := range u.tabs {
-		t := &u.tabs[i]
-		t.button = widget.NewButtonWithIcon(t.title, t.icon, func() { u.open(t.page) })
-		t.button.Alignment = widget.ButtonAlignLeading
-		buttons.Add(t.button)
-		u.onShortcut(fyne.KeyName(strconv.Itoa(i+1)), t.button.OnTapped)
-	}
-	return padded(gap*2/3, gap/2, buttons)
-}
-
-func (u *ui) onShortcut(key fyne.KeyName, act func()) {
-	u.window.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { act() })
-}
-
-// open brings a page to the front.
-func (u *ui) open(wanted page) {
-	u.closeReport()
-	if _, isTyping := u.window.Canvas().Focused().(fyne.Shortcutable); isTyping && wanted != u.current {
-		u.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a field that is out of sight
-	}
-	u.current = wanted
-	if _, isAdvanced := wanted.(operatorPage); isAdvanced && !u.snapshot.Settings.AdvancedPages {
-		u.background(func() func() {
-			_, _ = u.services.Tickets.Configurator.Set(u.ctx, state.AdvancedPagesKey, "true") // the banner tells of a file that cannot be read
-			return nil
-		})
-	}
-	u.drawSidebar()
-	show(u.stage, wanted.content())
-	if wanted == u.test {
-		u.test.tickets.reload()
-	}
-	u.servers.draw(u.snapshot)
-	u.operator.reload()
-}
-
-func (u *ui) drawSidebar() {
-	for _, t := range u.tabs {
-		_, isAdvanced := t.page.(operatorPage)
-		reveal(t.button, !isAdvanced || u.snapshot.Settings.AdvancedPages || t.page == u.current)
-		if t.button.Importance = widget.LowImportance; t.page == u.current {
-			t.button.Importance = widget.MediumImportance
-		}
-		t.button.Refresh()
+func newShell(ctx context.Context, services app.Services, toolkit fyne.App, bar *statusBar) *shell {
+	shortPath := services.Home.ShortPath
+	work := &worker{ctx: ctx}
+	window := &mainWindow{Window: toolkit.NewWindow(assets.AppName), work: work, instance: services.Instance}
+	status := &statusLine{work: work, window: window, bar: bar, shortPath: shortPath}
+	dialogs := &dialogs{work: work, window: window, status: status, shortPath: shortPath}
+	return &shell{
+		work:      work,
+		jobs:      newJobRunner(work, bar, status, dialogs),
+		window:    window,
+		dialogs:   dialogs,
+		status:    status,
+		clipboard: clipboard{system: toolkit.Clipboard(), status: status},
+		sidebar:   newSidebar(work, window, dialogs, services.Tickets.Configurator),
+		shortPath: shortPath,
 	}
 }
 
-func (u *ui) showWindow() {
-	u.services.Instance.SetInTray(false)
-	u.window.Show()
-	u.window.RequestFocus()
+func newActions(sh *shell, services app.Services, toolkit fyne.App) actions {
+	var all actions
+	all.ticketServer = &ticketServer{
+		shell:     sh,
+		native:    &nativeControl{shell: sh, native: services.Tickets.Native, container: services.Tickets.Container},
+		container: &containerControl{shell: sh, container: services.Tickets.Container},
+	}
+	all.edits = &editRunner{shell: sh, edits: services.Edits}
+	all.repairs = &repairRunner{shell: sh, doctor: services.Doctor}
+	all.settings = &settingSaver{shell: sh, configurator: services.Tickets.Configurator}
+	all.warnings = &warnings{shell: sh, repairs: all.repairs, settings: all.settings}
+	all.operator = &operator{shell: sh, operators: services.Tickets.Operators}
+	all.quitter = &quitter{dialogs: sh.dialogs, ticketServer: all.ticketServer, exit: toolkit.Quit}
+	return all
 }
 
-// awaitTray gives the panel time to come up at login. If none does, only the window can reach the user.
-func (u *ui) awaitTray() (then func()) {
-	for range 20 {
-		if trayIsShown() {
-			return nil
-		}
-		select {
-		case <-u.ctx.Done():
-			return nil
-		case <-time.After(time.Second / 2):
-		}
+func newPages(sh *shell, services app.Services, actions actions) pages {
+	var all pages
+	all.diagnose = newDiagnosePage(sh, services.Doctor, services.Lessons, actions.repairs)
+
+	registration := &registration{
+		registrar: services.Tickets.Registrar,
+		withdraw:  services.Withdraw,
+		edits:     actions.edits,
+		diagnosis: all.diagnose,
 	}
-	return u.showWindow
+	all.setup = newSetupPage(sh, registration, actions.settings, actions.ticketServer.container)
+
+	suites := newSuitesView(sh, services.Workbench)
+	all.test = newTestPage(sh, services.Tickets.Desk, suites)
+
+	tools := newToolsView(sh, services.Workbench, suites)
+	toolBridge := &bridgeView{
+		shell:     sh,
+		providers: services.Providers,
+		companion: services.Companion,
+		registrar: services.BridgeRegistrar,
+		edits:     actions.edits,
+		tools:     tools,
+	}
+	all.servers = newServersPage(sh, services.Servers, actions.edits, all.diagnose, tools, toolBridge)
+
+	all.prompts = newPromptsPage(sh, services.Prompts)
+	all.settings = newSettingsPage(actions.settings, sh.shortPath(services.Home.Dir))
+
+	talk := &talkPreparation{shell: sh, ready: services.Ready, diagnosis: all.diagnose}
+	all.remote = newRemotePage(sh, actions.operator, talk)
+	all.events = newEventsPage(sh, actions.operator)
+	all.browser = newBrowserPage(sh, services.Tickets.Configurator, actions.operator, actions.ticketServer)
+	return all
 }
 
-// closeWindow hides the window if the tray can bring it back, and otherwise quits.
-func (u *ui) closeWindow() {
-	u.background(func() func() {
-		if u.tray == nil || !trayIsShown() {
-			return u.quit
-		}
-		return func() {
-			u.services.Instance.SetInTray(true)
-			u.window.Hide()
-			u.working.Go(debug.FreeOSMemory)
-		}
-	})
+func (u *ui) fillSidebar() {
+	all := u.pages
+	drawServers := func() { all.servers.draw(u.snapshot) }
+	readServer := u.actions.operator.reload
+	for _, item := range []sidebarItem{
+		{title: "Setup", icon: theme.ComputerIcon(), page: all.setup},
+		{title: "Diagnose", icon: theme.SearchIcon(), page: all.diagnose},
+		{title: "Test", icon: theme.ListIcon(), page: all.test, onOpen: all.test.tickets.reload},
+		{title: "Prompts", icon: theme.MailComposeIcon(), page: all.prompts},
+		{title: "Servers", icon: theme.StorageIcon(), page: all.servers, onOpen: drawServers},
+		{title: "Settings", icon: theme.SettingsIcon(), page: all.settings},
+		{title: "Remote config", icon: theme.AccountIcon(), page: all.remote, onOpen: readServer},
+		{title: "Events", icon: theme.HistoryIcon(), page: all.events, onOpen: readServer},
+		{title: "Browser", icon: theme.DesktopIcon(), page: all.browser, onOpen: readServer},
+	} {
+		u.sidebar.add(item)
+	}
 }
 
-func (u *ui) quit() {
-	front := u.front()
-	if !front.Alive() {
-		u.fyne.Quit()
-		return
-	}
-	u.choose("Leave the "+front.noun+" running?", "Editors that connect over HTTP need it. Those that use stdio do not.",
-		choice{label: "Cancel"},
-		choice{"Stop it and quit", func() { front.stop(u.fyne.Quit) }},
-		choice{"Leave it running", u.fyne.Quit})
+func (u *ui) fillWindow() {
+	// Tab visits things in this order: the sidebar, the page, then the rest.
+	side := padded(gap*2/3, gap/2, u.sidebar.buttons)
+	main := container.NewBorder(u.observer.banner.content, u.statusBar.content, nil, nil, u.sidebar.stage)
+	u.window.SetContent(withTop(u.observer.header.content, columns{156, 0}.row(side, main)))
+	u.window.SetPadded(false) // the header runs from edge to edge
+	u.window.Resize(windowSize)
+	u.window.SetMaster()
+
+	quit := u.actions.quitter.quit
+	u.window.SetCloseIntercept(func() { u.window.hideOrQuit(quit) })
+	addShortcut(u.window.Canvas(), fyne.KeyQ, quit)
 }
 
-// draw follows a new snapshot.
-func (u *ui) draw(snapshot app.Snapshot) {
-	if snapshot.Settings.Theme != u.snapshot.Settings.Theme {
-		u.fyne.Settings().SetTheme(newTheme(snapshot.Settings.Theme))
+func (u *ui) addTray(host desktop.App) {
+	tray := &tray{
+		shell:        u.shell,
+		host:         host,
+		ticketServer: u.actions.ticketServer,
+		warnings:     u.actions.warnings,
+		quitter:      u.actions.quitter,
+		pages:        u.pages,
 	}
-	if len(snapshot.Drift) > len(u.snapshot.Drift) {
-		defer u.announce(driftTitle(snapshot.Drift), false)
-	} else if was := u.snapshot.Drift; len(snapshot.Drift) == 0 && len(was) > 0 && strings.HasSuffix(u.lastResult, " out of date.") {
-		defer u.say("Every entry is up to date again.", true)
-	}
-	u.snapshot = snapshot
-	for _, t := range u.tabs {
-		t.page.draw(snapshot)
-	}
-	u.operator.follow(snapshot)
-	u.drawSidebar()
-	u.drawState()
-}
-
-// drawState redraws what shows the overall state, on every page and in the tray.
-func (u *ui) drawState() {
-	u.header.draw()
-	u.drawBanner()
-	if u.tray != nil {
-		u.tray.draw()
-	}
+	u.window.hasTray = true
+	u.status.onChange = tray.draw
+	u.observer.tray = tray
+	tray.draw()
 }

@@ -84,6 +84,24 @@ func primaryButton(label string, icon fyne.Resource, tapped func()) *widget.Butt
 	return button
 }
 
+func quietButton(label string, tapped func()) *widget.Button {
+	return &widget.Button{Text: label, Importance: widget.LowImportance, OnTapped: tapped}
+}
+
+// fieldLabel is the title to the left of a field.
+func fieldLabel(title string) fyne.CanvasObject { return oneLine(plain(title)) }
+
+// blankCell is a list's cell before it has been given a row.
+func blankCell() fyne.CanvasObject { return oneLine(plain(" ")) }
+
+// setCells fills the first cells of a list's row.
+func setCells(row fyne.CanvasObject, lines ...*widget.TextSegment) {
+	cells := row.(*fyne.Container).Objects
+	for i, line := range lines {
+		setText(cells[i].(*widget.RichText), line)
+	}
+}
+
 func enable(control fyne.Disableable, enabled bool) {
 	if enabled {
 		control.Enable()

@@ -1,0 +1,43 @@
+//go:build cgo
+
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// containerRow is the container's line on the Setup page.
+type containerRow struct {
+	*shell
+	control *containerControl
+	content fyne.CanvasObject
+
+	state      *widget.RichText
+	main, more *widget.Button
+}
+
+func newContainerRow(sh *shell, control *containerControl) *containerRow {
+	r := &containerRow{shell: sh, control: control, state: text()}
+	r.main = widget.NewButton("", func() { control.choices()[0].act() })
+	r.more = widget.NewButtonWithIcon("More", theme.MenuDropDownIcon(), r.showMore)
+	r.more.IconPlacement = widget.ButtonIconTrailingText
+	r.content = withTrailing(r.state, middle(r.main, r.more))
+	r.draw()
+	return r
+}
+
+func (r *containerRow) draw() {
+	summary, detail := describeContainer(r.snapshot.Container)
+	setText(r.state, plain(summary), caption(r.shortPath(detail)))
+	choices := r.control.choices()
+	r.main.SetText(choices[0].label)
+	reveal(r.more, len(choices) > 1)
+}
+
+func (r *containerRow) showMore() {
+	menu := fyne.NewMenu("", menuItems(r.control.choices()[1:])...)
+	belowButton := fyne.NewPos(0, r.more.Size().Height)
+	widget.ShowPopUpMenuAtRelativePosition(menu, r.window.Canvas(), belowButton, r.more)
+}

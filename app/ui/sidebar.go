@@ -1,0 +1,136 @@
+//go:build cgo
+
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app"
+	"mcpdesk/app/state"
+	"mcpdesk/app/tickets"
+)
+
+// page is one of the window's pages.
+type page interface {
+	content() fyne.CanvasObject
+	// draw follows a new snapshot.
+	draw(app.Snapshot)
+}
+
+type sidebarItem struct {
+	title string
+	icon  fyne.Resource
+	page  page
+	// onOpen, if it is not nil, reads what the page does not keep fresh while it is out of sight.
+	onOpen func()
+
+	button *widget.Button
+}
+
+func (i *sidebarItem) isAdvanced() bool {
+	_, isAdvanced := i.page.(advancedPage)
+	return isAdvanced
+}
+
+// sidebar has a button for each page, and knows which page is in front.
+type sidebar struct {
+	work         *worker
+	window       *mainWindow
+	dialogs      *dialogs
+	configurator tickets.Configurator
+
+	buttons *fyne.Container
+	stage   *fyne.Container // holds the page in front
+
+	items         []*sidebarItem
+	current       page
+	showsAdvanced bool
+}
+
+func newSidebar(work *worker, window *mainWindow, dialogs *dialogs, configurator tickets.Configurator) *sidebar {
+	return &sidebar{
+		work:         work,
+		window:       window,
+		dialogs:      dialogs,
+		configurator: configurator,
+		buttons:      container.NewVBox(),
+		stage:        container.NewStack(),
+	}
+}
+
+// add gives the page a button, and the next digit as its shortcut.
+func (s *sidebar) add(item sidebarItem) {
+	open := func() { s.open(item.page) }
+	item.button = widget.NewButtonWithIcon(item.title, item.icon, open)
+	item.button.Alignment = widget.ButtonAlignLeading
+	s.buttons.Add(item.button)
+	s.items = append(s.items, &item)
+	addShortcut(s.window.Canvas(), fyne.KeyName(strconv.Itoa(len(s.items))), open)
+}
+
+// addShortcut calls act for the key with Ctrl, or with Command on macOS.
+func addShortcut(screen fyne.Canvas, key fyne.KeyName, act func()) {
+	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+	screen.AddShortcut(shortcut, func(fyne.Shortcut) { act() })
+}
+
+func (s *sidebar) isOpen(p page) bool { return p == s.current }
+
+// open brings a page to the front.
+func (s *sidebar) open(wanted page) {
+	s.dialogs.closeReport()
+	_, isTyping := s.window.Canvas().Focused().(fyne.Shortcutable)
+	if isTyping && !s.isOpen(wanted) {
+		s.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a field that is out of sight
+	}
+	s.current = wanted
+	item := s.itemOf(wanted)
+	if item.isAdvanced() && !s.showsAdvanced {
+		s.turnOnAdvancedPages()
+	}
+	s.drawButtons()
+	show(s.stage, wanted.content())
+	if item.onOpen != nil {
+		item.onOpen()
+	}
+}
+
+func (s *sidebar) itemOf(p page) *sidebarItem {
+	i := slices.IndexFunc(s.items, func(item *sidebarItem) bool { return item.page == p })
+	return s.items[i]
+}
+
+func (s *sidebar) turnOnAdvancedPages() {
+	s.work.spawn(func() {
+		_, _ = s.configurator.Set(s.work.ctx, state.AdvancedPagesKey, "true") // the banner tells of a file that cannot be read
+	})
+}
+
+func (s *sidebar) drawPages(snapshot app.Snapshot) {
+	for _, item := range s.items {
+		item.page.draw(snapshot)
+	}
+}
+
+func (s *sidebar) draw(settings state.Settings) {
+	s.showsAdvanced = settings.AdvancedPages
+	s.drawButtons()
+}
+
+func (s *sidebar) drawButtons() {
+	for _, item := range s.items {
+		isOpen := s.isOpen(item.page)
+		reveal(item.button, isOpen || s.showsAdvanced || !item.isAdvanced())
+		item.button.Importance = widget.LowImportance
+		if isOpen {
+			item.button.Importance = widget.MediumImportance
+		}
+		item.button.Refresh()
+	}
+}

@@ -1,0 +1,80 @@
+//go:build cgo
+
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"mcpdesk/app/state"
+	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig"
+)
+
+const splitStoreWarning = "Chat reaches another store than this app"
+
+// warnings are drift and a split store, with what the banner and the tray offer to do about each.
+type warnings struct {
+	*shell
+	repairs  *repairRunner
+	settings *settingSaver
+
+	splitStore *diagnose.Check // nil unless chat reaches another store
+}
+
+func (w *warnings) setSplitStore(check *diagnose.Check) {
+	w.splitStore = check
+	switch {
+	case check != nil:
+		w.status.announce(splitStoreWarning+".", false)
+	case w.status.last == splitStoreWarning+".":
+		w.status.say("The warning about stores no longer applies.", true)
+	}
+}
+
+func (w *warnings) splitStoreChoices() []choice {
+	var choices []choice
+	if repair := w.splitStore.Repair; repair != nil {
+		choices = append(choices, choice{repair.Label, func() { w.repairs.fix(nil, *repair) }})
+	}
+	return append(choices, choice{"Don't ask again", func() { w.settings.save(state.WarnSplitStoreKey, "false") }})
+}
+
+// announceDrift tells of new drift, and takes that back once there is none.
+func (w *warnings) announceDrift(before, now []diagnose.Check) {
+	isOver := len(before) > 0 && len(now) == 0
+	isStillShown := strings.HasSuffix(w.status.last, " out of date.")
+	switch {
+	case len(now) > len(before):
+		w.status.announce(driftTitle(now), false)
+	case isOver && isStillShown:
+		w.status.say("Every entry is up to date again.", true)
+	}
+}
+
+func driftTitle(drift []diagnose.Check) string {
+	if len(drift) > 1 {
+		return fmt.Sprintf("%d entries are out of date", len(drift))
+	}
+	editor, _ := ideconfig.EditorByID(drift[0].Editor) // it is from the table
+	return editor.Name + "'s entry is out of date"
+}
+
+func (w *warnings) driftChoices() []choice {
+	var choices []choice
+	if len(w.driftRepairs()) > 0 {
+		// The repairs are read again at the click, as the tray's menu may outlast several snapshots.
+		choices = append(choices, choice{"Repair", func() { w.repairs.fix(nil, w.driftRepairs()...) }})
+	}
+	for _, check := range w.snapshot.Drift {
+		if !check.Fixable {
+			return append(choices, choice{"Open " + filepath.Base(check.File), func() { openOutside(w.shell, check.File) }})
+		}
+	}
+	return choices
+}
+
+func (w *warnings) driftRepairs() []diagnose.Repair {
+	return diagnose.Report{Checks: w.snapshot.Drift}.Repairs()
+}
