@@ -179,5 +179,6 @@ func (v *accountsView) askToRemove(verb, what string, remove func(context.Contex
 			return what + " no longer works", true, err
 		})
 	}
-	v.dialogs.ask(verb+" it?", sentence(what+" stops working at once, everywhere"), choice{verb, goAhead}, choice{label: "Keep it"})
+	warning := sentence(what + " stops working at once, everywhere")
+	v.dialogs.ask(verb+" it?", warning, choice{verb, goAhead}, choice{label: "Keep it"})
 }

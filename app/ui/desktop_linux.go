@@ -60,7 +60,8 @@ func notify(message string) bool {
 	noHints := map[string]dbus.Variant{}
 	var id uint32
 	err := callBus("org.freedesktop.Notifications", "/org/freedesktop/Notifications", "Notify", &id,
-		assets.AppName, lastNotification.Load(), noIcon, assets.AppName, html.EscapeString(message), noActions, noHints, defaultTimeout)
+		assets.AppName, lastNotification.Load(), noIcon,
+		assets.AppName, html.EscapeString(message), noActions, noHints, defaultTimeout)
 	lastNotification.Store(id)
 	return err == nil
 }

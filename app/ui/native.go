@@ -10,8 +10,8 @@ import (
 	"mcpdesk/runtime/ticketapi"
 )
 
-// usualPort asks for the port that the settings name.
-const usualPort = 0
+// configuredPort asks for the port that the settings name.
+const configuredPort = 0
 
 // nativeControl starts and stops the ticket server as a process of this machine.
 type nativeControl struct {
@@ -33,9 +33,11 @@ func describeNative(server ticketapi.Status) string {
 	}
 }
 
-func (c *nativeControl) start() { c.launch("Starting the server", c.native.Start, usualPort) }
+func (c *nativeControl) start() { c.launch("Starting the server", c.native.Start, configuredPort) }
 
-func (c *nativeControl) restart() { c.launch("Restarting the server", c.native.Restart, usualPort) }
+func (c *nativeControl) restart() {
+	c.launch("Restarting the server", c.native.Restart, configuredPort)
+}
 
 func (c *nativeControl) launch(doing string, start func(context.Context, int) (ticketapi.Status, error), port int) {
 	swap := func() { c.launch(doing, c.container.SwapForNative, port) }

@@ -68,9 +68,9 @@ func (o *operator) askForServer(access tickets.Access, problem string) {
 		inputField("user", "User", ""),
 		secretField("password", "Password", ""))
 	fields.showSaved(map[string]string{"url": access.URL, "key": access.Key, "user": access.User, "password": access.Password})
-	help := text(
-		caption("The app signs in to its own server by itself. Given both a key and a login, it uses the key. Nothing here is saved."),
-		errorCaption(problem))
+	const explanation = "The app signs in to its own server by itself. Given both a key and a login, it uses the key. " +
+		"Nothing here is saved."
+	help := text(caption(explanation), errorCaption(problem))
 	connect := func() {
 		values := fields.values()
 		credential := ticketapi.Credential{Key: values["key"], User: values["user"], Password: values["password"]}

@@ -74,7 +74,8 @@ func (p *remotePage) onDemoTab(act func()) func() {
 }
 
 func (p *remotePage) selfTest() {
-	p.operator.runChecklist("Testing admin access", func(ctx context.Context, server *tickets.Operator) (checklist.Report, error) {
+	const doing = "Testing admin access"
+	p.operator.runChecklist(doing, func(ctx context.Context, server *tickets.Operator) (checklist.Report, error) {
 		return server.SelfTest(ctx)
 	})
 }

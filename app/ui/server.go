@@ -78,7 +78,8 @@ func portOffer(sh *shell, err error, swap func(), moveTo func(port int)) func() 
 	}
 	if taken, ok := errors.AsType[*loopback.PortTakenError](err); ok && taken.Free != 0 {
 		problem := fmt.Sprintf("Port %d is in use by another program", taken.Port)
-		advice := fmt.Sprintf("Port %d is free. Editors that connect over HTTP must be registered again after a move.", taken.Free)
+		advice := fmt.Sprintf("Port %d is free. Editors that connect over HTTP must be registered again after a move.",
+			taken.Free)
 		move := choice{fmt.Sprintf("Use port %d", taken.Free), func() { moveTo(taken.Free) }}
 		return func() {
 			sh.status.say(problem, false)

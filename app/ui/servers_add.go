@@ -39,15 +39,17 @@ func (p *serversPage) askForServer(draft serverDraft, problem string) {
 	inProject := &widget.Check{Text: "Only in the project " + filepath.Base(project), Checked: draft.inProject}
 	reveal(inProject, project != "")
 
+	help := caption("It is translated for each installed editor. You see the changes before they are made.")
 	grid := columns{88, 0}
 	body := container.NewVBox(
 		grid.row(fieldLabel("Name"), name),
 		grid.row(fieldLabel("Server"), server),
 		grid.row(fieldLabel("Extras"), extras),
 		inProject,
-		text(caption("It is translated for each installed editor. You see the changes before they are made."), errorCaption(problem)))
+		text(help, errorCaption(problem)))
 	preview := func() {
-		p.previewDraft(serverDraft{name: name.Text, server: server.Text, extras: extras.Text, inProject: inProject.Checked}, project)
+		filled := serverDraft{name: name.Text, server: server.Text, extras: extras.Text, inProject: inProject.Checked}
+		p.previewDraft(filled, project)
 	}
 	p.dialogs.open("Add a server", reportWidth, body, choice{label: "Cancel"}, choice{"Preview", preview})
 	p.window.Canvas().Focus(name)

@@ -21,7 +21,7 @@ type shell struct {
 
 	// snapshot is the one last drawn.
 	snapshot app.Snapshot
-	// shortPath abbreviates the user's folders wherever they appear in a text.
+	// shortPath abbreviates the user's home folder wherever it appears in a text.
 	shortPath func(text string) string
 }
 
