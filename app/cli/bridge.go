@@ -37,7 +37,8 @@ func (c *bridgeCommands) bridgeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "bridge", Short: "Offer your extensions' and other servers' tools to any MCP client", Args: cobra.NoArgs,
 		Long: "An MCP server with three tools, through which any client reaches the tools of your editor's extensions\n" +
-			"and of your other MCP servers. Nothing is launched or run until you allow its provider, on the Servers\npage or with --allow. `mcpdesk tools` lists the providers.",
+			"and of your other MCP servers. Nothing is launched or run until you allow its provider, on the Servers\n" +
+			"page or with --allow. `mcpdesk tools` lists the providers.",
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !f.http && (command.Flags().Changed("port") || command.Flags().Changed("host")) {
 				return usage.Errorf("--host and --port need --http")
@@ -53,31 +54,36 @@ func (c *bridgeCommands) bridgeCommand() *cobra.Command {
 	flags.StringVar(&f.Project, "project", "", "also offer the servers of the project in `DIR` (default: the project setting)")
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "give each call this `TIME`")
 	flags.StringVar(&f.logLevel, "log-level", "", "log at `LEVEL`: debug, info, warn or error (default: the log-level setting)")
-	flags.StringVar(&f.extension, bridge.ExtensionFlag, "", "serve only the tools of the extension `ID`, under their own names")
+	flags.StringVar(&f.extension, bridge.ExtensionFlag, "",
+		"serve only the tools of the extension `ID`, under their own names")
 	c.addTraceFlag(command, &f.Tracing)
 	command.MarkFlagsMutuallyExclusive("http", bridge.ExtensionFlag)
 	command.AddCommand(
 		c.companionCommand("install", "Install the companion extension, which runs other extensions' tools", bridge.Companion.Install),
 		c.companionCommand("uninstall", "Uninstall the companion extension", bridge.Companion.Uninstall),
-		c.bridgeRegisterCommand())
+		c.registerCommand(),
+	)
 	return command
 }
 
-func (c *bridgeCommands) serve(ctx context.Context, f bridgeFlags) (err error) {
+func (c *bridgeCommands) serve(ctx context.Context, f bridgeFlags) error {
 	settings, _ := c.settings.Read() // damaged ones give the default level
-	if f.Log, err = c.logger(cmp.Or(f.logLevel, settings.LogLevel, "info")); err != nil {
+	log, err := c.logger(cmp.Or(f.logLevel, settings.LogLevel, "info"))
+	if err != nil {
 		return err
 	}
+	f.Log = log
 	if f.Timeout <= 0 {
 		return usage.Errorf("--timeout must be more than zero, as in 60s")
 	}
 	server, err := bridge.New(*c.providers, f.Options)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case f.extension != "":
+	}
+	if f.extension != "" {
 		return server.ServeExtension(ctx, f.extension, os.Stdin, c.out)
-	case !f.http:
+	}
+	if !f.http {
 		return server.ServeStdio(ctx, os.Stdin, c.out)
 	}
 	token, err := c.registrar.Token()
@@ -91,28 +97,31 @@ func (c *bridgeCommands) serve(ctx context.Context, f bridgeFlags) (err error) {
 	return server.Serve(ctx, listener, token)
 }
 
-func (c *bridgeCommands) companionCommand(name, purpose string, act func(bridge.Companion, context.Context, string) (checklist.Report, error)) *cobra.Command {
+// companionAction is bridge.Companion's Install or Uninstall.
+type companionAction func(companion bridge.Companion, ctx context.Context, program string) (checklist.Report, error)
+
+func (c *bridgeCommands) companionCommand(name, short string, action companionAction) *cobra.Command {
 	var program string
 	command := &cobra.Command{
-		Use: name, Short: purpose, Args: cobra.NoArgs,
+		Use: name, Short: short, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.checklistResult(act(*c.companion, command.Context(), program))
+			return c.checklistResult(action(*c.companion, command.Context(), program))
 		},
 	}
 	command.Flags().StringVar(&program, "with", "", "use only this editor's `COMMAND`, such as code (default: each that is found)")
 	return command
 }
 
-func (c *bridgeCommands) bridgeRegisterCommand() *cobra.Command {
+func (c *bridgeCommands) registerCommand() *cobra.Command {
 	var overHTTP bool
 	var port uint16
-	command := c.editCommand(&cobra.Command{Use: "register", Short: "Add the bridge to your editors", Args: cobra.NoArgs},
-		func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
-			if !overHTTP {
-				port = 0
-			}
-			return c.registrar.Plan(ctx, scope, int(port))
-		})
+	command := &cobra.Command{Use: "register", Short: "Add the bridge to your editors", Args: cobra.NoArgs}
+	c.runAsEdit(command, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
+		if !overHTTP {
+			return c.registrar.Plan(ctx, scope, 0)
+		}
+		return c.registrar.Plan(ctx, scope, int(port))
+	})
 	command.Flags().BoolVar(&overHTTP, "http", false, "point the entries at a bridge that runs over HTTP, with its token")
 	command.Flags().Uint16Var(&port, "port", bridge.DefaultPort, "that bridge's port, `N`")
 	return command

@@ -17,119 +17,167 @@ import (
 
 	"mcpdesk/app/form"
 	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/traffic"
 	"mcpdesk/app/usage"
 	"mcpdesk/app/workbench"
 	"mcpdesk/runtime/client"
 )
 
+const maxArgumentsBytes = 32 << 20
+
 type callFlags struct {
+	selector          workbench.Selector
+	tracing           traffic.Tracing
 	answer, save, out string
 	timeout           time.Duration
 }
 
 func (c *workbenchCommands) callCommand() *cobra.Command {
-	var selector workbench.Selector
-	var flags callFlags
-	callbacks := workbench.Callbacks{Progress: func(line string) { c.remark("%s", line) }}
+	var f callFlags
 	command := &cobra.Command{
 		Use: "call SERVER TOOL [JSON | NAME=VALUE...]", Short: "Run a tool of any server",
-		Long: "Run a tool. SERVER is an entry's name or a URL; leave it out after --url or before -- COMMAND.\nA JSON of - is read from stdin. Ctrl+C tells the server to stop.",
+		Long: "Run a tool. SERVER is an entry's name or a URL; leave it out after --url or before -- COMMAND.\n" +
+			"A JSON of - is read from stdin. Ctrl+C tells the server to stop.",
 		Example: "  mcpdesk call memory search_nodes '{\"query\": \"tea\"}'\n" +
 			"  mcpdesk call roll-dice count=3 --trace verbose -- mcpdesk serve --showcase",
 		RunE: func(command *cobra.Command, args []string) error {
-			if args = takeServer(command, args, &selector); len(args) == 0 {
-				return usage.Errorf("name the server and the tool: see `mcpdesk call --help`")
-			}
-			if flags.answer != "" && !isObject(flags.answer) {
-				return usage.Errorf(`--answer must be a JSON object, such as {"name": "Ada"}`)
-			}
-			callbacks.Elicit = func(ctx context.Context, question client.Question) client.Answer {
-				return c.elicit(ctx, question, flags.answer)
-			}
-			server, err := c.talk(command.Context(), selector, callbacks)
-			if err != nil {
-				return err
-			}
-			defer server.Close()
-			return c.call(command.Context(), server, args[0], args[1:], flags)
+			args = takeServer(command, args, &f.selector)
+			return c.call(command.Context(), args, f)
 		},
 	}
-	c.addSelectorFlags(command, &selector, &callbacks.Tracing)
-	command.Flags().StringVar(&flags.answer, "answer", "", "answer the server's question with this `JSON`")
-	command.Flags().StringVar(&flags.save, "save", "", "add the call to the suite in `FILE`, as a test")
-	command.Flags().StringVar(&flags.out, "out", "", "write the result's images and other bytes to `DIR`")
-	command.Flags().DurationVar(&flags.timeout, "timeout", 10*time.Minute, "cancel the call after this `TIME`")
+	c.addSelectorFlags(command, &f.selector, &f.tracing)
+	flags := command.Flags()
+	flags.StringVar(&f.answer, "answer", "", "answer the server's question with this `JSON`")
+	flags.StringVar(&f.save, "save", "", "add the call to the suite in `FILE`, as a test")
+	flags.StringVar(&f.out, "out", "", "write the result's images and other bytes to `DIR`")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "cancel the call after this `TIME`")
 	return command
 }
 
-func isObject(text string) bool {
+func (c *workbenchCommands) call(ctx context.Context, args []string, f callFlags) error {
+	if len(args) == 0 {
+		return usage.Errorf("name the server and the tool: see `mcpdesk call --help`")
+	}
+	if f.answer != "" && !isJSONObject(f.answer) {
+		return usage.Errorf(`--answer must be a JSON object, such as {"name": "Ada"}`)
+	}
+	session, err := c.openSession(ctx, f.selector, workbench.Callbacks{
+		Tracing:  f.tracing,
+		Progress: func(line string) { c.remark("%s", line) },
+		Elicit: func(ctx context.Context, question client.Question) client.Answer {
+			return c.elicit(ctx, question, f.answer)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	outcome, err := c.callTool(ctx, session, args[0], args[1:], f.timeout)
+	if err != nil {
+		return err
+	}
+	return c.callResult(outcome, f)
+}
+
+func (c *workbenchCommands) callTool(
+	ctx context.Context, session *workbench.Session, name string, words []string, timeout time.Duration,
+) (workbench.Outcome, error) {
+	tool, err := session.Tool(name)
+	if err != nil {
+		return workbench.Outcome{}, err
+	}
+	arguments, err := c.readArguments(tool, words)
+	if err != nil {
+		return workbench.Outcome{}, err
+	}
+	if !c.mayRun(ctx, tool) {
+		return workbench.Outcome{}, errors.New("the tool was not run")
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	outcome, err := session.Call(limited, tool, arguments)
+	switch {
+	case err == nil:
+		return outcome, nil
+	case ctx.Err() != nil:
+		return outcome, errors.New("the call was cancelled, and the server told to stop")
+	case limited.Err() != nil:
+		return outcome, fmt.Errorf("the call was not answered within %s, and the server told to stop", timeout)
+	}
+	return outcome, err
+}
+
+// mayRun asks before a destructive tool runs. A script is not asked: it has named the tool on purpose.
+func (c *workbenchCommands) mayRun(ctx context.Context, tool client.Tool) bool {
+	question := workbench.DestructiveQuestion(tool)
+	if question == "" || !c.canAsk() {
+		return true
+	}
+	return c.confirm(ctx, question)
+}
+
+func isJSONObject(text string) bool {
 	return json.Valid([]byte(text)) && strings.HasPrefix(strings.TrimSpace(text), "{")
 }
 
-func (c *workbenchCommands) argumentsOf(tool client.Tool, words []string) (_ json.RawMessage, err error) {
-	const most = 32 << 20
+func (c *workbenchCommands) readArguments(tool client.Tool, words []string) (json.RawMessage, error) {
 	if len(words) == 1 && words[0] == "-" {
-		if words[0], err = c.readText("-", most); err != nil {
+		text, err := c.readText("-", maxArgumentsBytes)
+		if err != nil {
 			return nil, err
 		}
+		words = []string{text}
 	}
-	if len(words) == 1 && isObject(words[0]) {
+	if len(words) == 1 && isJSONObject(words[0]) {
 		return json.RawMessage(words[0]), nil
 	}
-	typed := map[string]string{}
+	values := map[string]string{}
 	for _, word := range words {
 		name, value, found := strings.Cut(word, "=")
 		if !found || strings.ContainsAny(name, `{["`) {
-			return nil, usage.Errorf(`the arguments must be one JSON object, such as '{"name": "value"}', or words such as name=value`)
+			return nil, usage.Errorf(`the arguments must be one JSON object, such as '{"name": "value"}', ` +
+				"or words such as name=value")
 		}
-		typed[name] = value
+		values[name] = value
 	}
-	arguments, err := form.Of(tool.InputSchema).Arguments(typed)
+	arguments, err := form.Of(tool.InputSchema).Arguments(values)
 	if err != nil {
 		return nil, usage.Errorf("%w", err)
 	}
 	return arguments, nil
 }
 
-func (c *workbenchCommands) call(ctx context.Context, server *workbench.Session, name string, words []string, flags callFlags) error {
-	tool, err := server.Tool(name)
-	if err != nil {
-		return err
-	}
-	arguments, err := c.argumentsOf(tool, words)
-	if err != nil {
-		return err
-	}
-	// A script that names the tool has meant it.
-	if question := workbench.DestructiveQuestion(tool); question != "" && c.canAsk() && !c.agrees(ctx, question) {
-		return errors.New("the tool was not run")
-	}
-	limited, cancel := context.WithTimeout(ctx, flags.timeout)
-	defer cancel()
-	called, err := server.Call(limited, tool, arguments)
-	if err != nil && limited.Err() != nil {
-		return fmt.Errorf("the call was %s, and the server told to stop", map[bool]string{true: "cancelled", false: "not answered within " + flags.timeout.String()}[ctx.Err() != nil])
-	} else if err != nil {
-		return err
-	}
-	outcome := c.result(struct {
-		OK     bool            `json:"ok"`
-		Result json.RawMessage `json:"result"`
-		Error  string          `json:"error,omitempty"`
-	}{called.OK(), called.Result.Raw, called.Fault}, called.OK(), func() { c.printResult(called) })
-	err = c.writeParts(called.Result, flags.out)
-	if err == nil && flags.save != "" {
-		err = c.saveAsTest(flags.save, called)
-	}
-	if err != nil {
+type callOutput struct {
+	OK     bool            `json:"ok"`
+	Result json.RawMessage `json:"result"`
+	Error  string          `json:"error,omitempty"`
+}
+
+// callResult prints the outcome before it writes any file, so that a failure to write does not lose it.
+func (c *workbenchCommands) callResult(outcome workbench.Outcome, f callFlags) error {
+	output := callOutput{OK: outcome.OK(), Result: outcome.Result.Raw, Error: outcome.Fault}
+	resultErr := c.result(output, output.OK, func() { c.printOutcome(outcome) })
+	if err := c.writeFiles(outcome, f); err != nil {
 		c.remark("mcpdesk: %v", err)
 		return errReported
 	}
-	return outcome
+	return resultErr
 }
 
-func (c *workbenchCommands) saveAsTest(path string, called workbench.Outcome) error {
-	remark, err := c.workbench.SaveAsTest(path, called.Call)
+func (c *workbenchCommands) writeFiles(outcome workbench.Outcome, f callFlags) error {
+	if f.out != "" {
+		if err := c.writeParts(outcome.Result, f.out); err != nil {
+			return err
+		}
+	}
+	if f.save != "" {
+		return c.saveAsTest(f.save, outcome)
+	}
+	return nil
+}
+
+func (c *workbenchCommands) saveAsTest(path string, outcome workbench.Outcome) error {
+	remark, err := c.workbench.SaveAsTest(path, outcome.Call)
 	if err != nil {
 		return err
 	}
@@ -140,8 +188,8 @@ func (c *workbenchCommands) saveAsTest(path string, called workbench.Outcome) er
 	return nil
 }
 
-func (c *workbenchCommands) printResult(called workbench.Outcome) {
-	result := called.Result
+func (c *workbenchCommands) printOutcome(outcome workbench.Outcome) {
+	result := outcome.Result
 	if result.Structured != nil {
 		c.line("%s", plaintext.IndentJSON(result.Structured))
 	}
@@ -157,56 +205,46 @@ func (c *workbenchCommands) printResult(called workbench.Outcome) {
 	}
 	if result.IsError {
 		c.remark("The tool reports a failure.")
-	} else if called.Fault != "" {
-		c.remark("%s", called.Fault)
+	} else if outcome.Fault != "" {
+		c.remark("%s", outcome.Fault)
 	}
 }
 
-// writeParts chooses the names itself, and overwrites nothing.
 func (c *workbenchCommands) writeParts(result client.Result, folder string) error {
 	for _, part := range result.Parts {
-		if folder == "" || part.Data == nil {
+		if part.Data == nil {
 			continue
 		}
-		endings, _ := mime.ExtensionsByType(part.MIMEType) // an unknown type gets none
-		if err := os.MkdirAll(folder, 0o755); err != nil {
-			return err
-		}
-		file, err := os.CreateTemp(folder, "result-*"+append(endings, "")[0])
+		path, err := writePart(part, folder)
 		if err != nil {
 			return err
 		}
-		if _, err := file.Write(part.Data); errors.Join(err, file.Close()) != nil {
-			return fmt.Errorf("%s could not be written", file.Name())
-		}
-		c.remark("Wrote %s", filepath.Clean(file.Name()))
+		c.remark("Wrote %s", path)
 	}
 	return nil
 }
 
-// elicit asks for each field in turn. With nobody to ask it declines.
-func (c *workbenchCommands) elicit(ctx context.Context, question client.Question, given string) client.Answer {
-	c.remark("The server asks: %s", strings.TrimSpace(question.Message+" "+question.URL))
-	if given != "" {
-		return client.Answer{Action: "accept", Content: json.RawMessage(given)}
+// writePart chooses the file's name itself, and overwrites nothing.
+func writePart(part client.Part, folder string) (path string, err error) {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
 	}
-	if !c.canAsk() || !c.agrees(ctx, "Answer it?") {
-		c.remark("Declined. --answer gives an answer.")
-		return client.Answer{Action: "decline"}
+	file, err := os.CreateTemp(folder, "result-*"+fileExtension(part.MIMEType))
+	if err != nil {
+		return "", err
 	}
-	fields, typed := form.OfQuestion(question.Schema), map[string]string{}
-	for _, field := range fields {
-		for valid := false; !valid; {
-			line, ok := c.askLine(ctx, field.Name+" ("+cmp.Or(strings.Join(field.Choices, ", "), field.Help, field.Hint, "a text")+"):")
-			if typed[field.Name] = line; !ok {
-				return client.Answer{Action: "cancel"}
-			}
-			_, err := fields.Arguments(typed)
-			if valid = err == nil && (line != "" || !field.Required); !valid {
-				c.remark("%v", cmp.Or(err, errors.New("that one is needed")))
-			}
-		}
+	_, writeErr := file.Write(part.Data)
+	closeErr := file.Close()
+	if writeErr != nil || closeErr != nil {
+		return "", fmt.Errorf("%s could not be written", file.Name())
 	}
-	content, _ := fields.Arguments(typed) // each has been checked
-	return client.Answer{Action: "accept", Content: content}
+	return filepath.Clean(file.Name()), nil
+}
+
+func fileExtension(mimeType string) string {
+	extensions, _ := mime.ExtensionsByType(mimeType) // an unknown type gets none
+	if len(extensions) == 0 {
+		return ""
+	}
+	return extensions[0]
 }

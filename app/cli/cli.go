@@ -49,8 +49,8 @@ func Main(window Window) int {
 		run.remark("mcpdesk: %v\nSee `%s --help`.", err, command.CommandPath())
 		return 2
 	}
-	if errors.Is(err, usage.ErrDeclined) && run.unasked != "" {
-		run.remark("There is no terminal in which to ask: %s", run.unasked)
+	if errors.Is(err, usage.ErrDeclined) && run.unaskedQuestion != "" {
+		run.remark("There is no terminal in which to ask: %s", run.unaskedQuestion)
 	}
 	run.failure(err)
 	if usage.Is(err) {
@@ -79,7 +79,7 @@ func (run *invocation) rootCommand() *cobra.Command {
 		SilenceUsage:      true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return run.begin(command, homeDir) },
 		RunE: func(command *cobra.Command, _ []string) error {
-			if serving.http || serving.stdio || serving.showcase || os.Getenv("MCP_MODE") != "" {
+			if serving.asksToServe() {
 				return commands.serve.serve(command.Context(), serving)
 			}
 			return run.openWindow(inTray)
@@ -95,7 +95,7 @@ func (run *invocation) rootCommand() *cobra.Command {
 	flags.BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
 
 	commands.addTo(root)
-	speakPlainly(root)
+	rewordErrors(root)
 	return root
 }
 

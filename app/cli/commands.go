@@ -23,13 +23,19 @@ type commands struct {
 
 // newCommands takes pointers into services, which is empty until a command runs.
 func newCommands(t *terminal, services *app.Services) *commands {
-	settings, desk := &services.Settings, &services.Tickets
+	settings := &services.Settings
+	desk := &services.Tickets
 	editing := editing{terminal: t, edits: &services.Edits}
 	return &commands{
 		lifecycle: lifecycleCommands{terminal: t, native: &desk.Native, container: &desk.Container, monitor: &services.Monitor},
 		serve:     serveCommands{terminal: t, home: &services.Home, settings: settings, native: &desk.Native},
-		entries:   entryCommands{editing: editing, servers: &services.Servers, registrar: &desk.Registrar, withdraw: &services.Withdraw},
-		connect:   connectCommands{terminal: t, connect: &services.Connect},
+		entries: entryCommands{
+			editing:   editing,
+			servers:   &services.Servers,
+			registrar: &desk.Registrar,
+			withdraw:  &services.Withdraw,
+		},
+		connect: connectCommands{terminal: t, connect: &services.Connect},
 		bridge: bridgeCommands{
 			editing:   editing,
 			settings:  settings,

@@ -29,8 +29,9 @@ func (c *connectCommands) connectCommand() *cobra.Command {
 			return c.connect.Serve(command.Context(), upstream, editor)
 		},
 	}
-	command.Flags().StringArrayVar(&upstream.Headers, "header", nil, "also send `NAME:VALUE`; ${VAR} in it comes from the environment")
-	command.Flags().BoolVar(&upstream.SSE, "sse", false, "the server speaks the legacy SSE transport")
-	command.Flags().DurationVar(&upstream.Wait, "wait", 8*time.Second, "let a call wait this `TIME` for a server that is not listening")
+	flags := command.Flags()
+	flags.StringArrayVar(&upstream.Headers, "header", nil, "also send `NAME:VALUE`; ${VAR} in it comes from the environment")
+	flags.BoolVar(&upstream.SSE, "sse", false, "the server speaks the legacy SSE transport")
+	flags.DurationVar(&upstream.Wait, "wait", 8*time.Second, "let a call wait this `TIME` for a server that is not listening")
 	return command
 }

@@ -13,32 +13,39 @@ import (
 
 func (c *lifecycleCommands) startContainer(ctx context.Context, start tickets.ContainerStart) error {
 	status, err := c.container.Start(ctx, start)
-	if start.Swap = c.agreesToSwap(ctx, err); start.Swap {
+	if c.confirmSwap(ctx, err) {
+		start.Swap = true
 		status, err = c.container.Start(ctx, start)
 	}
-	if err = c.containerResult(status, err); err == nil {
-		c.remark("`mcpdesk config %s --show` shows its admin password.", state.ContainerPasswordKey)
+	if err := c.containerResult(status, err); err != nil {
+		return err
 	}
-	return err
+	c.remark("`mcpdesk config %s --show` shows its admin password.", state.ContainerPasswordKey)
+	return nil
 }
 
-// agreesToSwap asks, if err offers a swap. Whoever is not asked is still told.
-func (c *lifecycleCommands) agreesToSwap(ctx context.Context, err error) bool {
+// confirmSwap asks, if err offers a swap. With --yes it still prints the question.
+func (c *lifecycleCommands) confirmSwap(ctx context.Context, err error) bool {
 	swap, offered := errors.AsType[*tickets.SwapError](err)
-	if offered && c.yes {
+	if !offered {
+		return false
+	}
+	if c.yes {
 		c.remark("%s Yes.", swap.Question())
 	}
-	return offered && c.agrees(ctx, swap.Question())
+	return c.confirm(ctx, swap.Question())
+}
+
+type containerOutput struct {
+	OK bool `json:"ok"`
+	container.Status
 }
 
 func (c *lifecycleCommands) containerResult(status container.Status, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.result(struct {
-		OK bool `json:"ok"`
-		container.Status
-	}{true, status}, true, func() { c.line("%s", containerLine(status)) })
+	return c.result(containerOutput{OK: true, Status: status}, true, func() { c.line("%s", containerLine(status)) })
 }
 
 func containerLine(status container.Status) string {
@@ -48,9 +55,11 @@ func containerLine(status container.Status) string {
 	case status.NameTaken:
 		return status.Problem
 	case status.Running:
-		return fmt.Sprintf("The container %s is running in %s at %s/mcp (version %s).", status.Name, status.Engine.Name, status.URL, status.Version)
+		return fmt.Sprintf("The container %s is running in %s at %s/mcp (version %s).",
+			status.Name, status.Engine.Name, status.URL, status.Version)
 	case status.Alive():
-		return fmt.Sprintf("The container %s is not answering well: %s. Try `mcpdesk restart --container`.", status.Name, strings.TrimSuffix(status.Problem, "."))
+		return fmt.Sprintf("The container %s is not answering well: %s. Try `mcpdesk restart --container`.",
+			status.Name, strings.TrimSuffix(status.Problem, "."))
 	case status.Exists:
 		return strings.TrimSpace(fmt.Sprintf("The container %s is stopped. %s", status.Name, status.Problem))
 	}

@@ -12,22 +12,17 @@ import (
 )
 
 func (c *operatorCommands) demoCommand() *cobra.Command {
-	return c.operateGroup(&cobra.Command{Use: "demo", Short: "Set a server up with demo roles and limits, check that, or take it back", Args: cobra.NoArgs, RunE: needsSubcommand},
-		c.operates("apply", "Add a user and a key for each scope, and turn auth, the trace and a limit on", cobra.NoArgs, c.applyDemo),
-		c.operates("check", "Try each role against each scope, and fail unless all is as applied", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
-			grid, err := server.CheckDemo(ctx)
-			if err != nil {
-				return err
-			}
-			return c.result(grid, grid.OK, func() { c.printGrid(grid) })
-		}),
-		c.operates("remove", "Delete what apply made, and restore the settings that it found", cobra.NoArgs, func(ctx context.Context, server *tickets.Operator, _ []string) error {
-			removed, err := server.RemoveDemo(ctx)
-			if err != nil {
-				return err
-			}
-			return c.result(removed, true, func() { c.line("%s", removed.Summary) })
-		}))
+	parent := &cobra.Command{
+		Use: "demo", Short: "Set a server up with demo roles and limits, check that, or take it back", Args: cobra.NoArgs,
+		RunE: needsSubcommand,
+	}
+	return c.group(
+		parent,
+		c.command("apply", "Add a user and a key for each scope, and turn auth, the trace and a limit on",
+			cobra.NoArgs, c.applyDemo),
+		c.command("check", "Try each role against each scope, and fail unless all is as applied", cobra.NoArgs, c.checkDemo),
+		c.command("remove", "Delete what apply made, and restore the settings that it found", cobra.NoArgs, c.removeDemo),
+	)
 }
 
 func (c *operatorCommands) applyDemo(ctx context.Context, server *tickets.Operator, _ []string) error {
@@ -35,16 +30,11 @@ func (c *operatorCommands) applyDemo(ctx context.Context, server *tickets.Operat
 	if err != nil {
 		return err
 	}
-	err = c.result(applied, true, func() {
-		rows := [][]string{{"USER", "SCOPE", "PASSWORD", "KEY, SHOWN ONCE"}}
-		for _, account := range applied.Accounts {
-			rows = append(rows, []string{account.Name, account.Scope, cmp.Or(account.Password, "as before"), cmp.Or(account.Key, "as before")})
-		}
-		c.table(rows)
-		c.line("\n%s", applied.Summary)
-	})
-	if err != nil || offer == nil || !c.agrees(ctx, tickets.KeyOfferQuestion) {
+	if err := c.result(applied, true, func() { c.printApplied(applied) }); err != nil {
 		return err
+	}
+	if offer == nil || !c.confirm(ctx, tickets.KeyOfferQuestion) {
+		return nil
 	}
 	remark, err := offer.Accept(ctx)
 	if err != nil {
@@ -52,6 +42,25 @@ func (c *operatorCommands) applyDemo(ctx context.Context, server *tickets.Operat
 	}
 	c.remark("%s", remark)
 	return nil
+}
+
+func (c *operatorCommands) printApplied(applied demo.Applied) {
+	rows := [][]string{{"USER", "SCOPE", "PASSWORD", "KEY, SHOWN ONCE"}}
+	for _, account := range applied.Accounts {
+		password := cmp.Or(account.Password, "as before")
+		key := cmp.Or(account.Key, "as before")
+		rows = append(rows, []string{account.Name, account.Scope, password, key})
+	}
+	c.table(rows)
+	c.line("\n%s", applied.Summary)
+}
+
+func (c *operatorCommands) checkDemo(ctx context.Context, server *tickets.Operator, _ []string) error {
+	grid, err := server.CheckDemo(ctx)
+	if err != nil {
+		return err
+	}
+	return c.result(grid, grid.OK, func() { c.printGrid(grid) })
 }
 
 func (c *operatorCommands) printGrid(grid demo.Grid) {
@@ -62,10 +71,22 @@ func (c *operatorCommands) printGrid(grid demo.Grid) {
 	for _, row := range grid.Rows {
 		cells := []string{row.Caller}
 		for _, cell := range row.Cells {
-			cells = append(cells, map[bool]string{false: "✗ "}[cell.OK]+cell.Outcome)
+			text := cell.Outcome
+			if !cell.OK {
+				text = "✗ " + text
+			}
+			cells = append(cells, text)
 		}
 		rows = append(rows, cells)
 	}
 	c.table(rows)
 	c.line("\n%s", grid.Summary)
+}
+
+func (c *operatorCommands) removeDemo(ctx context.Context, server *tickets.Operator, _ []string) error {
+	removed, err := server.RemoveDemo(ctx)
+	if err != nil {
+		return err
+	}
+	return c.result(removed, true, func() { c.line("%s", removed.Summary) })
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -23,104 +22,142 @@ type doctorCommands struct {
 	ready   *ready.Service
 }
 
+// fixRounds bounds --fix. One repair can uncover the next fault, as a stopped server hides a split store.
+const fixRounds = 5
+
+type diagnoseFlags struct {
+	doctor.Diagnosis
+	fix, strict, markdown bool
+}
+
 func (c *doctorCommands) diagnoseCommand() *cobra.Command {
-	var wanted doctor.Diagnosis
-	var how diagnoseFlags
+	var f diagnoseFlags
 	command := &cobra.Command{
 		Use:   "diagnose [NAME... | --all | --url URL | -- COMMAND ARG...]",
 		Short: "Launch each editor's entry, and name what is wrong",
 		Long: "Read each editor's entry for the ticket server, start or call it as the editor would,\n" +
 			"and name the first real cause of any failure. With names, check those servers instead.\n" +
 			"With a URL or a command, check a server that is in no editor, as a script would.",
-		RunE: func(command *cobra.Command, names []string) error {
-			if wanted.Timeout <= 0 && command.Flags().Changed("timeout") {
-				return usage.Errorf("--timeout must be more than zero, as in 10s")
+		RunE: func(command *cobra.Command, args []string) error {
+			f.Names, f.Given.Command = splitAtDash(command, args)
+			if err := c.checkDiagnoseFlags(command, f); err != nil {
+				return err
 			}
-			wanted.Names, wanted.Given.Command = afterDash(command, names)
-			if (!wanted.Given.IsZero() || command.Flags().Changed("url")) && (len(wanted.Names) > 0 || wanted.All || how.fix || wanted.Given.IsZero()) {
-				return usage.Errorf("give either servers' names, or --all, or one URL or command, which has no file for --fix to repair")
-			}
-			if how.markdown && c.json {
-				return usage.Errorf("choose either --markdown or --json")
-			}
-			return c.diagnose(command.Context(), wanted, how)
+			return c.diagnose(command.Context(), f)
 		},
 	}
-	addScopeFlags(command, &wanted.Scope, "also read the files of the project in `DIR` (default: the project setting)")
-	command.Flags().DurationVar(&wanted.Timeout, "timeout", 0,
-		"give each check at most this `TIME`, and a sleeping remote host nine times as long (default: as long as the editor waits, or else 10s)")
-	command.Flags().BoolVar(&wanted.All, "all", false, "check every server in every editor; it asks before it launches one")
-	command.Flags().BoolVar(&how.fix, "fix", false, "repair what can be repaired, and check again")
-	command.Flags().BoolVar(&how.strict, "strict", false, "fail on warnings too")
-	command.Flags().BoolVar(&how.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
-	command.Flags().StringVar(&wanted.Given.URL, "url", "", "check the server at `URL`")
-	command.Flags().DurationVar(&wanted.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
-	addSpecFlags(command, &wanted.Given)
+	addScopeFlags(command, &f.Scope, "also read the files of the project in `DIR` (default: the project setting)")
+	flags := command.Flags()
+	flags.DurationVar(&f.Timeout, "timeout", 0,
+		"give each check at most this `TIME`, and a sleeping remote host nine times as long "+
+			"(default: as long as the editor waits, or else 10s)")
+	flags.BoolVar(&f.All, "all", false, "check every server in every editor; it asks before it launches one")
+	flags.BoolVar(&f.fix, "fix", false, "repair what can be repaired, and check again")
+	flags.BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&f.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
+	flags.StringVar(&f.Given.URL, "url", "", "check the server at `URL`")
+	flags.DurationVar(&f.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
+	addSpecFlags(command, &f.Given)
 	return command
 }
 
-// fixRounds bounds --fix. One repair can uncover the next fault, as a stopped server hides a split store.
-const fixRounds = 5
-
-type diagnoseFlags struct{ fix, strict, markdown bool }
-
-func (c *doctorCommands) diagnose(ctx context.Context, wanted doctor.Diagnosis, how diagnoseFlags) error {
-	answers, fix := map[string]bool{}, how.fix
-	var asking sync.Mutex // keeps a result from landing in the middle of a question
-	wanted.OnWait = c.progress
-	wanted.Consent = func(question string) bool {
-		asking.Lock()
-		defer asking.Unlock()
-		if _, asked := answers[question]; !asked {
-			answers[question] = c.agrees(ctx, question)
-		}
-		return answers[question]
+func (c *doctorCommands) checkDiagnoseFlags(command *cobra.Command, f diagnoseFlags) error {
+	if f.Timeout <= 0 && command.Flags().Changed("timeout") {
+		return usage.Errorf("--timeout must be more than zero, as in 10s")
 	}
-	if !c.json && !fix && !how.markdown {
-		wanted.OnCheck = func(check diagnose.Check) {
-			asking.Lock()
-			defer asking.Unlock()
-			c.line("%s", strings.TrimSuffix(check.Text(), "\n"))
-		}
+	hasSpec := !f.Given.IsZero()
+	hasEmptyURL := !hasSpec && command.Flags().Changed("url")
+	needsEntries := len(f.Names) > 0 || f.All || f.fix
+	if hasEmptyURL || (hasSpec && needsEntries) {
+		return usage.Errorf("give either servers' names, or --all, or one URL or command, which has no file for --fix to repair")
 	}
+	if f.markdown && c.json {
+		return usage.Errorf("choose either --markdown or --json")
+	}
+	return nil
+}
 
-	var outcome struct {
-		diagnose.Report
-		Repairs []edits.Report `json:"repairs,omitempty"`
-	}
-	for round := 0; ; round++ {
-		var err error
-		if outcome.Report, err = c.doctor.Diagnose(ctx, wanted); err != nil {
-			return err
-		}
-		if !fix || len(outcome.Report.Repairs()) == 0 || round == fixRounds {
-			break
-		}
-		repaired := c.repair(ctx, outcome.Report, outcome.Repairs)
-		outcome.Repairs, fix = append(outcome.Repairs, repaired), repaired.OK
-	}
+// diagnosisConsole is the terminal as the checks share it, which run side by side.
+type diagnosisConsole struct {
+	terminal *terminal
 
-	outcome.OK = outcome.OK && (!how.strict || outcome.Count(diagnose.Warn) == 0)
-	return c.result(outcome, outcome.OK, func() {
-		if how.markdown {
-			c.line("%s", strings.TrimSuffix(c.doctor.BugReport(outcome.Report), "\n"))
-			return
+	mu      sync.Mutex      // keeps a result from landing in the middle of a question
+	answers map[string]bool // by question
+}
+
+func (d *diagnosisConsole) confirmOnce(ctx context.Context, question string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if _, asked := d.answers[question]; !asked {
+		d.answers[question] = d.terminal.confirm(ctx, question)
+	}
+	return d.answers[question]
+}
+
+func (d *diagnosisConsole) printCheck(check diagnose.Check) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.terminal.block(check.Text())
+}
+
+type diagnoseOutput struct {
+	diagnose.Report
+	Edits []edits.Report `json:"repairs,omitempty"`
+}
+
+func (c *doctorCommands) diagnose(ctx context.Context, f diagnoseFlags) error {
+	console := &diagnosisConsole{terminal: c.terminal, answers: map[string]bool{}}
+	f.OnWait = c.progress
+	f.Consent = func(question string) bool { return console.confirmOnce(ctx, question) }
+	if !c.json && !f.fix && !f.markdown {
+		f.OnCheck = console.printCheck
+	}
+	output, err := c.diagnoseAndFix(ctx, f.Diagnosis, f.fix)
+	if err != nil {
+		return err
+	}
+	if f.strict && output.Count(diagnose.Warn) > 0 {
+		output.OK = false
+	}
+	return c.result(output, output.OK, func() { c.printDiagnosis(output.Report, f) })
+}
+
+// diagnoseAndFix always ends with a diagnosis, so that its report shows what the repairs left.
+func (c *doctorCommands) diagnoseAndFix(ctx context.Context, diagnosis doctor.Diagnosis, fix bool) (diagnoseOutput, error) {
+	var repairs []edits.Report
+	for {
+		report, err := c.doctor.Diagnose(ctx, diagnosis)
+		if err != nil {
+			return diagnoseOutput{}, err
 		}
-		if wanted.OnCheck == nil {
-			c.line("%s", strings.TrimSuffix(outcome.Text(), "\n"))
-			return
+		if !fix || len(report.Repairs()) == 0 || len(repairs) == fixRounds {
+			return diagnoseOutput{Report: report, Edits: repairs}, nil
 		}
-		c.line("\n%s", outcome.Summary())
-		if len(outcome.Report.Repairs()) > 0 {
+		repaired := c.repair(ctx, report, repairs)
+		repairs = append(repairs, repaired)
+		fix = repaired.OK
+	}
+}
+
+func (c *doctorCommands) printDiagnosis(report diagnose.Report, f diagnoseFlags) {
+	switch {
+	case f.markdown:
+		c.block(c.doctor.BugReport(report))
+	case f.fix:
+		c.block(report.Text())
+	default: // each check was printed as it ended
+		c.line("\n%s", report.Summary())
+		if len(report.Repairs()) > 0 {
 			c.remark("Add --fix to repair what can be repaired.")
 		}
-	})
+	}
 }
 
 func (c *doctorCommands) repair(ctx context.Context, found diagnose.Report, earlier []edits.Report) edits.Report {
 	report, err := c.doctor.Fix(ctx, found.Repairs(), earlier...)
 	if err != nil {
-		report.OK, report.Remark = false, "A repair failed: "+err.Error()
+		report.OK = false
+		report.Remark = "A repair failed: " + err.Error()
 	}
 	if !c.json {
 		for _, check := range found.Checks {

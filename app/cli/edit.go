@@ -21,12 +21,15 @@ func addScopeFlags(command *cobra.Command, scope *edits.Scope, projectHelp strin
 	for _, editor := range editors.All {
 		ids = append(ids, editor.ID)
 	}
-	command.Flags().StringSliceVar(&scope.Editors, "editor", nil, "only the editor with this `ID`; repeatable: "+strings.Join(ids, ", "))
+	command.Flags().StringSliceVar(&scope.Editors, "editor", nil,
+		"only the editor with this `ID`; repeatable: "+strings.Join(ids, ", "))
 	command.Flags().StringVar(&scope.Project, "project", "", projectHelp)
 }
 
-// editCommand makes a command that plans an edit, and then previews or applies it.
-func (c *editing) editCommand(command *cobra.Command, plan func(context.Context, edits.Scope) (*edits.Edit, error)) *cobra.Command {
+type editPlanner func(context.Context, edits.Scope) (*edits.Edit, error)
+
+// runAsEdit makes a command plan an edit, and then preview or apply it.
+func (c *editing) runAsEdit(command *cobra.Command, plan editPlanner) {
 	var scope edits.Scope
 	var dryRun bool
 	addScopeFlags(command, &scope, "use the files of the project in `DIR`, not the user-level ones")
@@ -36,19 +39,27 @@ func (c *editing) editCommand(command *cobra.Command, plan func(context.Context,
 		if err != nil {
 			return err
 		}
-		question := edit.ConsentQuestion()
-		if !dryRun {
-			if err := edit.Prepare(command.Context(), c.progress); err != nil {
-				return err
-			}
-			return c.editResult(c.edits.Apply(edit, question != "" && c.agrees(command.Context(), question)))
+		if dryRun {
+			return c.preview(edit)
 		}
-		if question != "" {
-			c.remark("You would be asked first. %s", question)
-		}
-		return c.editResult(edit.Preview(), nil)
+		return c.apply(command.Context(), edit)
 	}
-	return command
+}
+
+func (c *editing) preview(edit *edits.Edit) error {
+	if question := edit.ConsentQuestion(); question != "" {
+		c.remark("You would be asked first. %s", question)
+	}
+	return c.editResult(edit.Preview(), nil)
+}
+
+func (c *editing) apply(ctx context.Context, edit *edits.Edit) error {
+	question := edit.ConsentQuestion()
+	if err := edit.Prepare(ctx, c.progress); err != nil {
+		return err
+	}
+	hasConsent := question != "" && c.confirm(ctx, question)
+	return c.editResult(c.edits.Apply(edit, hasConsent))
 }
 
 func (c *editing) editResult(report edits.Report, err error) error {

@@ -12,10 +12,12 @@ import (
 	"mcpdesk/app/internal/plaintext"
 )
 
+const byteOrderMark = "\ufeff"
+
 func (t *terminal) readSecret(title string) (string, error) {
 	if !t.interactive {
 		secret, err := io.ReadAll(io.LimitReader(t.in, 4<<10))
-		return strings.TrimPrefix(string(secret), "\ufeff"), err
+		return strings.TrimPrefix(string(secret), byteOrderMark), err
 	}
 	fmt.Fprint(t.err, title, ": ")
 	defer fmt.Fprintln(t.err)
@@ -32,7 +34,8 @@ func (t *terminal) readPassword(title string) (string, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", fmt.Errorf("the password cannot be read from stdin: %w", err)
 	}
-	return strings.TrimRight(strings.TrimPrefix(string(line), "\ufeff"), "\r\n"), nil
+	password := strings.TrimPrefix(string(line), byteOrderMark)
+	return strings.TrimRight(password, "\r\n"), nil
 }
 
 // readText reads a file, or stdin for -.

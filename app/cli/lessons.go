@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"context"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,16 +20,7 @@ func (c *doctorCommands) lessonsCommand() *cobra.Command {
 			if asServer {
 				return lessons.Play(command.Context(), args[0], os.Stdin, c.out)
 			}
-			shown, err := c.lessons.Show(command.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return c.result(shown, true, func() {
-				c.line("%s\n%s\n\n%s\n", shown.Title, shown.Story, shown.Entry)
-				for _, check := range shown.Findings {
-					c.line("%s", strings.TrimSuffix(check.Text(), "\n"))
-				}
-			})
+			return c.showLesson(command.Context(), args[0])
 		},
 	}
 	command.Flags().BoolVar(&asServer, lessons.ServerFlag, false, "be the lesson's broken server")
@@ -37,16 +28,32 @@ func (c *doctorCommands) lessonsCommand() *cobra.Command {
 	return command
 }
 
-func (c *doctorCommands) listLessons() error {
-	all := struct {
-		Lessons []lessons.Lesson `json:"lessons"`
-	}{lessons.All}
-	return c.result(all, true, func() {
-		rows := [][]string{{"ID", "LESSON"}}
-		for _, lesson := range all.Lessons {
-			rows = append(rows, []string{lesson.ID, lesson.Title})
+func (c *doctorCommands) showLesson(ctx context.Context, id string) error {
+	lesson, err := c.lessons.Show(ctx, id)
+	if err != nil {
+		return err
+	}
+	return c.result(lesson, true, func() {
+		c.line("%s\n%s\n\n%s\n", lesson.Title, lesson.Story, lesson.Entry)
+		for _, check := range lesson.Findings {
+			c.block(check.Text())
 		}
-		c.table(rows)
-		c.remark("See one with `mcpdesk lessons ID`.")
 	})
+}
+
+type lessonsOutput struct {
+	Lessons []lessons.Lesson `json:"lessons"`
+}
+
+func (c *doctorCommands) listLessons() error {
+	return c.result(lessonsOutput{Lessons: lessons.All}, true, c.printLessons)
+}
+
+func (c *doctorCommands) printLessons() {
+	rows := [][]string{{"ID", "LESSON"}}
+	for _, lesson := range lessons.All {
+		rows = append(rows, []string{lesson.ID, lesson.Title})
+	}
+	c.table(rows)
+	c.remark("See one with `mcpdesk lessons ID`.")
 }

@@ -28,8 +28,13 @@ func (c *entryCommands) listCommand() *cobra.Command {
 func (c *entryCommands) printList(list servers.List) {
 	rows := [][]string{{"EDITOR", "SERVER", "LEVEL", "TRANSPORT", "COMMAND OR URL"}}
 	for _, server := range list.Servers {
-		name := server.Name + map[bool]string{true: " (off)"}[server.Disabled]
-		rows = append(rows, []string{server.EditorName, name, server.Level, cmp.Or(server.Transport, "-"), cmp.Or(server.Target, "-")})
+		name := server.Name
+		if server.Disabled {
+			name += " (off)"
+		}
+		transport := cmp.Or(server.Transport, "-")
+		target := cmp.Or(server.Target, "-")
+		rows = append(rows, []string{server.EditorName, name, server.Level, transport, target})
 	}
 	if len(list.Servers) == 0 {
 		c.remark("No editor has a server. Add one with `mcpdesk register`.")

@@ -30,55 +30,71 @@ type operatorCommands struct {
 // operation is a command that operates a server.
 type operation func(ctx context.Context, server *tickets.Operator, args []string) error
 
-const accessHelp = "\n\nIt acts on the server at --url, or else on the one that the setting probe-target chooses.\nThe app signs in to its own server by itself.\n" +
+const accessHelp = "\n\nIt acts on the server at --url, or else on the one that the setting probe-target chooses.\n" +
+	"The app signs in to its own server by itself.\n" +
 	"For any other, set MCP_API_KEY, or pass --user; given both, the key counts. Neither is saved."
 
-// operateGroup gives a command, and those below it, the flags that say which server to operate and as whom.
-func (c *operatorCommands) operateGroup(command *cobra.Command, below ...*cobra.Command) *cobra.Command {
-	command.Long = cmp.Or(command.Long, command.Short+".") + accessHelp
-	flags := command.PersistentFlags()
+// group puts subcommands under a parent, with the flags that say which server to operate and as whom.
+func (c *operatorCommands) group(parent *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+	parent.Long = cmp.Or(parent.Long, parent.Short+".") + accessHelp
+	flags := parent.PersistentFlags()
 	flags.StringVar(&c.access.URL, "url", "", "operate the server at `URL`")
 	flags.StringVar(&c.access.User, "user", "", "sign in as `NAME`; the password is asked for")
 	flags.BoolVar(&c.passwordOnStdin, "password-stdin", false, "read the password from the first line of stdin")
-	command.AddCommand(below...)
-	return command
+	parent.AddCommand(subcommands...)
+	return parent
 }
 
-func (c *operatorCommands) operates(use, short string, args cobra.PositionalArgs, act operation) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		if command.Flags().Changed("url") && strings.TrimSpace(c.access.URL) == "" { // as from an unset variable
-			return usage.Errorf("--url is empty: give a server's address, or leave the flag out")
-		}
-		access, err := c.readAccess(command.Annotations[readsPassword] != "")
-		if err != nil {
+// command makes a command that opens the server, and then runs an operation on it.
+func (c *operatorCommands) command(use, short string, args cobra.PositionalArgs, run operation) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: args,
+		RunE: func(command *cobra.Command, args []string) error {
+			server, err := c.openServer(command)
+			if err != nil {
+				return err
+			}
+			err = run(command.Context(), server, args)
+			if errors.As(err, new(operate.TypingError)) {
+				return usage.Errorf("%w", err)
+			}
 			return err
-		}
-		server, err := c.operators.Open(ctx, access, func(question string) bool { return c.agrees(ctx, question) })
-		if err != nil {
-			return err
-		}
-		if server.Warning != "" {
-			c.remark("%s", server.Warning)
-		}
-		if err = act(ctx, server, args); errors.As(err, new(operate.TypingError)) {
-			return usage.Errorf("%w", err)
-		}
-		return err
-	}}
+		},
+	}
 }
 
-// readsPassword marks a command that reads a password of its own from stdin.
+func (c *operatorCommands) openServer(command *cobra.Command) (*tickets.Operator, error) {
+	if command.Flags().Changed("url") && strings.TrimSpace(c.access.URL) == "" { // as from an unset variable
+		return nil, usage.Errorf("--url is empty: give a server's address, or leave the flag out")
+	}
+	access, err := c.readAccess(command)
+	if err != nil {
+		return nil, err
+	}
+	ctx := command.Context()
+	server, err := c.operators.Open(ctx, access, c.consent(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if server.Warning != "" {
+		c.remark("%s", server.Warning)
+	}
+	return server, nil
+}
+
+// readsPassword is the annotation of a command that reads a password of its own from stdin.
 const readsPassword = "reads-password"
 
-func (c *operatorCommands) readAccess(readsOwn bool) (access tickets.Access, err error) {
+func (c *operatorCommands) readAccess(command *cobra.Command) (access tickets.Access, err error) {
 	access = c.access
 	access.Key = os.Getenv("MCP_API_KEY")
+	readsOwnPassword := command.Annotations[readsPassword] != ""
 	switch {
-	case access.User == "" && c.passwordOnStdin && !readsOwn:
+	case access.User == "" && c.passwordOnStdin && !readsOwnPassword:
 		return access, usage.Errorf("--password-stdin goes with --user")
 	case access.User == "":
-		access.User, access.Password = os.Getenv("MCP_USERNAME"), strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")
+		access.User = os.Getenv("MCP_USERNAME")
+		access.Password = strings.TrimRight(os.Getenv("MCP_PASSWORD"), "\r\n")
 	case c.passwordOnStdin || c.interactive:
 		access.Password, err = c.readPassword("Password of " + access.User)
 	case access.Key == "":
@@ -87,18 +103,21 @@ func (c *operatorCommands) readAccess(readsOwn bool) (access tickets.Access, err
 	return access, err
 }
 
-// assignments reads NAME=VALUE arguments. A value that is empty is the empty text, or list.
-func assignments(args []string) (map[string]string, error) {
+// emptyValue is how a form is given an empty text or list. It would leave a blank field out.
+const emptyValue = `""`
+
+// parseAssignments reads NAME=VALUE arguments, or one NAME and its VALUE.
+func parseAssignments(args []string) (map[string]string, error) {
 	if len(args) == 2 && !strings.Contains(args[0], "=") {
 		args = []string{args[0] + "=" + args[1]}
 	}
-	typed := map[string]string{}
+	values := map[string]string{}
 	for i, arg := range args {
 		name, value, found := strings.Cut(arg, "=")
 		if !found {
 			return nil, usage.Errorf("argument %d has no value: write NAME=VALUE", i+1)
 		}
-		typed[name] = cmp.Or(value, `""`)
+		values[name] = cmp.Or(value, emptyValue)
 	}
-	return typed, nil
+	return values, nil
 }

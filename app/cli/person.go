@@ -2,10 +2,13 @@ package cli
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 
 	"golang.org/x/term"
 )
@@ -46,4 +49,37 @@ func keyboardDevice() string {
 		return "CONIN$"
 	}
 	return "/dev/tty"
+}
+
+func (t *terminal) canAsk() bool { return t.person() != nil }
+
+// confirm asks a question. With nobody there to answer, the answer is no unless --yes was given.
+func (t *terminal) confirm(ctx context.Context, question string) bool {
+	if t.yes || !t.canAsk() || ctx.Err() != nil {
+		t.unaskedQuestion = question
+		return t.yes
+	}
+	answer, _ := t.askLine(ctx, question+" [y/N]") // the end of input is a no
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+// consent is confirm in the form that services take.
+func (t *terminal) consent(ctx context.Context) func(question string) bool {
+	return func(question string) bool { return t.confirm(ctx, question) }
+}
+
+// askLine is for when canAsk holds. It is not ok if the input or ctx ends first.
+func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok bool) {
+	fmt.Fprint(t.person().screen, sanitize(prompt), " ")
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := t.person().keyboard.ReadString('\n') // it is empty only at the end of input
+		answers <- answer
+	}()
+	select {
+	case answer := <-answers:
+		return strings.TrimSpace(answer), answer != ""
+	case <-ctx.Done():
+		return "", false
+	}
 }

@@ -11,38 +11,49 @@ import (
 	"mcpdesk/app/usage"
 )
 
-// speakPlainly rewords what cobra says of a wrong command line, for a command and all below it.
-func speakPlainly(command *cobra.Command) {
+// rewordErrors rewords what cobra says of a wrong command line, for a command and all below it.
+func rewordErrors(command *cobra.Command) {
 	command.SetFlagErrorFunc(plainFlagError)
 	if check := command.Args; check != nil {
 		command.Args = func(command *cobra.Command, args []string) error {
 			return plainArgumentsError(command, args, check(command, args))
 		}
 	}
-	for _, below := range command.Commands() {
-		speakPlainly(below)
+	for _, subcommand := range command.Commands() {
+		rewordErrors(subcommand)
 	}
 }
 
+// flagTypeHints says what a flag takes, by pflag's name for its type.
+var flagTypeHints = map[string]string{
+	"bool":     "true or false",
+	"int":      "a whole number",
+	"uint":     "a whole number from 0 up",
+	"uint16":   "a whole number up to 65535",
+	"float64":  "a number",
+	"duration": "a time with its unit, such as 30s or 2m",
+}
+
 func plainFlagError(_ *cobra.Command, err error) error {
-	wrong, isWrongValue := errors.AsType[*pflag.InvalidValueError](err)
-	if !isWrongValue {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok {
 		return err
 	}
-	wanted, known := map[string]string{
-		"bool": "true or false", "int": "a whole number", "uint": "a whole number from 0 up", "uint16": "a whole number up to 65535", "float64": "a number",
-		"duration": "a time with its unit, such as 30s or 2m",
-	}[wrong.GetFlag().Value.Type()]
-	if !known {
+	flag := invalid.GetFlag()
+	hint, ok := flagTypeHints[flag.Value.Type()]
+	if !ok {
 		return err
 	}
-	return fmt.Errorf("--%s must be %s, not %q", wrong.GetFlag().Name, wanted, wrong.GetValue())
+	return fmt.Errorf("--%s must be %s, not %q", flag.Name, hint, invalid.GetValue())
 }
 
 // plainArgumentsError goes by cobra's words, as its errors have no types. Our own pass through.
 func plainArgumentsError(command *cobra.Command, args []string, err error) error {
+	if err == nil {
+		return nil
+	}
 	_, wanted, _ := strings.Cut(command.Use, " ")
-	switch text := fmt.Sprint(err); {
+	switch text := err.Error(); {
 	case strings.Contains(text, "arg(s)"):
 		if len(args) > len(strings.Fields(wanted)) {
 			return fmt.Errorf("%s takes only %s: put quotes around a value that has spaces", command.Name(), wanted)
@@ -60,7 +71,10 @@ func plainArgumentsError(command *cobra.Command, args []string, err error) error
 // checkFlagGroups names the flags that exclude each other.
 func checkFlagGroups(command *cobra.Command) error {
 	err := command.ValidateFlagGroups()
-	_, rest, _ := strings.Cut(fmt.Sprint(err), "; [")
+	if err == nil {
+		return nil
+	}
+	_, rest, _ := strings.Cut(err.Error(), "; [")
 	if names, clash := strings.CutSuffix(rest, "] were all set"); clash {
 		return fmt.Errorf("--%s cannot go together: choose one", strings.ReplaceAll(names, " ", " and --"))
 	}

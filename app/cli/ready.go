@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"strings"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -11,24 +11,30 @@ import (
 func (c *doctorCommands) readyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "ready", Short: "Before a talk: back up, put the seed tickets back, start and diagnose", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			consent := func(question string) bool { return c.agrees(command.Context(), question) }
-			ready, err := c.ready.GetReady(command.Context(), consent, doctor.Diagnosis{Consent: consent, OnWait: c.progress})
-			if err != nil {
-				return err
-			}
-			return c.result(ready, ready.OK, func() {
-				c.line("The server is running at %s, with the seed tickets.\nThe store as it was: %s\n", ready.URL, ready.Backup)
-				for _, leftover := range ready.Leftovers {
-					c.line("! %s", leftover)
-				}
-				if len(ready.Leftovers) == 0 {
-					c.line("No gate or limit is left over.\n")
-				} else {
-					c.line("    → `mcpdesk settings set` or `mcpdesk demo remove` lifts them.\n")
-				}
-				c.line("%s", strings.TrimSuffix(ready.Diagnosis.Text(), "\n"))
-			})
-		},
+		RunE: func(command *cobra.Command, _ []string) error { return c.getReady(command.Context()) },
 	}
+}
+
+func (c *doctorCommands) getReady(ctx context.Context) error {
+	consent := c.consent(ctx)
+	report, err := c.ready.GetReady(ctx, consent, doctor.Diagnosis{Consent: consent, OnWait: c.progress})
+	if err != nil {
+		return err
+	}
+	return c.result(report, report.OK, func() {
+		c.line("The server is running at %s, with the seed tickets.\nThe store as it was: %s\n", report.URL, report.Backup)
+		c.printLeftovers(report.Leftovers)
+		c.block(report.Diagnosis.Text())
+	})
+}
+
+func (c *doctorCommands) printLeftovers(leftovers []string) {
+	if len(leftovers) == 0 {
+		c.line("No gate or limit is left over.\n")
+		return
+	}
+	for _, leftover := range leftovers {
+		c.line("! %s", leftover)
+	}
+	c.line("    → `mcpdesk settings set` or `mcpdesk demo remove` lifts them.\n")
 }

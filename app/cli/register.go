@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
@@ -23,53 +23,83 @@ type entryCommands struct {
 	withdraw  *withdraw.Service
 }
 
+type registerFlags struct {
+	mode, address, snippetFile string
+	other                      servers.Addition // a server that is not the ticket server
+}
+
 func (c *entryCommands) registerCommand() *cobra.Command {
-	var mode, address, snippetFile string
-	var other servers.Addition
-	var modes strings.Builder
-	for _, mode := range tickets.Modes {
-		fmt.Fprintf(&modes, "\n  %-17s%s", mode.Name, mode.Help)
-	}
+	var f registerFlags
 	command := &cobra.Command{
 		Use:   "register [-- COMMAND ARG...]",
 		Short: "Add the ticket server, or any other, to your editors",
 		Long: "Add a server to every installed editor: the ticket server, unless you give another. Only its own\n" +
-			"entry is written: every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\nThe ticket server's modes:" + modes.String(),
+			"entry is written: every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\n" +
+			"The ticket server's modes:" + modesHelp(),
 		Example: "  mcpdesk register --name memory -- npx -y @modelcontextprotocol/server-memory\n" +
 			"  mcpdesk register --name docs --url https://example.com/mcp --header 'Authorization: Bearer ${DOCS_KEY}'\n" +
 			"  mcpdesk register --snippet - < from-the-readme.json\n" +
 			"  mcpdesk register --name memory --from cursor",
-		Args: func(command *cobra.Command, args []string) error {
-			args, other.Spec.Command = afterDash(command, args)
-			if len(args) > 0 {
-				return fmt.Errorf("unexpected %q: put a server's command after --", args[0])
-			}
-			return nil
-		},
+		Args: f.takeCommand,
 	}
-	command.Flags().StringVar(&other.Name, "name", "", "register another server, under this `NAME`")
-	command.Flags().StringVar(&snippetFile, "snippet", "", "take the server from a README's snippet in `FILE`, or - for stdin")
-	command.Flags().StringVar(&other.From, "from", "", "copy the named server from the editor with this `ID`")
-	addSpecFlags(command, &other.Spec)
-	command.Flags().StringVar(&mode, "mode", tickets.ModeStdio, "how editors reach the server: a `MODE` from the list above")
-	command.Flags().StringVar(&address, "url", "", "the named server's `URL`; with no name, that of the ticket server's remote host, now and from now on")
-	return c.editCommand(command, func(ctx context.Context, scope edits.Scope) (_ *edits.Edit, err error) {
-		if slices.ContainsFunc([]string{"name", "snippet", "from"}, command.Flags().Changed) || !other.Spec.IsZero() {
-			if command.Flags().Changed("mode") {
-				return nil, usage.Errorf("--mode is for the ticket server alone")
-			}
-			if other.Scope, other.Spec.URL = scope, address; snippetFile != "" {
-				if other.Snippet, err = c.readSnippet(snippetFile); err != nil {
-					return nil, err
-				}
-			}
-			return c.servers.PlanAdd(ctx, other)
-		}
-		if command.Flags().Changed("url") && !command.Flags().Changed("mode") {
-			mode = "remote"
-		}
-		return c.registrar.Plan(ctx, scope, mode, address)
+	flags := command.Flags()
+	flags.StringVar(&f.other.Name, "name", "", "register another server, under this `NAME`")
+	flags.StringVar(&f.snippetFile, "snippet", "", "take the server from a README's snippet in `FILE`, or - for stdin")
+	flags.StringVar(&f.other.From, "from", "", "copy the named server from the editor with this `ID`")
+	addSpecFlags(command, &f.other.Spec)
+	flags.StringVar(&f.mode, "mode", tickets.ModeStdio, "how editors reach the server: a `MODE` from the list above")
+	flags.StringVar(&f.address, "url", "",
+		"the named server's `URL`; with no name, that of the ticket server's remote host, now and from now on")
+	c.runAsEdit(command, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
+		return c.planRegister(ctx, scope, f, flags)
 	})
+	return command
+}
+
+func modesHelp() string {
+	var help strings.Builder
+	for _, mode := range tickets.Modes {
+		fmt.Fprintf(&help, "\n  %-17s%s", mode.Name, mode.Help)
+	}
+	return help.String()
+}
+
+// takeCommand keeps the arguments after --, and refuses any others.
+func (f *registerFlags) takeCommand(command *cobra.Command, args []string) error {
+	args, f.other.Spec.Command = splitAtDash(command, args)
+	if len(args) > 0 {
+		return fmt.Errorf("unexpected %q: put a server's command after --", args[0])
+	}
+	return nil
+}
+
+func (c *entryCommands) planRegister(
+	ctx context.Context, scope edits.Scope, f registerFlags, set *pflag.FlagSet,
+) (*edits.Edit, error) {
+	isOtherServer := set.Changed("name") || set.Changed("snippet") || set.Changed("from") || !f.other.Spec.IsZero()
+	switch {
+	case isOtherServer && set.Changed("mode"):
+		return nil, usage.Errorf("--mode is for the ticket server alone")
+	case isOtherServer:
+		return c.planOtherServer(ctx, scope, f)
+	case set.Changed("url") && !set.Changed("mode"):
+		return c.registrar.Plan(ctx, scope, "remote", f.address)
+	}
+	return c.registrar.Plan(ctx, scope, f.mode, f.address)
+}
+
+func (c *entryCommands) planOtherServer(ctx context.Context, scope edits.Scope, f registerFlags) (*edits.Edit, error) {
+	addition := f.other
+	addition.Scope = scope
+	addition.Spec.URL = f.address
+	if f.snippetFile != "" {
+		snippet, err := c.readSnippet(f.snippetFile)
+		if err != nil {
+			return nil, err
+		}
+		addition.Snippet = snippet
+	}
+	return c.servers.PlanAdd(ctx, addition)
 }
 
 func (c *entryCommands) readSnippet(path string) (string, error) {
@@ -77,20 +107,24 @@ func (c *entryCommands) readSnippet(path string) (string, error) {
 		c.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
 	}
 	text, err := c.readText(path, servers.MaxSnippetBytes)
-	if err == nil && text == "" {
-		err = usage.Errorf("the snippet is empty: give the JSON from the server's README")
+	if err != nil {
+		return "", err
 	}
-	return text, err
+	if text == "" {
+		return "", usage.Errorf("the snippet is empty: give the JSON from the server's README")
+	}
+	return text, nil
 }
 
 func (c *entryCommands) unregisterCommand() *cobra.Command {
 	var name string
 	var all bool
-	command := c.editCommand(&cobra.Command{
+	command := &cobra.Command{
 		Use: "unregister", Short: "Remove our entries, or another server's, from your editors", Args: cobra.NoArgs,
 		Long: "Remove the entries of the ticket server and the bridge, with any key, file or folder that only they needed.\n" +
 			"`mcpdesk undo` puts them back.",
-	}, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
+	}
+	c.runAsEdit(command, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
 		if all {
 			return c.withdraw.PlanAll(ctx), nil
 		}
@@ -99,8 +133,9 @@ func (c *entryCommands) unregisterCommand() *cobra.Command {
 		}
 		return c.withdraw.PlanOurs(ctx, scope)
 	})
-	command.Flags().StringVar(&name, "name", "", "remove the server called `NAME` instead")
-	command.Flags().BoolVar(&all, "all", false, "remove every entry that needs MCP Desk, in each project that it has written to as well")
+	flags := command.Flags()
+	flags.StringVar(&name, "name", "", "remove the server called `NAME` instead")
+	flags.BoolVar(&all, "all", false, "remove every entry that needs MCP Desk, in each project that it has written to as well")
 	for _, narrower := range []string{"name", "editor", "project"} {
 		command.MarkFlagsMutuallyExclusive("all", narrower)
 	}

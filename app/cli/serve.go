@@ -39,13 +39,21 @@ func (f *serveFlags) addTo(command *cobra.Command, hidden bool) {
 	flags.BoolVar(&f.http, "http", false, "serve Streamable HTTP at /mcp, and legacy SSE at /sse")
 	flags.StringVar(&f.Host, "host", "", "listen on `ADDRESS` (default $HOST, or 127.0.0.1)")
 	flags.StringVar(&f.Port, "port", "", "listen on port `N` (default $PORT, or 8080)")
-	flags.StringVar(&f.Store, "store", "", "keep tickets in `STORE`: a SQLite file, memory, or a postgres:// URL (default $MCP_STORE, $DATABASE_URL under --http, or the shared file)")
+	flags.StringVar(&f.Store, "store", "",
+		"keep tickets in `STORE`: a SQLite file, memory, or a postgres:// URL "+
+			"(default $MCP_STORE, $DATABASE_URL under --http, or the shared file)")
 	flags.StringVar(&f.logLevel, "log-level", "info", "log at `LEVEL`: debug, info, warn or error")
 	flags.BoolVar(&f.showcase, "showcase", false, "serve the protocol showcase, in place of the tickets")
 	flags.BoolVar(&f.background, "background", false, "be the server that start and stop manage")
-	flags.BoolVar(&f.ownKey, "own-key", false, "over stdio, make a key for this process alone; for a container, which cannot read the app's")
+	flags.BoolVar(&f.ownKey, "own-key", false,
+		"over stdio, make a key for this process alone; for a container, which cannot read the app's")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = hidden || flag.Name == "background" })
 	command.MarkFlagsMutuallyExclusive("stdio", "http")
+}
+
+// asksToServe reports whether the bare command is to serve, and not to open the window.
+func (f *serveFlags) asksToServe() bool {
+	return f.http || f.stdio || f.showcase || os.Getenv("MCP_MODE") != ""
 }
 
 func (c *serveCommands) serveCommand() *cobra.Command {
@@ -78,14 +86,28 @@ func (c *serveCommands) serve(ctx context.Context, flags serveFlags) error {
 		return c.serveShowcase(ctx, config, log)
 	}
 	c.home.KeepPrivate()
-	secrets, ownKey := c.settings.WatchSecrets(), ""
-	if flags.ownKey { // it grants nothing new: whoever starts a process may give it any API_KEY
+	config.Secrets = c.watchSecrets(flags.ownKey)
+	return c.serveTickets(ctx, config, log, flags.background)
+}
+
+// watchSecrets gives the server the app's secrets, as they are at each call.
+func (c *serveCommands) watchSecrets(makeOwnKey bool) func() (server.Secrets, error) {
+	readSecrets := c.settings.WatchSecrets()
+	ownKey := ""
+	if makeOwnKey { // it grants nothing new: whoever starts a process may give it any API_KEY
 		ownKey = assets.NewKey()
 	}
-	config.Secrets = func() (server.Secrets, error) {
-		now, err := secrets()
-		return server.Secrets{APIKey: cmp.Or(now.APIKey, ownKey), AdminUser: now.AdminUser, AdminPassword: now.AdminPassword}, err
+	return func() (server.Secrets, error) {
+		saved, err := readSecrets()
+		return server.Secrets{
+			APIKey:        cmp.Or(saved.APIKey, ownKey),
+			AdminUser:     saved.AdminUser,
+			AdminPassword: saved.AdminPassword,
+		}, err
 	}
+}
+
+func (c *serveCommands) serveTickets(ctx context.Context, config server.Config, log *slog.Logger, background bool) error {
 	desk, err := server.Open(ctx, config, log)
 	if err != nil {
 		return err
@@ -103,12 +125,12 @@ func (c *serveCommands) serve(ctx context.Context, flags serveFlags) error {
 		return err
 	}
 	defer listener.Close()
-	if flags.background {
-		claimed, err := c.native.Claim(ctx, listener.Addr().(*net.TCPAddr).Port)
+	if background {
+		releaseClaim, err := c.native.Claim(ctx, listener.Addr().(*net.TCPAddr).Port)
 		if err != nil {
 			return err
 		}
-		release = claimed
+		release = releaseClaim
 	}
 	return desk.Serve(ctx, listener)
 }

@@ -16,20 +16,27 @@ func (c *serveCommands) storeCommand() *cobra.Command {
 			"Give a database's password in PGPASSWORD or ~/.pgpass, so that it stays off the command line.",
 		Example: "  mcpdesk store copy local backup.db\n  mcpdesk store copy local postgres://desk@db.example.com/tickets",
 		Args:    cobra.ExactArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			for i, location := range args {
-				if location == "local" {
-					args[i] = c.home.StorePath()
-				}
-			}
-			copied, err := store.Copy(command.Context(), args[0], args[1])
-			if err != nil {
-				return err
-			}
-			return c.result(copied, true, func() {
-				c.line("Copied %s to %s. Tickets: %d, users: %d, keys: %d.", copied.From, copied.To, copied.Rows["tickets"], copied.Rows["users"], copied.Rows["api_keys"])
-			})
-		},
+		RunE:    c.copyStore,
 	})
 	return command
+}
+
+func (c *serveCommands) copyStore(command *cobra.Command, args []string) error {
+	from := c.storeLocation(args[0])
+	to := c.storeLocation(args[1])
+	copied, err := store.Copy(command.Context(), from, to)
+	if err != nil {
+		return err
+	}
+	return c.result(copied, true, func() {
+		c.line("Copied %s to %s. Tickets: %d, users: %d, keys: %d.",
+			copied.From, copied.To, copied.Rows["tickets"], copied.Rows["users"], copied.Rows["api_keys"])
+	})
+}
+
+func (c *serveCommands) storeLocation(arg string) string {
+	if arg == "local" {
+		return c.home.StorePath()
+	}
+	return arg
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -19,13 +18,14 @@ import (
 
 // terminal is the person, or the program, at the other end. Results go to out, and remarks to err.
 type terminal struct {
-	unasked     string // the last question that there was nobody to answer
 	in          *bufio.Reader
 	out, err    io.Writer
 	interactive bool // stdin is a terminal
 	json, yes   bool
 	// person is whoever can answer a question, or nil.
 	person func() *person
+	// unaskedQuestion is the last one that there was nobody to answer.
+	unaskedQuestion string
 }
 
 func newTerminal() *terminal {
@@ -34,8 +34,8 @@ func newTerminal() *terminal {
 	return t
 }
 
-// inert keeps text from a ticket, a file or a server from steering the terminal.
-func inert(text string) string {
+// sanitize keeps text from a ticket, a file or a server from steering the terminal.
+func sanitize(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':
@@ -48,11 +48,14 @@ func inert(text string) string {
 }
 
 func (t *terminal) line(format string, args ...any) {
-	fmt.Fprintln(t.out, inert(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(t.out, sanitize(fmt.Sprintf(format, args...)))
 }
 
+// block prints lines that already end with a newline.
+func (t *terminal) block(text string) { t.line("%s", strings.TrimSuffix(text, "\n")) }
+
 func (t *terminal) remark(format string, args ...any) {
-	fmt.Fprintln(t.err, inert(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(t.err, sanitize(fmt.Sprintf(format, args...)))
 }
 
 func (t *terminal) progress(doing string) { t.remark("%s…", doing) }
@@ -62,24 +65,30 @@ func (t *terminal) table(rows [][]string) {
 	columns := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = strings.Join(strings.Fields(inert(cell)), " ")
+			row[i] = oneLine(sanitize(cell))
 		}
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	_ = columns.Flush() // as with every line, a closed pipe has no reader to tell
 }
 
-// result prints value as JSON, or else calls text. Unless ok, the command then fails.
-func (t *terminal) result(value any, ok bool, text func()) error {
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func yesOrNo(is bool) string {
+	if is {
+		return "yes"
+	}
+	return "no"
+}
+
+// result prints value as JSON, or else calls printText. Unless ok, the command then fails.
+func (t *terminal) result(value any, ok bool, printText func()) error {
 	if t.json {
-		encoder := json.NewEncoder(t.out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(value); err != nil {
+		if err := t.printJSON(value); err != nil {
 			return err
 		}
 	} else {
-		text()
+		printText()
 	}
 	if !ok {
 		return errReported
@@ -87,70 +96,55 @@ func (t *terminal) result(value any, ok bool, text func()) error {
 	return nil
 }
 
+func (t *terminal) printJSON(value any) error {
+	encoder := json.NewEncoder(t.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+type failureOutput struct {
+	OK    bool   `json:"ok"`
+	Error string `json:"error"`
+}
+
 // failure tells of an error, and gives a program that asked for JSON something to parse.
 func (t *terminal) failure(err error) {
 	t.remark("mcpdesk: %v", err)
-	_ = t.result(struct {
-		OK    bool   `json:"ok"`
-		Error string `json:"error"`
-	}{Error: err.Error()}, true, func() {})
+	if t.json {
+		_ = t.printJSON(failureOutput{Error: err.Error()}) // stderr has the error already
+	}
 }
 
-func (t *terminal) canAsk() bool { return t.person() != nil }
-
-// agrees asks a question. With nobody there to answer, the answer is no unless --yes was given.
-func (t *terminal) agrees(ctx context.Context, question string) bool {
-	if t.yes || !t.canAsk() || ctx.Err() != nil {
-		t.unasked = question
-		return t.yes
-	}
-	answer, _ := t.askLine(ctx, question+" [y/N]") // the end of input is a no
-	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
-}
-
-// askLine is for when canAsk holds. It is not ok if the input or ctx ends first.
-func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok bool) {
-	fmt.Fprint(t.person().screen, inert(prompt), " ")
-	typed := make(chan string, 1)
-	go func() {
-		answer, _ := t.person().keyboard.ReadString('\n') // it is empty only at the end of input
-		typed <- answer
-	}()
-	select {
-	case answer := <-typed:
-		return strings.TrimSpace(answer), answer != ""
-	case <-ctx.Done():
-		return "", false
-	}
+type doneOutput struct {
+	OK      bool   `json:"ok"`
+	Summary string `json:"summary"`
 }
 
 // done reports an action that has only a sentence to show.
-func (t *terminal) done(err error, format string, args ...any) error {
-	if err != nil {
-		return err
-	}
+func (t *terminal) done(format string, args ...any) error {
 	summary := fmt.Sprintf(format, args...)
-	return t.result(struct {
-		OK      bool   `json:"ok"`
-		Summary string `json:"summary"`
-	}{true, summary}, true, func() { t.line("%s", summary) })
+	return t.result(doneOutput{OK: true, Summary: summary}, true, func() { t.line("%s", summary) })
 }
 
 func (t *terminal) checklistResult(report checklist.Report, err error) error {
 	if err != nil {
 		return err
 	}
-	return t.result(report, report.OK, func() {
-		for _, step := range report.Steps {
-			if t.line("%s %s: %s", step.Status.Symbol(), step.Name, step.Detail); step.Next != "" {
-				t.line("    → %s", step.Next)
-			}
+	return t.result(report, report.OK, func() { t.printChecklist(report) })
+}
+
+func (t *terminal) printChecklist(report checklist.Report) {
+	for _, step := range report.Steps {
+		t.line("%s %s: %s", step.Status.Symbol(), step.Name, step.Detail)
+		if step.Next != "" {
+			t.line("    → %s", step.Next)
 		}
-		if len(report.Steps) > 0 {
-			t.line("")
-		}
-		t.line("%s", report.Summary)
-	})
+	}
+	if len(report.Steps) > 0 {
+		t.line("")
+	}
+	t.line("%s", report.Summary)
 }
 
 // logger logs to stderr, at the level that --log-level names.

@@ -32,21 +32,11 @@ func (c *workbenchCommands) testCommand() *cobra.Command {
 	var f testFlags
 	command := &cobra.Command{
 		Use: "test (SUITE | --request FILE --issue N) [-- COMMAND ARG...]", Short: "Run a suite against any server",
-		Long: "Run a YAML suite, or the built-in one named crud, against the server that it or a flag names.\nWith --request, run what a GitHub issue form asks for, and write the results.",
+		Long: "Run a YAML suite, or the built-in one named crud, against the server that it or a flag names.\n" +
+			"With --request, run what a GitHub issue form asks for, and write the results.",
 		RunE: func(command *cobra.Command, args []string) error {
-			args, f.selector.Spec.Command = afterDash(command, args)
-			suites := slices.DeleteFunc(append(slices.Clip(args), f.suite), func(path string) bool { return path == "" })
-			switch f.suite = cmp.Or(suites...); {
-			case f.tracing.Check() != nil:
-				return f.tracing.Check()
-			case len(suites) > 1 || f.suite == "" && f.request == "":
-				return usage.Errorf("give one suite, as in `mcpdesk test suite.yaml`")
-			case f.request == "":
-				return c.runSuite(command.Context(), f)
-			case f.issue <= 0 && !f.dryRun:
-				return usage.Errorf("--request needs the issue's number, as in --issue N")
-			}
-			return c.runRequest(command.Context(), f)
+			args, f.selector.Spec.Command = splitAtDash(command, args)
+			return c.test(command.Context(), args, f)
 		},
 	}
 	c.addSelectorFlags(command, &f.selector, &f.tracing)
@@ -63,6 +53,26 @@ func (c *workbenchCommands) testCommand() *cobra.Command {
 	return command
 }
 
+func (c *workbenchCommands) test(ctx context.Context, args []string, f testFlags) error {
+	if err := f.tracing.Check(); err != nil {
+		return err
+	}
+	suites := slices.Concat(args, []string{f.suite})
+	suites = slices.DeleteFunc(suites, func(path string) bool { return path == "" })
+	f.suite = cmp.Or(suites...)
+	switch {
+	case len(suites) > 1, f.suite == "" && f.request == "":
+		return usage.Errorf("give one suite, as in `mcpdesk test suite.yaml`")
+	case f.request == "":
+		return c.runSuite(ctx, f)
+	case f.dryRun:
+		return c.showRequest(f.request)
+	case f.issue <= 0:
+		return usage.Errorf("--request needs the issue's number, as in --issue N")
+	}
+	return c.runRequest(ctx, f)
+}
+
 func (c *workbenchCommands) printStep(step suite.Step) {
 	if !c.json {
 		c.line("%s", step.Text())
@@ -73,7 +83,7 @@ func (c *workbenchCommands) runSuite(ctx context.Context, f testFlags) error {
 	if f.dryRun {
 		return usage.Errorf("--dry-run is for --request")
 	}
-	if ending := strings.ToLower(filepath.Ext(f.junit)); ending == ".yaml" || ending == ".yml" || filepath.Clean(f.junit) == filepath.Clean(f.suite) {
+	if isYAMLFile(f.junit) || filepath.Clean(f.junit) == filepath.Clean(f.suite) {
 		return usage.Errorf("--junit is the report to write, and %s may be a suite: give a name such as junit.xml", f.junit)
 	}
 	test, err := c.workbench.PrepareTest(ctx, f.suite, f.selector)
@@ -84,14 +94,39 @@ func (c *workbenchCommands) runSuite(ctx context.Context, f testFlags) error {
 		c.remark("%s", test.Remark)
 	}
 	report := test.Suite.Run(ctx, test.Server(f.tracing), c.printStep)
-	outcome := c.result(report, report.OK, func() { c.line("\n%s", report.Summary()) })
+	resultErr := c.result(report, report.OK, func() { c.line("\n%s", report.Summary()) })
 	if f.junit != "" {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(f.junit), 0o755), os.WriteFile(f.junit, report.JUnit(), 0o644)); err != nil {
+		if err := writeJUnit(f.junit, report); err != nil {
 			c.remark("mcpdesk: the JUnit report could not be written: %v", err)
 			return errReported
 		}
 	}
-	return outcome
+	return resultErr
+}
+
+func isYAMLFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+func writeJUnit(path string, report suite.Report) error {
+	folderErr := os.MkdirAll(filepath.Dir(path), 0o755)
+	fileErr := os.WriteFile(path, report.JUnit(), 0o644)
+	return errors.Join(folderErr, fileErr)
+}
+
+func (c *workbenchCommands) showRequest(path string) error {
+	body, err := c.readText(path, suite.MaxRequestBytes)
+	if err != nil {
+		return err
+	}
+	request, err := suite.ReadRequest(body)
+	if err != nil {
+		return err
+	}
+	return c.result(request, true, func() {
+		c.line("It asks for these %s tools, in %s mode: %s", request.Category, request.Mode, strings.Join(request.Names, ", "))
+	})
 }
 
 // runRequest writes the results whatever goes wrong, since they are how the issue's author hears of it.
@@ -100,31 +135,36 @@ func (c *workbenchCommands) runRequest(ctx context.Context, f testFlags) error {
 	if err != nil {
 		return err
 	}
-	request, err := suite.ReadRequest(body)
-	if f.dryRun && err != nil {
-		return err
-	} else if f.dryRun {
-		return c.result(request, true, func() {
-			c.line("It asks for these %s tools, in %s mode: %s", request.Category, request.Mode, strings.Join(request.Names, ", "))
-		})
-	}
-	var test workbench.Test
-	label := f.selector.Name
-	if err = cmp.Or(err, request.CheckRunner(f.runner)); err == nil {
-		if test, err = c.workbench.PrepareTest(ctx, f.suite, f.selector); err == nil {
-			label = test.Label
-		}
-	}
-	results := suite.NewResults(f.issue, request, redact.Text(label), err)
-	if err == nil {
-		results.Run(ctx, test.Suite, test.Server(f.tracing), c.printStep)
-	}
+	results := c.requestResults(ctx, body, f)
 	if results.Error != "" {
 		c.remark("mcpdesk: %s", results.Error)
 	}
-	file, comment, err := results.Write(f.results)
+	resultsFile, commentFile, err := results.Write(f.results)
 	if err != nil {
 		return err
 	}
-	return c.result(results, results.OK(), func() { c.line("\nStatus: %s\nResults: %s\nComment: %s", results.Status, file, comment) })
+	return c.result(results, results.OK(), func() {
+		c.line("\nStatus: %s\nResults: %s\nComment: %s", results.Status, resultsFile, commentFile)
+	})
+}
+
+// requestResults runs what an issue asks for. If it cannot, the results say why.
+func (c *workbenchCommands) requestResults(ctx context.Context, body string, f testFlags) suite.Results {
+	request, err := suite.ReadRequest(body)
+	notRun := func(reason error) suite.Results {
+		return suite.NewResults(f.issue, request, redact.Text(f.selector.Name), reason)
+	}
+	if err != nil {
+		return notRun(err)
+	}
+	if err := request.CheckRunner(f.runner); err != nil {
+		return notRun(err)
+	}
+	test, err := c.workbench.PrepareTest(ctx, f.suite, f.selector)
+	if err != nil {
+		return notRun(err)
+	}
+	results := suite.NewResults(f.issue, request, redact.Text(test.Label), nil)
+	results.Run(ctx, test.Suite, test.Server(f.tracing), c.printStep)
+	return results
 }

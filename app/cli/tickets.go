@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -24,28 +25,11 @@ type ticketCommands struct {
 }
 
 func (c *ticketCommands) crudCommand() *cobra.Command {
-	test, status := suite.DefaultCRUD, ""
+	test := suite.DefaultCRUD
+	var status string
 	command := &cobra.Command{
 		Use: "crud", Short: "Create, read, comment on, close and find a ticket", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			status = strings.ToLower(strings.TrimSpace(status))
-			if test.LeaveOpen = status == "open"; !test.LeaveOpen && status != "solved" {
-				return usage.Errorf("--status must be solved or open, not %q", status)
-			}
-			if c.yes { // otherwise the question says it
-				c.warnOfProbe()
-			}
-			consent := func(question string) bool { return c.agrees(command.Context(), question) }
-			result, err := c.desk.RunCRUD(command.Context(), test, consent, func(step suite.Step) {
-				if !c.json {
-					c.line("%s %-8s %s", diagnose.Status(step.Status).Symbol(), step.Name, step.Detail)
-				}
-			})
-			if err != nil {
-				return err
-			}
-			return c.result(result, result.OK, func() { c.line("\n%s", result.Summary()) })
-		},
+		RunE: func(command *cobra.Command, _ []string) error { return c.runCRUD(command.Context(), test, status) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&test.Subject, "subject", test.Subject, "the ticket's subject, as `TEXT`")
@@ -55,6 +39,28 @@ func (c *ticketCommands) crudCommand() *cobra.Command {
 	return command
 }
 
+func (c *ticketCommands) runCRUD(ctx context.Context, test suite.CRUD, status string) error {
+	status = strings.ToLower(strings.TrimSpace(status))
+	if status != "open" && status != "solved" {
+		return usage.Errorf("--status must be solved or open, not %q", status)
+	}
+	test.LeaveOpen = status == "open"
+	if c.yes { // otherwise the question says it
+		c.warnOfProbe()
+	}
+	result, err := c.desk.RunCRUD(ctx, test, c.consent(ctx), c.printStep)
+	if err != nil {
+		return err
+	}
+	return c.result(result, result.OK, func() { c.line("\n%s", result.Summary()) })
+}
+
+func (c *ticketCommands) printStep(step suite.Step) {
+	if !c.json {
+		c.line("%s %-8s %s", diagnose.Status(step.Status).Symbol(), step.Name, step.Detail)
+	}
+}
+
 func (c *ticketCommands) ticketsCommand() *cobra.Command {
 	var status, cursor string
 	command := &cobra.Command{
@@ -62,22 +68,30 @@ func (c *ticketCommands) ticketsCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			c.warnOfProbe()
 			if len(args) == 1 {
-				ticket, err := c.desk.Ticket(command.Context(), args[0])
-				if err != nil {
-					return err
-				}
-				return c.result(ticket, true, func() { c.printThread(ticket) })
+				return c.showTicket(command.Context(), args[0])
 			}
-			page, err := c.desk.Tickets(command.Context(), status, cursor)
-			if err != nil {
-				return err
-			}
-			return c.result(page, true, func() { c.printTickets(page) })
+			return c.listTickets(command.Context(), status, cursor)
 		},
 	}
 	command.Flags().StringVar(&status, "status", "all", "only tickets with this `STATUS`: "+strings.Join(tickets.Statuses, ", "))
 	command.Flags().StringVar(&cursor, "cursor", "", "go on from the `CURSOR` that an earlier page gave")
 	return command
+}
+
+func (c *ticketCommands) showTicket(ctx context.Context, id string) error {
+	ticket, err := c.desk.Ticket(ctx, id)
+	if err != nil {
+		return err
+	}
+	return c.result(ticket, true, func() { c.printThread(ticket) })
+}
+
+func (c *ticketCommands) listTickets(ctx context.Context, status, cursor string) error {
+	page, err := c.desk.Tickets(ctx, status, cursor)
+	if err != nil {
+		return err
+	}
+	return c.result(page, true, func() { c.printTickets(page) })
 }
 
 func (c *ticketCommands) warnOfProbe() {
@@ -109,6 +123,7 @@ func (c *ticketCommands) printTickets(page ticketapi.TicketPage) {
 func (c *ticketCommands) printThread(ticket ticketapi.Ticket) {
 	c.line("%s (%s): %s", ticket.ID, ticket.Status, ticket.Subject)
 	for _, message := range ticket.Thread() {
-		c.line("\n%s, %s\n  %s", message.Author, message.At.Local().Format(time.DateTime), strings.ReplaceAll(message.Body, "\n", "\n  "))
+		c.line("\n%s, %s", message.Author, message.At.Local().Format(time.DateTime))
+		c.line("  %s", strings.ReplaceAll(message.Body, "\n", "\n  "))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"mcpdesk/app/bridge"
 	"mcpdesk/app/form"
 	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/traffic"
 	"mcpdesk/app/usage"
 	"mcpdesk/app/workbench"
 	"mcpdesk/runtime/client"
@@ -24,30 +25,62 @@ type workbenchCommands struct {
 	providers *bridge.Directory
 }
 
-// takeServer reads the server from the arguments, unless a flag or -- has given it. It returns the others.
-func takeServer(command *cobra.Command, args []string, selector *workbench.Selector) []string {
-	if args, selector.Spec.Command = afterDash(command, args); selector.IsZero() && len(args) > 0 {
-		selector.Name, args = args[0], args[1:]
-	}
-	return args
-}
-
-func (c *workbenchCommands) talk(ctx context.Context, selector workbench.Selector, callbacks workbench.Callbacks) (*workbench.Session, error) {
+func (c *workbenchCommands) openSession(
+	ctx context.Context, selector workbench.Selector, callbacks workbench.Callbacks,
+) (*workbench.Session, error) {
 	if err := callbacks.Tracing.Check(); err != nil {
 		return nil, err
 	}
-	found, err := c.workbench.Find(ctx, selector)
+	target, err := c.workbench.Find(ctx, selector)
 	if err != nil {
 		return nil, err
 	}
-	if found.Remark != "" {
-		c.remark("%s", found.Remark)
+	if target.Remark != "" {
+		c.remark("%s", target.Remark)
 	}
-	return found.Open(ctx, callbacks)
+	return target.Open(ctx, callbacks)
 }
 
-// shownTool is a tool in the protocol's own keys.
-type shownTool struct {
+func (c *workbenchCommands) toolsCommand() *cobra.Command {
+	var selector workbench.Selector
+	var tracing traffic.Tracing
+	command := &cobra.Command{
+		Use: "tools [SERVER [TOOL]]", Short: "List any server's tools, or describe one",
+		Long: "List a server's tools, or describe one. SERVER is an entry's name or a URL; leave it out after\n" +
+			"--url or before -- COMMAND. It may also be an extension's id. With no server, it lists the ticket\n" +
+			"server's tools, and then the other servers and the extensions that have some.",
+		RunE: func(command *cobra.Command, args []string) error {
+			args = takeServer(command, args, &selector)
+			return c.showTools(command.Context(), args, selector, tracing)
+		},
+	}
+	c.addSelectorFlags(command, &selector, &tracing)
+	return command
+}
+
+func (c *workbenchCommands) showTools(
+	ctx context.Context, args []string, selector workbench.Selector, tracing traffic.Tracing,
+) error {
+	if len(args) > 1 {
+		return usage.Errorf("give one tool, or none to list them")
+	}
+	session, err := c.openSession(ctx, selector, workbench.Callbacks{Tracing: tracing})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if len(args) == 0 {
+		return c.listTools(session.Tools, selector)
+	}
+	tool, err := session.Tool(args[0])
+	if err != nil {
+		return err
+	}
+	return c.result(newToolOutput(tool), true, func() { c.describeTool(tool) })
+}
+
+// toolOutput is a tool in the protocol's own keys.
+type toolOutput struct {
 	Name         string          `json:"name"`
 	Description  string          `json:"description"`
 	ReadOnly     bool            `json:"read_only"`
@@ -56,75 +89,74 @@ type shownTool struct {
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 }
 
-func shown(tool client.Tool) shownTool {
-	return shownTool{tool.Name, tool.Description, tool.ReadOnly, tool.Destructive, json.RawMessage(tool.InputSchema), json.RawMessage(tool.OutputSchema)}
-}
-
-func effectOf(tool client.Tool) string {
-	if tool.ReadOnly {
-		return "reads"
+func newToolOutput(tool client.Tool) toolOutput {
+	return toolOutput{
+		Name:         tool.Name,
+		Description:  tool.Description,
+		ReadOnly:     tool.ReadOnly,
+		Destructive:  tool.Destructive,
+		InputSchema:  json.RawMessage(tool.InputSchema),
+		OutputSchema: json.RawMessage(tool.OutputSchema),
 	}
-	return map[bool]string{true: "may destroy", false: "writes"}[tool.Destructive]
 }
 
-func (c *workbenchCommands) toolsCommand() *cobra.Command {
-	var selector workbench.Selector
-	var callbacks workbench.Callbacks
-	command := &cobra.Command{
-		Use: "tools [SERVER [TOOL]]", Short: "List any server's tools, or describe one",
-		Long: "List a server's tools, or describe one. SERVER is an entry's name or a URL; leave it out after\n--url or before -- COMMAND. It may also be an extension's id. With no server, it lists the ticket\nserver's tools, and then the other servers and the extensions that have some.",
-		RunE: func(command *cobra.Command, args []string) error {
-			if args = takeServer(command, args, &selector); len(args) > 1 {
-				return usage.Errorf("give one tool, or none to list them")
-			}
-			server, err := c.talk(command.Context(), selector, callbacks)
-			if err != nil {
-				return err
-			}
-			defer server.Close()
-			if len(args) == 0 {
-				var others bridge.Providers
-				if selector.IsZero() {
-					others, _ = c.providers.List(selector.Project) // the project has been found
-				}
-				return c.listTools(server.Tools, others)
-			}
-			tool, err := server.Tool(args[0])
-			if err != nil {
-				return err
-			}
-			return c.result(shown(tool), true, func() { c.describeTool(tool) })
-		},
+type toolsOutput struct {
+	Tools     []toolOutput      `json:"tools"`
+	Providers []bridge.Provider `json:"providers,omitempty"`
+	Notes     []string          `json:"notes,omitempty"`
+}
+
+func (c *workbenchCommands) listTools(tools []client.Tool, selector workbench.Selector) error {
+	var providers bridge.Providers
+	if selector.IsZero() {
+		providers, _ = c.providers.List(selector.Project) // the project has been found
 	}
-	c.addSelectorFlags(command, &selector, &callbacks.Tracing)
-	return command
-}
-
-func (c *workbenchCommands) listTools(tools []client.Tool, others bridge.Providers) error {
-	all := struct {
-		Tools     []shownTool       `json:"tools"`
-		Providers []bridge.Provider `json:"providers,omitempty"`
-		Notes     []string          `json:"notes,omitempty"`
-	}{[]shownTool{}, others.All, others.Notes}
-	rows := [][]string{{"TOOL", "EFFECT", "DESCRIPTION"}}
+	output := toolsOutput{Tools: []toolOutput{}, Providers: providers.All, Notes: providers.Notes}
 	for _, tool := range tools {
-		first, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
-		first, _, _ = strings.Cut(first, ". ")
-		all.Tools, rows = append(all.Tools, shown(tool)), append(rows, []string{tool.Name, effectOf(tool), fmt.Sprintf("%.100s", first)})
+		output.Tools = append(output.Tools, newToolOutput(tool))
 	}
 	if len(tools) == 0 {
 		c.remark("The server connects, and lists no tools.")
 	}
-	return c.result(all, len(tools) > 0, func() {
-		c.table(rows)
-		c.printProviders(others)
+	return c.result(output, len(tools) > 0, func() {
+		c.printTools(tools)
+		c.printProviders(providers)
 	})
+}
+
+func (c *workbenchCommands) printTools(tools []client.Tool) {
+	rows := [][]string{{"TOOL", "EFFECT", "DESCRIPTION"}}
+	for _, tool := range tools {
+		rows = append(rows, []string{tool.Name, effectOf(tool), fmt.Sprintf("%.100s", firstSentence(tool.Description))})
+	}
+	c.table(rows)
+}
+
+func firstSentence(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	sentence, _, _ := strings.Cut(line, ". ")
+	return sentence
+}
+
+func effectOf(tool client.Tool) string {
+	switch {
+	case tool.ReadOnly:
+		return "reads"
+	case tool.Destructive:
+		return "may destroy"
+	}
+	return "writes"
 }
 
 func (c *workbenchCommands) printProviders(providers bridge.Providers) {
 	rows := [][]string{{"PROVIDER", "KIND", "BRIDGED", "TOOLS, OR COMMAND OR URL"}}
-	for _, p := range providers.All {
-		rows = append(rows, []string{p.ID, p.Kind, map[bool]string{true: "allowed", false: "no"}[p.Allowed], fmt.Sprintf("%.100s", cmp.Or(p.Target, strings.Join(p.Tools, ", ")))})
+	for _, provider := range providers.All {
+		bridged := "no"
+		if provider.Allowed {
+			bridged = "allowed"
+		}
+		detail := cmp.Or(provider.Target, strings.Join(provider.Tools, ", "))
+		rows = append(rows, []string{provider.ID, provider.Kind, bridged, fmt.Sprintf("%.100s", detail)})
 	}
 	if len(providers.All) > 0 {
 		c.line("")
@@ -139,7 +171,8 @@ func (c *workbenchCommands) describeTool(tool client.Tool) {
 	c.line("%s (%s)\n%s\n", tool.Name, effectOf(tool), tool.Description)
 	rows := [][]string{{"ARGUMENT", "NEEDED", "TAKES", "MEANING"}}
 	for _, field := range form.Of(tool.InputSchema) {
-		rows = append(rows, []string{field.Name, map[bool]string{true: "yes", false: "no"}[field.Required], cmp.Or(strings.Join(field.Choices, ", "), field.Hint, "a text"), field.Help})
+		takes := cmp.Or(strings.Join(field.Choices, ", "), field.Hint, "a text")
+		rows = append(rows, []string{field.Name, yesOrNo(field.Required), takes, field.Help})
 	}
 	if len(rows) == 1 {
 		c.line("It names no arguments.")

@@ -28,14 +28,37 @@ func (c *workbenchCommands) walkthroughCommand() *cobra.Command {
 	return command
 }
 
-// printCapabilities numbers each reason once, under the grid.
 func (c *workbenchCommands) printCapabilities(grid suite.Grid) {
-	rows, notes := [][]string{{"CAPABILITY"}, {""}}, []string{}
-	for _, cell := range grid.Cells {
-		if cell.Capability == grid.Cells[0].Capability {
-			rows[0], rows[1] = append(rows[0], strings.ToUpper(cell.Transport)), append(rows[1], cell.Era)
+	rows, notes := capabilityRows(grid.Cells)
+	c.table(append(capabilityHeader(grid.Cells), rows...))
+	c.line("")
+	for i, note := range notes {
+		c.line("(%d) %s", i+1, note)
+	}
+	if grid.OK {
+		c.line("\nEvery capability that applies works.")
+	} else {
+		c.line("\nThe cells with ✗ failed.")
+	}
+}
+
+// capabilityHeader is two rows: each column's transport, and its era.
+func capabilityHeader(cells []suite.Cell) [][]string {
+	transports := []string{"CAPABILITY"}
+	eras := []string{""}
+	for _, cell := range cells {
+		if cell.Capability == cells[0].Capability {
+			transports = append(transports, strings.ToUpper(cell.Transport))
+			eras = append(eras, cell.Era)
 		}
-		if rows[len(rows)-1][0] != cell.Capability {
+	}
+	return [][]string{transports, eras}
+}
+
+// capabilityRows numbers each reason once, as a footnote.
+func capabilityRows(cells []suite.Cell) (rows [][]string, notes []string) {
+	for i, cell := range cells {
+		if i == 0 || cell.Capability != cells[i-1].Capability {
 			rows = append(rows, []string{cell.Capability})
 		}
 		mark := diagnose.Status(cell.Status).Symbol()
@@ -45,12 +68,8 @@ func (c *workbenchCommands) printCapabilities(grid suite.Grid) {
 			}
 			mark += fmt.Sprintf(" (%d)", slices.Index(notes, cell.Detail)+1)
 		}
-		rows[len(rows)-1] = append(rows[len(rows)-1], mark)
+		last := len(rows) - 1
+		rows[last] = append(rows[last], mark)
 	}
-	c.table(rows)
-	c.line("")
-	for i, note := range notes {
-		c.line("(%d) %s", i+1, note)
-	}
-	c.line("\n%s", map[bool]string{true: "Every capability that applies works.", false: "The cells with ✗ failed."}[grid.OK])
+	return rows, notes
 }
