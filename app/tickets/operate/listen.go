@@ -3,25 +3,20 @@ package operate
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
-	"mcpdesk/app/checklist"
-	"mcpdesk/diagnose"
 	"mcpdesk/runtime/ticketapi"
 	"mcpdesk/runtime/wait"
 )
 
 const (
-	firstRetry, lastRetry = 500 * time.Millisecond, 10 * time.Second
-	mostReplayed          = 500
+	minRetryDelay = 500 * time.Millisecond
+	maxRetryDelay = 10 * time.Second
+	maxReplayed   = 500
 )
 
 // Stream is what to listen to. Empty parts pass everything, from the level info up.
@@ -45,7 +40,8 @@ func (s Stream) addressAt(baseURL string) string {
 	if s.SSE {
 		path = "/sse"
 	}
-	return baseURL + path + "?" + url.Values{"kinds": {s.Kind}, "level": {s.Level}, "topic": {s.Topic}}.Encode()
+	query := url.Values{"kinds": {s.Kind}, "level": {s.Level}, "topic": {s.Topic}}
+	return baseURL + path + "?" + query.Encode()
 }
 
 // Listener hears from Listen, on Listen's goroutine.
@@ -62,41 +58,48 @@ func (s *Server) Listen(ctx context.Context, stream Stream, to Listener) error {
 		return ErrNoHTTP
 	}
 	stream.Level = cmp.Or(stream.Level, "info")
-	l := &listening{Listener: to, stream: stream, target: s.Target}
-	l.target.SSE = stream.SSE
-	l.target.URL = stream.addressAt(s.URL)
+	f := &follower{listener: to, stream: stream, target: s.Target}
+	f.target.SSE = stream.SSE
+	f.target.URL = stream.addressAt(s.URL)
 	for {
-		err := forPeople(l.follow(ctx))
-		refusal, _ := errors.AsType[*ticketapi.ToolError](err)
-		switch {
-		case ctx.Err() != nil:
+		err := rewordAdvice(f.follow(ctx))
+		if ctx.Err() != nil {
 			return nil //nolint:nilerr // that is how listening ends
-		case l.retry == 0, refusal != nil && (refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden):
+		}
+		if !f.wasOpen || isCredentialRefused(err) {
 			return err
 		}
 		to.Connected(err)
-		wait.Sleep(ctx, l.retry)
-		l.retry = min(2*l.retry, lastRetry)
+		wait.Sleep(ctx, f.retryDelay)
+		f.retryDelay = min(2*f.retryDelay, maxRetryDelay)
 	}
 }
 
-type listening struct {
-	Listener
-	stream Stream
-	target ticketapi.Target
-	retry  time.Duration // 0 until the stream has been open
-	start  int64         // the newest event from before that
-	last   int64         // the last that was handed over
+func isCredentialRefused(err error) bool {
+	refusal, ok := errors.AsType[*ticketapi.ToolError](err)
+	return ok && isDenial(refusal.Status)
+}
+
+// follower is what Listen keeps from one connection to the next.
+type follower struct {
+	listener Listener
+	stream   Stream
+	target   ticketapi.Target
+
+	wasOpen    bool
+	retryDelay time.Duration
+	startID    int64 // of the newest event from before the stream was first open
+	lastID     int64 // of the last event that was delivered
 }
 
 // follow returns why one connection ended.
-func (l *listening) follow(ctx context.Context) error {
+func (f *follower) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	arriving := make(chan json.RawMessage, 1_000)
-	opening, opened := context.WithTimeout(ctx, callTimeout)
-	defer opened()
-	session, err := ticketapi.Listen(opening, l.target, func(data json.RawMessage) {
+	opening, cancelOpening := context.WithTimeout(ctx, callTimeout)
+	defer cancelOpening()
+	session, err := ticketapi.Listen(opening, f.target, func(data json.RawMessage) {
 		select {
 		case arriving <- data:
 		case <-ctx.Done():
@@ -106,16 +109,16 @@ func (l *listening) follow(ctx context.Context) error {
 		return err
 	}
 	defer session.Close()
-	defer cancel()
-	if err := l.catchUp(opening, session); err != nil {
+	defer cancel() // before Close, to release a sender that waits for room
+	if err := f.catchUp(opening, session); err != nil {
 		return err
 	}
 	for {
 		select {
 		case data := <-arriving:
-			event := Event{At: time.Now(), Kind: "server", Level: "warning"}
-			if json.Unmarshal(data, &event) == nil {
-				l.hand(event)
+			event := streamWarning("") // the stream's own messages leave these fields out
+			if err := json.Unmarshal(data, &event); err == nil {
+				f.deliver(event)
 			}
 		case <-session.Conn().Done():
 			return errors.New("the stream dropped")
@@ -125,105 +128,60 @@ func (l *listening) follow(ctx context.Context) error {
 	}
 }
 
+func streamWarning(message string) Event {
+	return Event{At: time.Now(), Kind: "server", Level: "warning", Message: message}
+}
+
 // catchUp also learns whether the caller may listen at all, which an open SSE stream does not say.
-func (l *listening) catchUp(ctx context.Context, session ticketapi.Session) error {
-	rows, err := ticketapi.Rows[Event](ctx, session, "events", nil, 1)
+func (f *follower) catchUp(ctx context.Context, session ticketapi.Session) error {
+	missed, err := f.fetchMissed(ctx, session)
 	if err != nil {
 		return err
 	}
-	newest := append(rows, Event{})[0].ID
-	var missed []Event
-	if after := max(l.start, l.last); l.retry == 0 || newest < after { // the second is another store
-		l.start, l.last = newest, 0
-	} else if missed, err = ticketapi.Rows[Event](ctx, session, "events", struct {
-		Stream
-		After int64 `json:"after"`
-	}{l.stream, after}, mostReplayed); err != nil {
-		return err
-	}
-	l.retry = firstRetry
-	l.Connected(nil)
+	f.wasOpen = true
+	f.retryDelay = minRetryDelay
+	f.listener.Connected(nil)
 	for _, event := range missed {
-		l.hand(event)
+		f.deliver(event)
 	}
-	if len(missed) >= mostReplayed {
-		l.hand(Event{At: time.Now(), Kind: "server", Level: "warning", Message: fmt.Sprintf("Only the first %d events from the break were fetched.", mostReplayed)})
+	if len(missed) >= maxReplayed {
+		f.deliver(streamWarning(fmt.Sprintf("Only the first %d events from the break were fetched.", maxReplayed)))
 	}
 	return nil
 }
 
-func (l *listening) hand(event Event) {
-	if event.ID == 0 || event.ID > l.last {
-		l.last = max(l.last, event.ID)
-		l.Heard(event)
-	}
+type replayFilter struct {
+	Stream
+	After int64 `json:"after"`
 }
 
-// TestSubscription listens on a topic of its own, posts a line there, and waits for it.
-func (s *Server) TestSubscription(ctx context.Context, sse bool) (checklist.Report, error) {
-	if s.URL == "" {
-		return checklist.Report{}, ErrNoHTTP
+func (f *follower) fetchMissed(ctx context.Context, session ticketapi.Session) ([]Event, error) {
+	newestID, err := newestEventID(ctx, session)
+	if err != nil {
+		return nil, err
 	}
-	if err := s.agreeToWrite(); err != nil {
-		return checklist.Report{}, err
+	seenID := max(f.startID, f.lastID)
+	isAnotherStore := newestID < seenID
+	if !f.wasOpen || isAnotherStore {
+		f.startID = newestID
+		f.lastID = 0
+		return nil, nil
 	}
-	var report checklist.Report
-	stream := Stream{SSE: sse, Kind: "logs", Topic: "mcpdesk-test/" + strings.ToLower(rand.Text()[:8])}
-	s.testSubscription(ctx, stream, &report)
-	return report.Conclude(ctx, "The subscription test", "The subscription works over "+stream.Transport()+".")
+	return ticketapi.Rows[Event](ctx, session, "events", replayFilter{Stream: f.stream, After: seenID}, maxReplayed)
 }
 
-func (s *Server) testSubscription(ctx context.Context, stream Stream, report *checklist.Report) {
-	const line, patience = "A line that tests the subscription.", 5 * time.Second
-	settings, err := s.Settings(ctx)
-	if err == nil && !slices.Contains(settings.Events, "logs") {
-		if _, err := s.Announce(ctx, true, "logs"); err != nil {
-			report.Record("Switch log events on", fmt.Errorf("they are off, and %w", err), "")
-			return
-		}
-		defer func() {
-			if _, err := s.Announce(context.WithoutCancel(ctx), false, "logs"); report.Record("Log events are off", err, "They were on for this test alone.") {
-				last := &report.Steps[len(report.Steps)-1]
-				last.Status, last.Next = diagnose.Warn, "Switch the kind logs on to hear other lines."
-			}
-		}()
+func newestEventID(ctx context.Context, session ticketapi.Session) (int64, error) {
+	events, err := ticketapi.Rows[Event](ctx, session, "events", nil, 1)
+	if err != nil || len(events) == 0 {
+		return 0, err
 	}
+	return events[0].ID, nil
+}
 
-	open, heard, ended := make(chan error, 1), make(chan error, 1), make(chan struct{})
-	tell := func(to chan error, err error) {
-		if len(to) == 0 { // only Listen's goroutine sends
-			to <- err
-		}
+// deliver drops an event that both the replay and the stream brought.
+func (f *follower) deliver(event Event) {
+	if event.ID == 0 || event.ID > f.lastID {
+		f.lastID = max(f.lastID, event.ID)
+		f.listener.Heard(event)
 	}
-	listening, stop := context.WithCancel(ctx)
-	go func() {
-		defer close(ended)
-		tell(open, cmp.Or(s.Listen(listening, stream, Listener{
-			Connected: func(problem error) { tell(open, problem) },
-			Heard: func(event Event) {
-				if event.Message == line {
-					tell(heard, nil)
-				}
-			},
-		}), listening.Err()))
-	}()
-	defer func() {
-		stop()
-		<-ended
-	}()
-	if !report.Record("Listen", <-open, "Listening over %s, on the topic %s.", stream.Transport(), stream.Topic) {
-		return
-	}
-	began := time.Now()
-	if _, err := s.PostLine(ctx, line, "", stream.Topic); !report.Record("Post a line", err, "The server took it.") {
-		return
-	}
-	select {
-	case err = <-heard:
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-time.After(patience):
-		err = fmt.Errorf("nothing arrived in %s: a proxy before the server may be holding the stream back", patience)
-	}
-	report.Record("The line arrives", err, "It took %d ms.", time.Since(began).Milliseconds())
 }

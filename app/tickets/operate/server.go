@@ -2,14 +2,16 @@
 package operate
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
+	"strings"
 	"time"
 
+	"mcpdesk/app/checklist"
 	"mcpdesk/runtime/client"
 	"mcpdesk/runtime/ticketapi"
 )
@@ -31,27 +33,28 @@ type Server struct {
 // ErrNoHTTP is the answer to what cannot be done over stdio.
 var ErrNoHTTP = errors.New("this needs a server that answers over HTTP: start the server, or give another's URL")
 
-func (s *Server) agreeToWrite() error {
-	if s.MayWrite != nil {
-		if err := s.MayWrite(); err != nil {
-			return err
-		}
-		s.MayWrite = nil
+func (s *Server) confirmWrite() error {
+	if s.MayWrite == nil {
+		return nil
 	}
+	if err := s.MayWrite(); err != nil {
+		return err
+	}
+	s.MayWrite = nil
 	return nil
 }
 
-// talk runs use in a session of its own.
-func talk(ctx context.Context, target ticketapi.Target, use func(context.Context, ticketapi.Session) error) error {
-	return forPeople(ticketapi.Talk(ctx, target, callTimeout, use))
+// withSession runs use in a session of its own.
+func withSession(ctx context.Context, target ticketapi.Target, use func(context.Context, ticketapi.Session) error) error {
+	return rewordAdvice(ticketapi.Talk(ctx, target, callTimeout, use))
 }
 
-var forAModel = regexp.MustCompile(`(?i)\b(call|retry|pass)\b|[a-z]_[a-z]`)
+var adviceForAModel = regexp.MustCompile(`(?i)\b(call|retry|pass)\b|[a-z]_[a-z]`)
 
-// forPeople replaces a next step that tells a model what to call.
-func forPeople(err error) error {
+// rewordAdvice replaces a next step that tells a model what to call.
+func rewordAdvice(err error) error {
 	refusal, ok := errors.AsType[*ticketapi.ToolError](err)
-	if !ok || !forAModel.MatchString(refusal.Next) {
+	if !ok || !adviceForAModel.MatchString(refusal.Next) {
 		return err
 	}
 	switch refusal.Status {
@@ -65,8 +68,16 @@ func forPeople(err error) error {
 	return err
 }
 
+// isDenial reports whether a status says that the credential is missing, wrong or too weak.
+func isDenial(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+// noResult is for a tool whose result is not needed.
+type noResult struct{}
+
 func call[Result any](ctx context.Context, s *Server, tool string, arguments any) (result Result, err error) {
-	err = talk(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
+	err = withSession(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
 		return session.Call(ctx, tool, arguments, &result)
 	})
 	return result, err
@@ -74,31 +85,35 @@ func call[Result any](ctx context.Context, s *Server, tool string, arguments any
 
 // change is call for a tool that writes.
 func change[Result any](ctx context.Context, s *Server, tool string, arguments any) (result Result, err error) {
-	if err := s.agreeToWrite(); err != nil {
+	if err := s.confirmWrite(); err != nil {
 		return result, err
 	}
 	return call[Result](ctx, s, tool, arguments)
 }
 
-func list[Row any](ctx context.Context, s *Server, schema string, most int) (rows []Row, err error) {
-	err = talk(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
-		rows, err = ticketapi.Rows[Row](ctx, session, schema, nil, most)
+func list[Row any](ctx context.Context, s *Server, schema string, limit int) (rows []Row, err error) {
+	err = withSession(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
+		rows, err = ticketapi.Rows[Row](ctx, session, schema, nil, limit)
 		return err
 	})
 	return rows, err
 }
 
-func only[Row any](ctx context.Context, s *Server, schema string) (row Row, _ error) {
+// singleRow reads a schema that has just one row.
+func singleRow[Row any](ctx context.Context, s *Server, schema string) (row Row, _ error) {
 	rows, err := list[Row](ctx, s, schema, 1)
-	if len(rows) == 0 {
-		return row, cmp.Or(err, fmt.Errorf("%s gave no %s: check that it is a ticket server", s.Name, schema))
+	if len(rows) > 0 {
+		return rows[0], nil
 	}
-	return rows[0], nil
+	if err != nil {
+		return row, err
+	}
+	return row, fmt.Errorf("%s gave no %s: check that it is a ticket server", s.Name, schema)
 }
 
 // Describe says who the server takes the operator for.
 func (s *Server) Describe(ctx context.Context) (identity ticketapi.Identity, err error) {
-	err = talk(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
+	err = withSession(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
 		identity, err = session.Describe(ctx)
 		return err
 	})
@@ -107,9 +122,14 @@ func (s *Server) Describe(ctx context.Context) (identity ticketapi.Identity, err
 
 // Tools lists the server's tools.
 func (s *Server) Tools(ctx context.Context) (tools []client.Tool, err error) {
-	err = talk(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
+	err = withSession(ctx, s.Target, func(ctx context.Context, session ticketapi.Session) error {
 		tools, err = session.Tools(ctx)
 		return err
 	})
 	return tools, err
 }
+
+func lastStep(report *checklist.Report) *checklist.Step { return &report.Steps[len(report.Steps)-1] }
+
+// randomSuffix keeps the name of something temporary from clashing with another.
+func randomSuffix(length int) string { return strings.ToLower(rand.Text()[:length]) }

@@ -3,14 +3,9 @@ package operate
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-
-	"mcpdesk/app/form"
-	"mcpdesk/runtime/client"
-	"mcpdesk/runtime/ticketapi"
 )
 
 // Settings is how a server is set up.
@@ -35,19 +30,26 @@ type RateLimit struct {
 	WindowMs int  `json:"windowMs"`
 }
 
+// isTight reports whether the limit is under 60 calls, or under one call a second.
+func (r RateLimit) isTight() bool {
+	return r.Enabled && (r.Limit < 60 || r.Limit*1000 < r.WindowMs)
+}
+
 // Obstacles lists what could turn a call away that a new server would take.
 func (s Settings) Obstacles() []string {
 	found := []string{}
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			found = append(found, fmt.Sprintf(format, args...))
-		}
+	if s.AuthMode != "off" {
+		found = append(found, fmt.Sprintf("The auth mode is %s.", s.AuthMode))
 	}
-	rate := s.RateLimit
-	note(s.AuthMode != "off", "The auth mode is %s.", s.AuthMode)
-	note(rate.Enabled && (rate.Limit < 60 || rate.Limit*1000 < rate.WindowMs), "The rate limit is %d calls in %g s.", rate.Limit, float64(rate.WindowMs)/1000)
-	note(s.UIAuth, "The pages need a sign-in.")
-	note(!s.Protocols.SSE, "Legacy SSE is off.")
+	if rate := s.RateLimit; rate.isTight() {
+		found = append(found, fmt.Sprintf("The rate limit is %d calls in %g s.", rate.Limit, float64(rate.WindowMs)/1000))
+	}
+	if s.UIAuth {
+		found = append(found, "The pages need a sign-in.")
+	}
+	if !s.Protocols.SSE {
+		found = append(found, "Legacy SSE is off.")
+	}
 	return append(found, s.ToolRules()...)
 }
 
@@ -67,12 +69,12 @@ func (s Settings) ToolRules() (rules []string) {
 
 // Settings reads the settings.
 func (s *Server) Settings(ctx context.Context) (Settings, error) {
-	return only[Settings](ctx, s, "settings")
+	return singleRow[Settings](ctx, s, "settings")
 }
 
 // Export gives the settings as Import takes them, with any that this release does not know.
 func (s *Server) Export(ctx context.Context) (json.RawMessage, error) {
-	return only[json.RawMessage](ctx, s, "settings")
+	return singleRow[json.RawMessage](ctx, s, "settings")
 }
 
 // Imported is the settings after an import, and the names of those that it left out.
@@ -81,73 +83,27 @@ type Imported struct {
 	Skipped  []string `json:"skipped"`
 }
 
-// Import restores exported settings.
-func (s *Server) Import(ctx context.Context, exported json.RawMessage) (Imported, error) {
-	return change[Imported](ctx, s, "import_settings", struct {
-		Settings json.RawMessage `json:"settings"`
-	}{exported})
+type importArgs struct {
+	Settings json.RawMessage `json:"settings"`
 }
 
-// TypingError is a mistake in what was typed, which never reached the server.
-type TypingError struct{ error }
+// Import restores exported settings.
+func (s *Server) Import(ctx context.Context, exported json.RawMessage) (Imported, error) {
+	return change[Imported](ctx, s, "import_settings", importArgs{Settings: exported})
+}
 
 // Set changes settings, all or none, from text as a person types it.
-func (s *Server) Set(ctx context.Context, typed map[string]string) (Settings, error) {
-	arguments, err := s.arguments(ctx, "update_settings", typed)
+func (s *Server) Set(ctx context.Context, values map[string]string) (Settings, error) {
+	arguments, err := s.argumentsFor(ctx, "update_settings", values)
 	if err != nil {
 		return Settings{}, err
 	}
 	return s.updateSettings(ctx, arguments)
 }
 
+type updateResult struct{ Settings Settings }
+
 func (s *Server) updateSettings(ctx context.Context, arguments any) (Settings, error) {
-	result, err := change[struct{ Settings Settings }](ctx, s, "update_settings", arguments)
+	result, err := change[updateResult](ctx, s, "update_settings", arguments)
 	return result.Settings, err
-}
-
-// arguments reads typed text by the schema that the server gives for a tool.
-func (s *Server) arguments(ctx context.Context, name string, typed map[string]string) (json.RawMessage, error) {
-	tools, err := s.Tools(ctx)
-	if err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(tools, func(tool client.Tool) bool { return tool.Name == name })
-	if i < 0 {
-		return nil, fmt.Errorf("%s has no tool %s: check that it is a ticket server", s.Name, name)
-	}
-	return typedFor(tools[i], typed)
-}
-
-func typedFor(tool client.Tool, typed map[string]string) (json.RawMessage, error) {
-	arguments, err := form.Of(tool.InputSchema).Arguments(typed)
-	if err != nil {
-		return nil, TypingError{err}
-	}
-	return arguments, nil
-}
-
-// Answer is a tool's whole result, whether or not the tool did what was asked.
-type Answer struct {
-	OK   bool
-	JSON json.RawMessage
-}
-
-// Run calls any tool with what was typed into its form.
-func (s *Server) Run(ctx context.Context, tool client.Tool, typed map[string]string) (Answer, error) {
-	arguments, err := typedFor(tool, typed)
-	if err != nil {
-		return Answer{}, err
-	}
-	if !tool.ReadOnly {
-		if err := s.agreeToWrite(); err != nil {
-			return Answer{}, err
-		}
-	}
-	onRecord := &Server{Target: s.Target}
-	onRecord.Target.Polling = false // whoever tries a tool expects it in the trace
-	result, err := call[json.RawMessage](ctx, onRecord, tool.Name, arguments)
-	if refusal, ok := errors.AsType[*ticketapi.ToolError](err); ok {
-		return Answer{JSON: json.RawMessage(refusal.Result)}, nil
-	}
-	return Answer{OK: true, JSON: result}, err
 }
