@@ -8,19 +8,23 @@ import (
 
 // The Desktop Entry Specification escapes twice: an argument inside Exec, and then any value inside the file.
 var (
-	asArgument = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`, "%", "%%")
-	asValue    = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-	fromValue  = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\s`, " ")
+	argumentEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`, "%", "%%")
+	valueEscaper    = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+	valueUnescaper  = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\s`, " ")
 )
 
 // desktopEntry has TryExec, so that the desktop skips it in silence once the program is uninstalled.
 func desktopEntry(command []string) string {
 	var quoted []string
 	for _, word := range command {
-		quoted = append(quoted, `"`+asArgument.Replace(word)+`"`)
+		quoted = append(quoted, `"`+argumentEscaper.Replace(word)+`"`)
 	}
-	return "[Desktop Entry]\nType=Application\nName=" + assets.AppName + "\nIcon=" + assets.AppID +
-		"\nTryExec=" + asValue.Replace(command[0]) + "\nExec=" + asValue.Replace(strings.Join(quoted, " ")) + "\n"
+	return "[Desktop Entry]\n" +
+		"Type=Application\n" +
+		"Name=" + assets.AppName + "\n" +
+		"Icon=" + assets.AppID + "\n" +
+		"TryExec=" + valueEscaper.Replace(command[0]) + "\n" +
+		"Exec=" + valueEscaper.Replace(strings.Join(quoted, " ")) + "\n"
 }
 
 func desktopEntryProgram(text string) string {
@@ -32,5 +36,5 @@ func desktopEntryProgram(text string) string {
 	if values["Hidden"] == "true" || values["X-GNOME-Autostart-enabled"] == "false" { // how desktops switch an entry off
 		return ""
 	}
-	return fromValue.Replace(values["TryExec"])
+	return valueUnescaper.Replace(values["TryExec"])
 }

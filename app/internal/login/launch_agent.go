@@ -31,7 +31,7 @@ func launchAgentProgram(text string) string {
 	var agent struct {
 		Arguments []string `xml:"dict>array>string"`
 	}
-	if xml.Unmarshal([]byte(text), &agent) != nil || len(agent.Arguments) == 0 {
+	if err := xml.Unmarshal([]byte(text), &agent); err != nil || len(agent.Arguments) == 0 {
 		return ""
 	}
 	return agent.Arguments[0]

@@ -28,28 +28,36 @@ func Of(host ideconfig.Host) Item {
 	case "windows":
 		return runKey()
 	case "darwin":
-		return file{filepath.Join(host.Home, "Library", "LaunchAgents", assets.AppID+".plist"), launchAgent, launchAgentProgram}
+		return file{
+			path:         filepath.Join(host.Home, "Library", "LaunchAgents", assets.AppID+".plist"),
+			format:       launchAgent,
+			parseProgram: launchAgentProgram,
+		}
 	}
-	return file{filepath.Join(host.ConfigDir(), "autostart", assets.AppID+".desktop"), desktopEntry, desktopEntryProgram}
+	return file{
+		path:         filepath.Join(host.ConfigDir(), "autostart", assets.AppID+".desktop"),
+		format:       desktopEntry,
+		parseProgram: desktopEntryProgram,
+	}
 }
 
 // file is an item that the system reads from a file of its own.
 type file struct {
-	path    string
-	spell   func(command []string) string
-	program func(text string) string
+	path         string
+	format       func(command []string) string
+	parseProgram func(text string) string
 }
 
 func (f file) Program() string {
 	text, _ := os.ReadFile(f.path) // what we cannot read, the system cannot either
-	return f.program(string(text))
+	return f.parseProgram(string(text))
 }
 
 func (f file) Set(command []string) error {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(f.path, []byte(f.spell(command)), 0o644)
+	return atomicwriter.WriteFile(f.path, []byte(f.format(command)), 0o644)
 }
 
 func (f file) Remove() error {

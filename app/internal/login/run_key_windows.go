@@ -20,12 +20,17 @@ type registryValue string
 
 func runKey() Item { return registryValue(assets.AppName) }
 
+// withKey takes a key or a value that is missing for no fault.
 func withKey(path string, access uint32, use func(registry.Key) error) error {
 	key, err := registry.OpenKey(registry.CURRENT_USER, path, access)
-	if err == nil {
-		defer key.Close()
-		err = use(key)
+	if err != nil {
+		return ignoreMissing(err)
 	}
+	defer key.Close()
+	return ignoreMissing(use(key))
+}
+
+func ignoreMissing(err error) error {
 	if errors.Is(err, registry.ErrNotExist) {
 		return nil
 	}
@@ -33,20 +38,36 @@ func withKey(path string, access uint32, use func(registry.Key) error) error {
 }
 
 func (name registryValue) Program() string {
-	var line string
-	var approval []byte
-	err := errors.Join(withKey(runPath, registry.QUERY_VALUE, func(key registry.Key) (err error) {
-		line, _, err = key.GetStringValue(string(name))
-		return err
-	}), withKey(approvedPath, registry.QUERY_VALUE, func(key registry.Key) (err error) {
-		approval, _, err = key.GetBinaryValue(string(name))
-		return err
-	}))
+	line, err := name.commandLine()
+	if err != nil {
+		return ""
+	}
+	if isOff, err := name.isSwitchedOff(); err != nil || isOff {
+		return ""
+	}
 	command, _ := windows.DecomposeCommandLine(line) // it fails only on a NUL
-	if err != nil || len(command) == 0 || len(approval) > 0 && approval[0]%2 == 1 {
+	if len(command) == 0 {
 		return ""
 	}
 	return command[0]
+}
+
+func (name registryValue) commandLine() (string, error) {
+	var line string
+	err := withKey(runPath, registry.QUERY_VALUE, func(key registry.Key) (err error) {
+		line, _, err = key.GetStringValue(string(name))
+		return err
+	})
+	return line, err
+}
+
+func (name registryValue) isSwitchedOff() (bool, error) {
+	var approval []byte
+	err := withKey(approvedPath, registry.QUERY_VALUE, func(key registry.Key) (err error) {
+		approval, _, err = key.GetBinaryValue(string(name))
+		return err
+	})
+	return len(approval) > 0 && approval[0]%2 == 1, err
 }
 
 func (name registryValue) Set(command []string) error {
@@ -55,7 +76,8 @@ func (name registryValue) Set(command []string) error {
 		return err
 	}
 	defer key.Close()
-	return errors.Join(key.SetStringValue(string(name), windows.ComposeCommandLine(command)), name.deleteFrom(approvedPath))
+	setErr := key.SetStringValue(string(name), windows.ComposeCommandLine(command))
+	return errors.Join(setErr, name.deleteFrom(approvedPath))
 }
 
 func (name registryValue) Remove() error {
