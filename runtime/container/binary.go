@@ -2,6 +2,7 @@ package container
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"debug/buildinfo"
@@ -13,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"mcpdesk/assets"
@@ -28,49 +28,64 @@ type source struct {
 	stamp string
 }
 
-// findSource prefers the running program, then a static build beside it.
 func findSource(program, arch string) (source, error) {
 	program, err := filepath.EvalSymlinks(program)
 	if err != nil {
 		return source{}, err
 	}
-	candidates := []string{program}
-	folders := []string{filepath.Dir(program)}
-	if filepath.Base(folders[0]) == "MacOS" { // a Mac app may have only signed code there
-		folders = append(folders, filepath.Join(folders[0], "..", "Resources"))
+	file := findStaticBuild(program, arch)
+	stamp, err := stampOf(cmp.Or(file, program))
+	return source{file: file, arch: arch, stamp: stamp}, err
+}
+
+// findStaticBuild prefers the running program, then a build beside it. It is empty if there is none.
+func findStaticBuild(program, arch string) string {
+	folder := filepath.Dir(program)
+	candidates := append([]string{program}, buildsIn(folder)...)
+	if filepath.Base(folder) == "MacOS" { // a Mac app may have only signed code there
+		candidates = append(candidates, buildsIn(filepath.Join(folder, "..", "Resources"))...)
 	}
-	for _, folder := range folders {
-		neighbours, _ := os.ReadDir(folder) // a folder that cannot be listed offers none
-		for _, neighbour := range neighbours {
-			if strings.HasPrefix(neighbour.Name(), moduleName) {
-				candidates = append(candidates, filepath.Join(folder, neighbour.Name()))
-			}
+	for _, path := range candidates {
+		if isStaticBuild(path, arch) {
+			return path
 		}
 	}
-	found, stamped := source{arch: arch}, program
-	if i := slices.IndexFunc(candidates, func(path string) bool { return isStaticBuild(path, arch) }); i >= 0 {
-		found.file, stamped = candidates[i], candidates[i]
+	return ""
+}
+
+// buildsIn lists the files that are named like a build of ours.
+func buildsIn(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed offers none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), moduleName) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
 	}
-	file, err := os.Open(stamped)
-	if err != nil {
-		return source{}, err
-	}
-	defer file.Close()
-	digest := sha256.New()
-	_, err = io.Copy(digest, file)
-	found.stamp = fmt.Sprintf("%.16x", digest.Sum(nil))
-	return found, err
+	return paths
 }
 
 // isStaticBuild reports whether a file is this very program, built without cgo for Linux on arch.
 func isStaticBuild(path, arch string) bool {
 	info, err := buildinfo.ReadFile(path)
-	if err != nil {
+	if err != nil || info.Path != moduleName {
 		return false
 	}
 	theirs, ours := assets.BuildOf(info), assets.ThisBuild()
-	return info.Path == moduleName && (theirs.Commit == ours.Commit || theirs.Commit == "" || ours.Commit == "") &&
-		theirs.OS == "linux" && theirs.Arch == arch && !theirs.HasWindow
+	mayBeSameCommit := theirs.Commit == ours.Commit || theirs.Commit == "" || ours.Commit == ""
+	return mayBeSameCommit && theirs.OS == "linux" && theirs.Arch == arch && !theirs.HasWindow
+}
+
+func stampOf(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	digest := sha256.New()
+	if _, err := io.Copy(digest, file); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%.16x", digest.Sum(nil)), nil
 }
 
 // binary reads or builds the binary, without its debugging information.
@@ -80,10 +95,16 @@ func (s source) binary(ctx context.Context, program string, progress func(string
 	}
 	checkout := findCheckout(program)
 	if _, err := exec.LookPath("go"); err != nil || checkout == "" {
-		return nil, fmt.Errorf("the image needs a static Linux build of this release for %[1]s, and there is no checkout with Go to make one. "+
-			"Make it in a checkout with `CGO_ENABLED=0 GOOS=linux GOARCH=%[1]s go build -o mcpdesk-linux-%[1]s .`, and put it in %s", s.arch, filepath.Dir(program))
+		return nil, fmt.Errorf("the image needs a static Linux build of this release for %[1]s, "+
+			"and there is no checkout with Go to make one. "+
+			"Make it in a checkout with `CGO_ENABLED=0 GOOS=linux GOARCH=%[1]s go build -o mcpdesk-linux-%[1]s .`, "+
+			"and put it in %s", s.arch, filepath.Dir(program))
 	}
 	progress("Compiling the server for linux/" + s.arch)
+	return compile(ctx, checkout, s.arch)
+}
+
+func compile(ctx context.Context, checkout, arch string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "mcpdesk-image")
 	if err != nil {
 		return nil, err
@@ -91,22 +112,31 @@ func (s source) binary(ctx context.Context, program string, progress func(string
 	defer os.RemoveAll(folder)
 	built := filepath.Join(folder, moduleName)
 	command := exec.CommandContext(ctx, "go", "build", "-ldflags", "-s -X mcpdesk/assets.Version="+assets.Version, "-o", built, ".")
-	command.Dir, command.Env = checkout, append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+s.arch)
-	if output, err := command.CombinedOutput(); err != nil {
-		return nil, errors.Join(fmt.Errorf("the server did not compile in %s (%w): %.1000s", checkout, err, bytes.TrimSpace(output)), ctx.Err())
+	command.Dir = checkout
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+arch)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		failure := fmt.Errorf("the server did not compile in %s (%w): %.1000s", checkout, err, bytes.TrimSpace(output))
+		return nil, errors.Join(failure, ctx.Err())
 	}
 	return readStripped(built)
 }
 
 // findCheckout looks where the program was compiled and where it lies, never in the working folder, which could be anybody's.
 func findCheckout(program string) string {
-	_, compiled, _, _ := runtime.Caller(0)
-	for _, path := range []string{compiled, program} {
-		for ; filepath.IsAbs(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
-			module, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "go.mod")) // most folders have none
-			if words := strings.Fields(string(module)); len(words) > 1 && words[1] == moduleName {
-				return filepath.Dir(path)
-			}
+	_, thisFile, _, _ := runtime.Caller(0)
+	if checkout := checkoutAbove(thisFile); checkout != "" {
+		return checkout
+	}
+	return checkoutAbove(program)
+}
+
+func checkoutAbove(path string) string {
+	for filepath.IsAbs(path) && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		goMod, _ := os.ReadFile(filepath.Join(path, "go.mod")) // most folders have none
+		if words := strings.Fields(string(goMod)); len(words) > 1 && words[1] == moduleName {
+			return path
 		}
 	}
 	return ""

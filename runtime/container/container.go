@@ -68,46 +68,73 @@ func (c Server) Status(ctx context.Context) Status {
 // connect prefers the engine that has the container. The caller must Close the engine, if there is one.
 func (c Server) connect(ctx context.Context) (*engine, Status) {
 	seen := map[*engine]Status{}
-	e, why := thisMachine().findEngine(ctx, func(e *engine) bool {
+	e, engineStatus := thisMachine().findEngine(ctx, func(e *engine) bool {
 		seen[e] = c.inspect(ctx, e)
 		return seen[e].Exists
 	})
 	if e == nil {
-		return nil, Status{Status: ticketapi.Status{State: ticketapi.Stopped}, Name: c.Name, Engine: why}
+		return nil, c.absentStatus(engineStatus)
 	}
 	return e, seen[e]
 }
 
+func (c Server) absentStatus(engine EngineStatus) Status {
+	return Status{Status: ticketapi.Status{State: ticketapi.Stopped}, Name: c.Name, Engine: engine}
+}
+
 func (c Server) inspect(ctx context.Context, e *engine) Status {
-	status := Status{Status: ticketapi.Status{State: ticketapi.Stopped}, Name: c.Name, Engine: e.status}
-	asking, cancel := context.WithTimeout(ctx, answerTimeout)
+	status := c.absentStatus(e.status)
+	limited, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	found, err := e.ContainerInspect(asking, c.Name)
+	found, err := e.ContainerInspect(limited, c.Name)
 	switch {
 	case errdefs.IsNotFound(err):
 		return status
-	case err != nil || found.ContainerJSONBase == nil || found.Config == nil || found.State == nil || found.HostConfig == nil:
-		status.Engine.State, status.Engine.Next = EngineUnusable, "Restart it, and try again."
+	case err != nil || !isComplete(found):
+		status.Engine.State = EngineUnusable
 		status.Engine.Problem = fmt.Sprintf("%s cannot describe the container %s (%v).", e.status.Name, c.Name, err)
+		status.Engine.Next = "Restart it, and try again."
 		return status
 	case strings.TrimPrefix(found.Name, "/") != c.Name: // the name was taken for the start of an id
 		return status
 	case found.Config.Labels[ownLabel] == "":
 		status.NameTaken = true
-		status.Problem = "The name " + c.Name + " belongs to a container that is not ours, which was left alone. Choose another with `mcpdesk config container-name NAME`."
+		status.Problem = "The name " + c.Name + " belongs to a container that is not ours, which was left alone. " +
+			"Choose another with `mcpdesk config container-name NAME`."
 		return status
 	}
-	status.Exists, status.id, status.origin, status.Variables = true, found.ID, found.Config.Labels[originLabel], map[string]string{}
-	for _, variable := range found.Config.Env {
+	status.Exists = true
+	status.id = found.ID
+	status.origin = found.Config.Labels[originLabel]
+	status.Variables = parseVariables(found.Config.Env)
+	status.Status = serverStatus(ctx, found)
+	return status
+}
+
+func isComplete(found containertypes.InspectResponse) bool {
+	return found.ContainerJSONBase != nil && found.Config != nil && found.State != nil && found.HostConfig != nil
+}
+
+func parseVariables(environment []string) map[string]string {
+	variables := map[string]string{}
+	for _, variable := range environment {
 		name, value, _ := strings.Cut(variable, "=")
-		status.Variables[name] = value
+		variables[name] = value
 	}
-	if mapped := found.HostConfig.PortBindings[innerPort]; len(mapped) > 0 {
-		status.Port, _ = strconv.Atoi(mapped[0].HostPort) // with none, its health call fails
+	return variables
+}
+
+// serverStatus is that of the ticket server inside the container.
+func serverStatus(ctx context.Context, found containertypes.InspectResponse) ticketapi.Status {
+	port := 0
+	if bindings := found.HostConfig.PortBindings[innerPort]; len(bindings) > 0 {
+		port, _ = strconv.Atoi(bindings[0].HostPort) // with none, its health call fails
 	}
 	if found.State.Running || found.State.Paused {
-		status.Status = ticketapi.StatusOnPort(ctx, status.Port)
-	} else if found.State.ExitCode != 0 {
+		return ticketapi.StatusOnPort(ctx, port)
+	}
+	status := ticketapi.Status{State: ticketapi.Stopped, Port: port}
+	if found.State.ExitCode != 0 {
 		status.Problem = fmt.Sprintf("It ended with status %d. Its log may say why.", found.State.ExitCode)
 	}
 	return status
@@ -134,7 +161,8 @@ func (s Status) usable() error {
 }
 
 func (e *engine) log(ctx context.Context, id string, lines int) ([]string, error) {
-	stream, err := e.ContainerLogs(ctx, id, containertypes.LogsOptions{ShowStdout: true, ShowStderr: true, Tail: strconv.Itoa(max(lines, 1))})
+	options := containertypes.LogsOptions{ShowStdout: true, ShowStderr: true, Tail: strconv.Itoa(max(lines, 1))}
+	stream, err := e.ContainerLogs(ctx, id, options)
 	if err != nil {
 		return nil, err
 	}
@@ -151,20 +179,28 @@ func (c Server) StdioCommand(engine EngineStatus) (command string, args []string
 	if err := engine.Err(); err != nil {
 		return "", nil, err
 	}
-	hostFlag := "--url"
-	if engine.Name == podmanName {
-		command = thisMachine().program("podman")
-	}
+	command, hostFlag := thisMachine().clientOf(engine)
 	if command == "" {
-		command, hostFlag = thisMachine().program("docker"), "--host"
-	}
-	if command == "" {
-		return "", nil, fmt.Errorf("%s answers, but the %s command is not on the PATH: install it, or use the container-http mode", engine.Name, strings.ToLower(engine.Name))
+		return "", nil, fmt.Errorf("%s answers, but the %s command is not on the PATH: install it, or use the container-http mode",
+			engine.Name, strings.ToLower(engine.Name))
 	}
 	return command, []string{
-		hostFlag, engine.Host, "run", "-i", "--rm", "--pull=never", "--no-healthcheck", "--read-only", "--cap-drop=ALL", "--security-opt=" + noNewPrivileges,
-		"--volume=" + c.volume() + ":" + dataFolder, c.Image, "serve", "--stdio", "--own-key",
+		hostFlag, engine.Host,
+		"run", "-i", "--rm", "--pull=never", "--no-healthcheck",
+		"--read-only", "--cap-drop=ALL", "--security-opt=" + noNewPrivileges,
+		"--volume=" + c.volume() + ":" + dataFolder,
+		c.Image, "serve", "--stdio", "--own-key",
 	}, nil
+}
+
+// clientOf finds a command for an engine, and its flag for the engine's address. The docker command serves Podman too.
+func (m machine) clientOf(engine EngineStatus) (command, hostFlag string) {
+	if engine.Name == podmanName {
+		if podman := m.program("podman"); podman != "" {
+			return podman, "--url"
+		}
+	}
+	return m.program("docker"), "--host"
 }
 
 // HasImage reports whether the engine has an image of that name.
@@ -178,5 +214,8 @@ func (c Server) HasImage(ctx context.Context) (bool, error) {
 	if errdefs.IsNotFound(err) {
 		return false, nil
 	}
-	return err == nil, e.explain(ctx, "looking for the image "+c.Image, err)
+	if err != nil {
+		return false, e.explain(ctx, "looking for the image "+c.Image, err)
+	}
+	return true, nil
 }

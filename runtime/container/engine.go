@@ -1,14 +1,12 @@
 package container
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -83,42 +81,73 @@ func (m machine) findEngine(ctx context.Context, wanted func(*engine) bool) (fir
 	if first != nil {
 		return first, first.status
 	}
-	telling := []EngineState{EngineNotInstalled, EngineNotRunning, EngineUnusable, EngineNoPermission}
-	return nil, slices.MaxFunc(faults, func(a, b EngineStatus) int { return slices.Index(telling, a.State) - slices.Index(telling, b.State) })
+	return nil, mostInformative(faults)
 }
 
 func (m machine) dial(ctx context.Context, s socket) (*engine, EngineStatus) {
 	if !isOnThisMachine(s.host) {
 		return nil, EngineStatus{
-			State: EngineUnusable, Problem: "DOCKER_HOST is not the unix://, npipe:// or tcp:// address of an engine on this machine.",
-			Next: "Correct or unset it. For a server on another machine, use the remote mode.",
+			State:   EngineUnusable,
+			Problem: "DOCKER_HOST is not the unix://, npipe:// or tcp:// address of an engine on this machine.",
+			Next:    "Correct or unset it. For a server on another machine, use the remote mode.",
 		}
 	}
-	path, isFile := s.path()
-	// A folder that is closed to us, as rootful Podman's is, says nothing of what it holds.
-	if _, err := os.Stat(path); isFile && err != nil && (m.chosenHost() == "" || !errors.Is(err, fs.ErrPermission)) {
+	if m.isMissing(s) {
 		return nil, m.absent(s)
+	}
+	connection, err := newClient(s.host)
+	if err != nil {
+		return nil, EngineStatus{
+			State:   EngineUnusable,
+			Problem: fmt.Sprintf("%s cannot be used: %v.", s.product.name, err),
+			Next:    "Correct DOCKER_HOST and DOCKER_CERT_PATH, or unset them.",
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	options := []client.Opt{client.WithHost(s.host), client.WithAPIVersionNegotiation()}
-	if strings.HasPrefix(s.host, "tcp:") {
-		options = slices.Insert(options, 0, client.WithTLSClientConfigFromEnv())
-	}
-	connection, err := client.NewClientWithOpts(options...)
-	if err != nil {
-		return nil, EngineStatus{State: EngineUnusable, Problem: fmt.Sprintf("%s cannot be used: %v.", s.product, err), Next: "Correct DOCKER_HOST and DOCKER_CERT_PATH, or unset them."}
-	}
 	version, err := versionOf(ctx, connection, s)
-	if status := m.judge(s, version, err); status.State != EngineRunning {
+	if err != nil {
 		connection.Close()
-		return nil, status
+		return nil, m.unreachable(s, err)
 	}
-	status := EngineStatus{State: EngineRunning, Name: "Docker", Version: version.Version, Host: s.host}
-	if slices.ContainsFunc(version.Components, func(c types.ComponentVersion) bool { return strings.Contains(c.Name, podmanName) }) {
-		status.Name = podmanName
+	if version.Os != "linux" {
+		connection.Close()
+		return nil, m.wrongSystem(s, version.Os)
 	}
+	status := EngineStatus{State: EngineRunning, Name: engineName(version), Version: version.Version, Host: s.host}
 	return &engine{Client: connection, status: status, arch: version.Arch}, status
+}
+
+// isMissing reports whether there is no file for a Unix socket.
+func (m machine) isMissing(s socket) bool {
+	path, isFile := s.path()
+	if !isFile {
+		return false
+	}
+	_, err := os.Stat(path)
+	if errors.Is(err, fs.ErrPermission) {
+		// A folder that is closed to us, as rootful Podman's is, says nothing of what it holds. Only DOCKER_HOST does.
+		return m.chosenHost() == ""
+	}
+	return err != nil
+}
+
+func newClient(host string) (*client.Client, error) {
+	var options []client.Opt
+	if strings.HasPrefix(host, "tcp:") {
+		options = append(options, client.WithTLSClientConfigFromEnv())
+	}
+	options = append(options, client.WithHost(host), client.WithAPIVersionNegotiation())
+	return client.NewClientWithOpts(options...)
+}
+
+func engineName(version types.Version) string {
+	for _, component := range version.Components {
+		if strings.Contains(component.Name, podmanName) {
+			return podmanName
+		}
+	}
+	return "Docker"
 }
 
 // versions spares Podman the question, which costs it half a second.
@@ -139,84 +168,21 @@ func versionOf(ctx context.Context, connection *client.Client, s socket) (types.
 		return known.(types.Version), nil
 	}
 	version, err := connection.ServerVersion(ctx)
-	if err == nil {
-		versions.Store(key, version)
+	if err != nil {
+		return types.Version{}, err
 	}
-	return version, err
-}
-
-func (m machine) judge(s socket, version types.Version, err error) EngineStatus {
-	status := m.notRunning(s)
-	switch {
-	case err == nil && version.Os == "linux":
-		return EngineStatus{State: EngineRunning}
-	case err == nil && version.Os == "windows":
-		status.State, status.Problem, status.Next = EngineUnusable, s.product+" runs Windows containers.", "Switch it to Linux containers with `docker desktop engine use linux`."
-	case errors.Is(err, fs.ErrPermission):
-		status.State, status.Problem, status.Next = EngineNoPermission, fmt.Sprintf("You have no permission to use the engine at %s.", s.host), m.howToGetAccess(s)
-	case errors.Is(err, context.DeadlineExceeded):
-		status.Problem = fmt.Sprintf("%s does not answer at %s.", s.product, s.host)
-	case !client.IsErrConnectionFailed(err):
-		status.State, status.Problem = EngineUnusable, fmt.Sprintf("What listens at %s does not answer as an engine does (%v).", s.host, cmp.Or(err, errors.New("it names no system")))
-	case strings.HasPrefix(s.host, "npipe:"):
-		return m.absent(s)
-	}
-	return status
-}
-
-func (m machine) notRunning(s socket) EngineStatus {
-	next := "Start it with `" + s.start + "`."
-	switch {
-	case s.start != "":
-	case m.chosenHost() != "":
-		next = "Start it, or run `unset DOCKER_HOST` to have another one found."
-	default:
-		next = "Start it; `docker context ls` shows where it should listen."
-	}
-	return EngineStatus{State: EngineNotRunning, Host: s.host, Problem: fmt.Sprintf("%s is not running at %s.", s.product, s.host), Next: next}
-}
-
-func (m machine) absent(s socket) EngineStatus {
-	if m.isInstalled(s) {
-		return m.notRunning(s)
-	}
-	status := EngineStatus{State: EngineNotInstalled, Problem: "Docker or Podman is not installed."}
-	status.Next = "Install one, as with `" + cmp.Or(map[string]string{"darwin": "brew install podman", "windows": "winget install RedHat.Podman"}[m.os], "sudo apt install podman") + "`."
-	if m.chosenHost() != "" {
-		status.Problem = "Docker or Podman is not installed, and there is nothing at DOCKER_HOST (" + s.host + ")."
-	}
-	return status
-}
-
-func (m machine) howToGetAccess(s socket) string {
-	switch {
-	case m.os == "windows":
-		return "As an administrator, run `net localgroup docker-users %USERNAME% /add`, then sign in again."
-	case m.os == "linux" && strings.Contains(s.host, "podman"):
-		return "Start a Podman of your own with `systemctl --user enable --now podman.socket`."
-	case m.os == "linux":
-		return "Run `sudo usermod -aG docker $USER`, then log in again."
-	}
-	return "It belongs to another user: start one of your own, as with `podman machine start`."
+	versions.Store(key, version)
+	return version, nil
 }
 
 // isOnThisMachine matters because a port that an engine elsewhere maps to its loopback is out of our reach.
 func isOnThisMachine(host string) bool {
+	if strings.HasPrefix(host, "unix://") || strings.HasPrefix(host, "npipe://") {
+		return true
+	}
 	address, err := url.Parse(host)
-	return strings.HasPrefix(host, "unix://") || strings.HasPrefix(host, "npipe://") || err == nil && address.Scheme == "tcp" && loopback.IsLocal(address)
-}
-
-// explain tells an engine that has gone from one that has refused.
-func (e *engine) explain(ctx context.Context, doing string, err error) error {
-	if err == nil {
-		return nil
-	} else if ctx.Err() != nil {
-		return ctx.Err()
+	if err != nil {
+		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
-	if _, gone := e.Ping(ctx); gone != nil {
-		return fmt.Errorf("%s stopped answering while %s: start it, and try again", e.status.Name, doing)
-	}
-	return fmt.Errorf("%s failed while %s: %s", e.status.Name, doing, strings.TrimPrefix(err.Error(), "Error response from daemon: "))
+	return address.Scheme == "tcp" && loopback.IsLocal(address)
 }

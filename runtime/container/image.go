@@ -30,10 +30,11 @@ var recipe []byte
 
 // BuildImage makes sure that the image holds this release of the server.
 func (c Server) BuildImage(ctx context.Context, progress func(string)) error {
-	return c.control(ctx, func(e *engine, _ Status) error {
+	_, err := c.control(ctx, func(e *engine, now Status) (Status, error) {
 		_, err := c.ensureImage(ctx, e, progress)
-		return err
+		return now, err
 	})
+	return err
 }
 
 // ensureImage builds the image if it is missing or stale, and returns its stamp.
@@ -44,11 +45,12 @@ func (c Server) ensureImage(ctx context.Context, e *engine, progress func(string
 	}
 	old, err := e.ImageInspect(ctx, c.Image)
 	switch {
-	case errdefs.IsNotFound(err):
+	case errdefs.IsNotFound(err): // it is built below
 	case err != nil:
 		return "", e.explain(ctx, "looking for the image "+c.Image, err)
 	case old.Config == nil || old.Config.Labels[ownLabel] == "":
-		return "", fmt.Errorf("the name %s belongs to an image that is not ours, which was left alone: choose another with `mcpdesk config image NAME`", c.Image)
+		return "", fmt.Errorf("the name %s belongs to an image that is not ours, which was left alone: "+
+			"choose another with `mcpdesk config image NAME`", c.Image)
 	case old.Config.Labels[stampLabel] == from.stamp:
 		return from.stamp, nil
 	}
@@ -73,9 +75,18 @@ func (e *engine) build(ctx context.Context, name, stamp string, binary []byte, p
 		return err
 	}
 	defer response.Body.Close()
-	for stream := json.NewDecoder(response.Body); ; {
-		var message struct{ Stream, Error string }
-		switch err := stream.Decode(&message); {
+	return followBuild(response.Body, progress)
+}
+
+type buildMessage struct{ Stream, Error string }
+
+// followBuild reads the engine's output until the build ends.
+func followBuild(output io.Reader, progress func(string)) error {
+	decoder := json.NewDecoder(output)
+	for {
+		var message buildMessage
+		err := decoder.Decode(&message)
+		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -89,19 +100,15 @@ func (e *engine) build(ctx context.Context, name, stamp string, binary []byte, p
 	}
 }
 
+// archiveFile is a folder if its name ends with a slash.
+type archiveFile struct {
+	name string
+	data []byte
+}
+
 func buildContext(stamp string, binary []byte) (io.Reader, error) {
-	var roots []byte
-	for root := range bundle.Roots() {
-		if root.Constraint == nil { // a PEM file cannot say that a root is trusted only in part
-			roots = append(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
-		}
-	}
-	files := bytes.NewBuffer(make([]byte, 0, len(binary)+len(roots)+16<<10))
-	archive := tar.NewWriter(files)
-	for _, file := range []struct {
-		name string
-		data []byte
-	}{
+	roots := rootCertificates()
+	files := []archiveFile{
 		{"Dockerfile", fmt.Appendf(nil, "%sLABEL %s=%s\n", recipe, stampLabel, stamp)},
 		{"data/", nil},
 		{"rootfs/", nil},
@@ -109,7 +116,10 @@ func buildContext(stamp string, binary []byte) (io.Reader, error) {
 		{"rootfs/etc/", nil},
 		{"rootfs/etc/ssl/", nil},
 		{"rootfs/etc/ssl/cert.pem", roots},
-	} {
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, len(binary)+len(roots)+16<<10))
+	archive := tar.NewWriter(buffer)
+	for _, file := range files {
 		if err := archive.WriteHeader(&tar.Header{Name: file.name, Mode: 0o755, Size: int64(len(file.data))}); err != nil {
 			return nil, err
 		}
@@ -117,13 +127,24 @@ func buildContext(stamp string, binary []byte) (io.Reader, error) {
 			return nil, err
 		}
 	}
-	return files, archive.Close()
+	return buffer, archive.Close()
+}
+
+func rootCertificates() (pemFile []byte) {
+	for root := range bundle.Roots() {
+		if root.Constraint == nil { // a PEM file cannot say that a root is trusted only in part
+			pemFile = append(pemFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
+		}
+	}
+	return pemFile
 }
 
 // dropOldImages removes those of ours that a rebuild has left without a name. The engine keeps any in use.
+// Faults are ignored, since an old image only takes up room.
 func (e *engine) dropOldImages(ctx context.Context) {
-	old, _ := e.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(filters.Arg("dangling", "true"), filters.Arg("label", stampLabel))})
-	for _, unnamed := range old {
-		_, _ = e.ImageRemove(ctx, unnamed.ID, image.RemoveOptions{PruneChildren: true}) // it only takes up room
+	oursAndUnnamed := filters.NewArgs(filters.Arg("dangling", "true"), filters.Arg("label", stampLabel))
+	images, _ := e.ImageList(ctx, image.ListOptions{Filters: oursAndUnnamed})
+	for _, old := range images {
+		_, _ = e.ImageRemove(ctx, old.ID, image.RemoveOptions{PruneChildren: true})
 	}
 }

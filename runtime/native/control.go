@@ -67,11 +67,11 @@ func (s Server) Stop(ctx context.Context) (ticketapi.Status, error) {
 
 // control gives one process at a time the right to start or stop the server.
 func (s Server) control(ctx context.Context, act func(now ticketapi.Status) error) (ticketapi.Status, error) {
-	turn, err := background.TakeLock(ctx, s.file("control.lock"))
+	lock, err := background.TakeLock(ctx, s.file("control.lock"))
 	if err != nil {
 		return ticketapi.Status{State: ticketapi.Stopped}, err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	err = act(s.Status(ctx))
 	return s.Status(ctx), err
 }
@@ -86,12 +86,20 @@ func (s Server) spawn(ctx context.Context, options Options) error {
 	}
 	defer log.Close()
 
-	command := exec.Command(options.Executable, "serve", "--http", "--background", "--host", loopback.Address, //nolint:noctx // it outlives us
-		"--port", strconv.Itoa(options.Port), "--store", options.Store, "--home", s.Home, "--log-level", options.LogLevel)
+	args := []string{
+		"serve", "--http", "--background",
+		"--host", loopback.Address,
+		"--port", strconv.Itoa(options.Port),
+		"--store", options.Store,
+		"--home", s.Home,
+		"--log-level", options.LogLevel,
+	}
+	command := exec.Command(options.Executable, args...) //nolint:noctx // it outlives us
 	command.Dir = s.Home
 	command.Env = append(launch.PlainEnvironment(), "CORS_ORIGINS="+options.Origins)
 	command.SysProcAttr = launch.Detached()
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
@@ -122,25 +130,37 @@ func (s Server) awaitHealth(ctx context.Context, command *exec.Cmd, logStart int
 	}
 	_ = command.Process.Kill() // it may have just exited
 	<-exited
-	return errors.Join(fmt.Errorf("the server did not become healthy (see `mcpdesk logs`): %w", ctx.Err()), s.dropClaim())
+	unhealthy := fmt.Errorf("the server did not become healthy (see `mcpdesk logs`): %w", ctx.Err())
+	return errors.Join(unhealthy, s.dropClaim())
 }
 
 func (s Server) end(ctx context.Context, now ticketapi.Status) error {
 	if now.Alive() {
 		// The id is safe to use: the holder of the lock wrote it.
-		process, err := os.FindProcess(now.PID)
-		if err != nil {
+		if err := s.stopProcess(ctx, now.PID); err != nil {
 			return err
-		}
-		defer process.Release()
-		if err := askToStop(process); err != nil && !errors.Is(err, os.ErrProcessDone) {
-			return fmt.Errorf("cannot stop the server, which only the user who started it may do: %w", err)
-		}
-		if !s.waitGone(ctx) && (process.Kill() != nil || !s.waitGone(ctx)) {
-			return fmt.Errorf("the server (process %d) did not stop", now.PID)
 		}
 	}
 	return s.dropClaim()
+}
+
+// stopProcess asks first, and kills a server that does not go.
+func (s Server) stopProcess(ctx context.Context, pid int) error {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return err
+	}
+	defer process.Release()
+	if err := askToStop(process); err != nil && !errors.Is(err, os.ErrProcessDone) {
+		return fmt.Errorf("cannot stop the server, which only the user who started it may do: %w", err)
+	}
+	if s.waitGone(ctx) {
+		return nil
+	}
+	if err := process.Kill(); err != nil || !s.waitGone(ctx) {
+		return fmt.Errorf("the server (process %d) did not stop", pid)
+	}
+	return nil
 }
 
 func (s Server) dropClaim() error {

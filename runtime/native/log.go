@@ -21,8 +21,10 @@ func (s Server) openLog() (log *os.File, start int64, err error) {
 	if info, err := os.Stat(s.logPath()); err == nil {
 		start = info.Size()
 	}
-	if start > rotateLogAt && os.Rename(s.logPath(), s.logPath()+".1") == nil {
-		start = 0
+	if start > rotateLogAt {
+		if err := os.Rename(s.logPath(), s.logPath()+".1"); err == nil { // otherwise the log just grows
+			start = 0
+		}
 	}
 	log, err = os.OpenFile(s.logPath(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	return log, start, err
@@ -57,6 +59,7 @@ func (s Server) logFrom(start int64) ([]string, error) {
 	if err != nil {
 		return lines, err
 	}
-	data, err := io.ReadAll(io.NewSectionReader(log, max(start, info.Size()-background.MaxLogRead), background.MaxLogRead))
+	offset := max(start, info.Size()-background.MaxLogRead)
+	data, err := io.ReadAll(io.NewSectionReader(log, offset, background.MaxLogRead))
 	return background.SplitLines(string(data)), err
 }

@@ -40,11 +40,7 @@ func (s Server) Claim(ctx context.Context, port int) (release func(), err error)
 	if err != nil {
 		return nil, fmt.Errorf("another background server uses %s: %w", s.Home, err)
 	}
-	data, err := json.Marshal(claim{PID: os.Getpid(), Port: port})
-	if err == nil {
-		err = atomicwriter.WriteFile(s.claimPath(), data, 0o600)
-	}
-	if err != nil {
+	if err := s.writeClaim(claim{PID: os.Getpid(), Port: port}); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return func() {
@@ -60,13 +56,29 @@ func (s Server) alive() (bool, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return err == nil && !free, err
+	if err != nil {
+		return false, err
+	}
+	return !free, nil
+}
+
+func (s Server) writeClaim(c claim) error {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(s.claimPath(), data, 0o600)
 }
 
 func (s Server) readClaim() (found claim, ok bool) {
 	data, err := os.ReadFile(s.claimPath())
-	ok = err == nil && json.Unmarshal(data, &found) == nil && found.PID > 0
-	return found, ok
+	if err != nil {
+		return claim{}, false
+	}
+	if err := json.Unmarshal(data, &found); err != nil {
+		return claim{}, false
+	}
+	return found, found.PID > 0
 }
 
 // Status looks at the server now, whoever started it.
@@ -80,7 +92,11 @@ func (s Server) Status(ctx context.Context) ticketapi.Status {
 	case !claimed:
 		return ticketapi.Status{State: ticketapi.Stopped}
 	case !alive:
-		return ticketapi.Status{State: ticketapi.Crashed, Port: found.Port, Problem: "It ended without being stopped. Its log may say why."}
+		return ticketapi.Status{
+			State:   ticketapi.Crashed,
+			Port:    found.Port,
+			Problem: "It ended without being stopped. Its log may say why.",
+		}
 	}
 	status := ticketapi.StatusOnPort(ctx, found.Port)
 	status.PID = found.PID
