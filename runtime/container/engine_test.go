@@ -119,7 +119,7 @@ func TestAMissingEngineIsToldFromAStoppedOne(t *testing.T) {
 }
 
 func TestTheDockerfileEndsAsTheAppsImageDoes(t *testing.T) {
-	shipped, err := os.ReadFile("../Dockerfile")
+	shipped, err := os.ReadFile("../../Dockerfile")
 	_, settings, found := strings.Cut(string(recipe), "\nLABEL")
 	if err != nil || !found || !strings.HasSuffix(string(shipped), settings) {
 		t.Errorf("the Dockerfile (%v) does not end with:\nLABEL%s", err, settings)
