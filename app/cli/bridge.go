@@ -59,7 +59,8 @@ func (c *bridgeCommands) bridgeCommand() *cobra.Command {
 	c.addTraceFlag(command, &f.Tracing)
 	command.MarkFlagsMutuallyExclusive("http", bridge.ExtensionFlag)
 	command.AddCommand(
-		c.companionCommand("install", "Install the companion extension, which runs other extensions' tools", bridge.Companion.Install),
+		c.companionCommand("install", "Install the companion extension, which runs other extensions' tools",
+			bridge.Companion.Install),
 		c.companionCommand("uninstall", "Uninstall the companion extension", bridge.Companion.Uninstall),
 		c.registerCommand(),
 	)

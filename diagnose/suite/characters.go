@@ -2,15 +2,20 @@ package suite
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/goccy/go-yaml/token"
 
 	"mcpdesk/ideconfig/jsonc"
 )
 
-// mistakenForSyntax matches where an odd character was meant as YAML's own quote or space, or as nothing:
-// at the start of an unquoted text, after a dash or a colon that it then fails to set apart, or unseen at its end.
-var mistakenForSyntax = regexp.MustCompile(`^[“”„‘’].*["'“”‘’]$|^-?[\p{Zs}\p{Cf}]|^[\w-]+\p{Cf}*:[^\P{Zs} ]|[\p{Zs}\p{Cf}]$`)
+// mistakenForSyntax matches where, in an unquoted text, an odd character was meant as YAML's own quote or space, or as nothing.
+var mistakenForSyntax = regexp.MustCompile(strings.Join([]string{
+	`^[“”„‘’].*["'“”‘’]$`,       // curly quotes around it
+	`^-?[\p{Zs}\p{Cf}]`,         // at its start, or after a dash
+	`^[\w-]+\p{Cf}*:[^\P{Zs} ]`, // after a key's colon
+	`[\p{Zs}\p{Cf}]$`,           // unseen at its end
+}, "|"))
 
 // oddCharacterAmong finds a character that YAML takes for text, although it looks like a quote or a space.
 func oddCharacterAmong(tokens token.Tokens) (line int, name string) {

@@ -2,11 +2,11 @@ package suite
 
 import (
 	"context"
-	_ "embed"
+	_ "embed" // for crud.yaml
 	"strings"
 
 	"mcpdesk/runtime/client"
-	"mcpdesk/runtime/redact" // for crud.yaml
+	"mcpdesk/runtime/redact"
 )
 
 // CRUD is the ticket that the test makes, and how it should end.
@@ -18,7 +18,11 @@ type CRUD struct {
 }
 
 // DefaultCRUD is the test as it runs when nothing is chosen.
-var DefaultCRUD = CRUD{Subject: "CRUD test from MCP Desk", Body: "Made to prove that the server works.", Requester: "ada@example.com"}
+var DefaultCRUD = CRUD{
+	Subject:   "CRUD test from MCP Desk",
+	Body:      "Made to prove that the server works.",
+	Requester: "ada@example.com",
+}
 
 // Result is the outcome of the CRUD test.
 type Result struct {
@@ -41,7 +45,8 @@ func (r Result) Summary() string {
 // It calls onStep as each ends. After a failure, the remaining steps are skipped.
 func (test CRUD) Run(ctx context.Context, session *client.Session, onStep func(Step)) Result {
 	r := test.Suite().newRunner(Server{Hide: redact.Text}, onStep)
-	r.session, r.borrowed = session, true
+	r.session = session
+	r.isSessionBorrowed = true
 	r.runSteps(ctx)
 	id, _ := r.variables["id"].(string)
 	return Result{OK: r.report.OK, TicketID: id, Steps: r.report.Steps}
@@ -50,33 +55,57 @@ func (test CRUD) Run(ctx context.Context, session *client.Session, onStep func(S
 //go:embed crud.yaml
 var crudFile string
 
+// The places of two steps in crud.yaml.
+const (
+	createStep = 0
+	closeStep  = 3
+)
+
 // Suite is the test as a suite, for any ticket server.
 func (test CRUD) Suite() *Suite {
-	typed := map[string]string{
-		"subject": strings.TrimSpace(test.Subject), "body": strings.TrimSpace(test.Body), "requester": strings.TrimSpace(test.Requester),
-		"status": map[bool]string{true: "open", false: "solved"}[test.LeaveOpen],
-	}
-	crud, err := Read(Reading{Path: "crud.yaml", Text: crudFile, LookUp: func(name string) (value string, isSet bool) {
-		value, isSet = typed[name]
-		return value, isSet
-	}})
+	crud, err := Read(Reading{Path: "crud.yaml", Text: crudFile, LookUp: test.variable})
 	if err != nil {
 		panic(err) // the file is ours
 	}
-	create, closing := &crud.steps[0], &crud.steps[3]
-	if typed["requester"] == "" {
+	create := &crud.steps[createStep]
+	if strings.TrimSpace(test.Requester) == "" {
 		delete(create.arguments, "requester_email")
 	} else {
-		// It may be typed as "Name <address>", of which the server keeps the address.
-		create.expect = append(create.expect, expectation{path: mustPath("json.ticket.requester_email"), operator: equals, value: "${requester}", holds: func(owner any) bool {
-			return owner != "" && strings.Contains(strings.ToLower(test.Requester), strings.ToLower(asText(owner)))
-		}})
+		create.expect = append(create.expect, expectation{
+			path:      mustPath("json.ticket.requester_email"),
+			operator:  equals,
+			value:     "${requester}",
+			predicate: test.isRequester,
+		})
 	}
 	if test.LeaveOpen {
-		closing.skipped = "The ticket is to stay open."
+		crud.steps[closeStep].skipReason = "The ticket is to stay open."
 	}
 	for i := range crud.steps {
 		crud.steps[i].line = 0 // of a file that the user does not have
 	}
 	return crud
+}
+
+// variable gives crud.yaml its values.
+func (test CRUD) variable(name string) (value string, isSet bool) {
+	switch name {
+	case "subject":
+		return strings.TrimSpace(test.Subject), true
+	case "body":
+		return strings.TrimSpace(test.Body), true
+	case "requester":
+		return strings.TrimSpace(test.Requester), true
+	case "status":
+		if test.LeaveOpen {
+			return "open", true
+		}
+		return "solved", true
+	}
+	return "", false
+}
+
+// isRequester allows for a requester given as "Name <address>", of which the server keeps the address.
+func (test CRUD) isRequester(owner any) bool {
+	return owner != "" && strings.Contains(strings.ToLower(test.Requester), strings.ToLower(asText(owner)))
 }

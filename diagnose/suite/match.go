@@ -1,13 +1,13 @@
 package suite
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"mcpdesk/runtime/client"
 )
 
 // The operators of an expectation.
@@ -17,30 +17,6 @@ const (
 	matches  = "matches"
 	exists   = "exists"
 )
-
-// decode keeps numbers as they are written, so that a long id stays exact.
-func decode(data []byte) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // it has been parsed before
-	return value
-}
-
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it came from JSON
-	return strings.TrimSuffix(text.String(), "\n")
-}
-
-// asText is a string as it is, and anything else as JSON.
-func asText(value any) string {
-	if text, isText := value.(string); isText {
-		return text
-	}
-	return encode(value)
-}
 
 func isEqual(actual, wanted any) bool {
 	switch wanted := wanted.(type) {
@@ -52,11 +28,20 @@ func isEqual(actual, wanted any) bool {
 		return isList && slices.EqualFunc(list, wanted, isEqual)
 	case json.Number:
 		number, isNumber := actual.(json.Number)
-		a, _ := number.Float64() // one that is too large is infinite
-		b, _ := wanted.Float64()
-		return isNumber && (number == wanted || a == b && strings.ContainsAny(string(number+wanted), ".eE"))
+		return isNumber && isSameNumber(number, wanted)
 	}
 	return actual == wanted
+}
+
+// isSameNumber compares two whole numbers by their digits, since a float would round a long id.
+func isSameNumber(a, b json.Number) bool {
+	areWhole := !strings.ContainsAny(string(a+b), ".eE")
+	if areWhole {
+		return a == b
+	}
+	x, _ := a.Float64() // one that is too large is infinite
+	y, _ := b.Float64()
+	return x == y
 }
 
 // doesContain looks for a piece of a text, some of an object's members, or an item of a list.
@@ -72,76 +57,76 @@ func doesContain(actual, wanted any) bool {
 	return covers(actual, wanted)
 }
 
+// covers reports whether actual has all that wanted has, at any depth. It may have more.
 func covers(actual, wanted any) bool {
 	switch wanted := wanted.(type) {
 	case map[string]any:
 		object, isObject := actual.(map[string]any)
-		for name, value := range wanted {
-			if present, has := object[name]; !has || !covers(present, value) {
-				return false
-			}
-		}
-		return isObject
+		return isObject && coversMembers(object, wanted)
 	case []any:
 		list, isList := actual.([]any)
-		return isList && !slices.ContainsFunc(wanted, func(item any) bool {
-			return !slices.ContainsFunc(list, func(present any) bool { return covers(present, item) })
-		})
+		return isList && coversItems(list, wanted)
 	}
 	return isEqual(actual, wanted)
 }
 
-// met judges a value whose variables have been filled in.
-func (e expectation) met(actual any, found bool, wanted any) (bool, error) {
+func coversMembers(actual, wanted map[string]any) bool {
+	for name, value := range wanted {
+		if present, has := actual[name]; !has || !covers(present, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func coversItems(actual, wanted []any) bool {
+	for _, item := range wanted {
+		if !slices.ContainsFunc(actual, func(present any) bool { return covers(present, item) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// isMetBy is for an expectation whose variables have been expanded.
+func (e expectation) isMetBy(actual any, found bool) (bool, error) {
 	switch {
 	case e.operator == exists:
-		return (found && actual != nil) == wanted, nil
+		isThere := found && actual != nil
+		return e.value == isThere, nil
 	case !found:
 		return false, nil
-	case e.holds != nil:
-		return e.holds(actual), nil
+	case e.predicate != nil:
+		return e.predicate(actual), nil
 	case e.operator == contains:
-		return doesContain(actual, wanted), nil
+		return doesContain(actual, e.value), nil
 	case e.operator == matches:
-		return regexp.MatchString(asText(wanted), asText(actual))
+		return regexp.MatchString(asText(e.value), asText(actual))
 	}
-	return isEqual(actual, wanted), nil
+	return isEqual(actual, e.value), nil
 }
 
-func (e expectation) demand() string {
-	return fmt.Sprintf("%s %s", e.path.text, map[string]string{
-		equals: "is not equal to what was expected", contains: "does not contain what was expected", matches: "does not match the pattern", exists: "is there or missing against what was expected",
-	}[e.operator])
+// failureWords follow the path of an expectation that is not met, by operator.
+var failureWords = map[string]string{
+	equals:   "is not equal to what was expected",
+	contains: "does not contain what was expected",
+	matches:  "does not match the pattern",
+	exists:   "is there or missing against what was expected",
 }
 
-// fill returns value with its variables filled in. One that is all of a text keeps its type, unless quote is given.
-func fill(value any, lookUp func(name, fallback string) any, quote func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		if found := variablePattern.FindStringSubmatch(value); found != nil && found[0] == value && found[1] == "" && quote == nil {
-			return lookUp(found[2], found[3])
-		}
-		return variablePattern.ReplaceAllStringFunc(value, func(mention string) string {
-			found := variablePattern.FindStringSubmatch(mention)
-			if found[1] != "" {
-				return mention[1:]
-			} else if quote != nil {
-				return quote(asText(lookUp(found[2], found[3])))
-			}
-			return asText(lookUp(found[2], found[3]))
-		})
-	case map[string]any:
-		filled := make(map[string]any, len(value))
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			filled[name] = fill(value[name], lookUp, quote)
-		}
-		return filled
-	case []any:
-		filled := make([]any, len(value))
-		for i, item := range value {
-			filled[i] = fill(item, lookUp, quote)
-		}
-		return filled
+// check returns nil if the result meets the expectation.
+func (e expectation) check(result client.Result) *mismatch {
+	actual, found := e.path.find(result)
+	isMet, err := e.isMetBy(actual, found)
+	if isMet {
+		return nil
 	}
-	return value
+	m := &mismatch{detail: e.path.text + " " + failureWords[e.operator] + ".", expected: encode(e.value), actual: "nothing"}
+	if err != nil {
+		m.detail = err.Error() + "."
+	}
+	if found {
+		m.actual = encode(actual)
+	}
+	return m
 }

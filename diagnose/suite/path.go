@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -21,20 +22,26 @@ type path struct {
 var (
 	pathPart = regexp.MustCompile(`^(?:\.([^.\[\]\s]+)|\[(-?\d+)\]|\["([^"]*)"\])`)
 	// pathRoots are our two shorthands, and then the members that a result of the protocol has.
-	pathRoots = []string{"text", "json", "content", "structuredContent", "isError", "contents", "messages", "description", "_meta", "code"}
+	pathRoots = []string{
+		"text", "json",
+		"content", "structuredContent", "isError", "contents", "messages", "description", "_meta", "code",
+	}
 )
 
 func parsePath(text string) (path, error) {
 	p := path{text: strings.TrimSpace(text)}
-	for rest := "." + strings.TrimPrefix(p.text, "$."); rest != ""; {
+	rest := "." + strings.TrimPrefix(p.text, "$.")
+	for rest != "" {
 		found := pathPart.FindStringSubmatch(rest)
 		if found == nil {
 			return p, fmt.Errorf(`%q is no path: write one such as json.rows[0].id, or json["a.b"]`, text)
 		}
-		p.parts, rest = append(p.parts, found[1]+found[2]+found[3]), rest[len(found[0]):]
+		p.parts = append(p.parts, cmp.Or(found[1:]...)) // a name, an index or a quoted name
+		rest = rest[len(found[0]):]
 	}
 	if !slices.Contains(pathRoots, p.parts[0]) {
-		return p, fmt.Errorf("a path starts with text, json, or a member of the result such as content: did you mean json.%s?", p.text)
+		return p, fmt.Errorf("a path starts with text, json, or a member of the result such as content: "+
+			"did you mean json.%s?", p.text)
 	}
 	return p, nil
 }
@@ -47,47 +54,61 @@ func mustPath(text string) path {
 	return parsed
 }
 
-// in finds the value in a result.
-func (p path) in(result client.Result) (value any, found bool) {
-	parts := p.parts[1:]
+func (p path) find(result client.Result) (value any, found bool) {
 	switch p.parts[0] {
 	case "text":
-		value = result.Text()
+		return descend(result.Text(), p.parts[1:])
 	case "json":
 		if result.JSON() == nil {
 			return nil, false
 		}
-		value = decode(result.JSON())
-	default:
-		value, parts = decode(result.Raw), p.parts
+		return descend(decode(result.JSON()), p.parts[1:])
 	}
+	return descend(decode(result.Raw), p.parts)
+}
+
+func descend(value any, parts []string) (_ any, found bool) {
 	for _, part := range parts {
-		if value, found = member(value, part); !found {
+		value, found = member(value, part)
+		if !found {
 			return nil, false
 		}
 	}
 	return value, true
 }
 
+// member is an object's member, a list's item, or the length of a list or a text.
 func member(value any, name string) (_ any, found bool) {
-	length := func(n int) (any, bool) { return json.Number(strconv.Itoa(n)), name == "length" }
 	switch value := value.(type) {
 	case map[string]any:
 		inner, found := value[name]
 		return inner, found
 	case string:
-		return length(utf8.RuneCountInString(value))
+		if name == "length" {
+			return jsonNumber(utf8.RuneCountInString(value)), true
+		}
 	case []any:
-		index, notIndex := strconv.Atoi(name)
-		if notIndex != nil {
-			return length(len(value))
+		if name == "length" {
+			return jsonNumber(len(value)), true
 		}
-		if index < 0 {
-			index += len(value)
-		}
-		if index >= 0 && index < len(value) {
-			return value[index], true
-		}
+		return item(value, name)
 	}
 	return nil, false
 }
+
+// item counts a negative index from the end.
+func item(list []any, indexText string) (_ any, found bool) {
+	index, err := strconv.Atoi(indexText)
+	if err != nil {
+		return nil, false
+	}
+	if index < 0 {
+		index += len(list)
+	}
+	if index < 0 || index >= len(list) {
+		return nil, false
+	}
+	return list[index], true
+}
+
+func jsonNumber(n int) json.Number { return json.Number(strconv.Itoa(n)) }

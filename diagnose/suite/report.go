@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"encoding/xml"
 	"fmt"
 	"strings"
 
@@ -29,7 +28,10 @@ type Step struct {
 
 // Heading is the step's name, with its line if it failed.
 func (s Step) Heading() string {
-	heading := map[bool]string{true: "clean-up: "}[s.Cleanup] + s.Name
+	heading := s.Name
+	if s.Cleanup {
+		heading = "clean-up: " + heading
+	}
 	if s.Status == failed && s.Line > 0 {
 		heading += fmt.Sprintf(" (line %d)", s.Line)
 	}
@@ -46,7 +48,8 @@ func (s Step) Explanation() string {
 
 // Text is the step as lines of plain text.
 func (s Step) Text() string {
-	return strings.ReplaceAll(strings.TrimSpace(diagnose.Status(s.Status).Symbol()+" "+s.Heading()+"\n"+s.Explanation()), "\n", "\n    ")
+	text := diagnose.Status(s.Status).Symbol() + " " + s.Heading() + "\n" + s.Explanation()
+	return strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ")
 }
 
 // Report is the outcome of a suite.
@@ -69,8 +72,12 @@ func (r Report) count(status string) (count int) {
 
 // Summary is the report in a sentence.
 func (r Report) Summary() string {
+	verdict := "failed"
+	if r.OK {
+		verdict = "passed"
+	}
 	return fmt.Sprintf("The suite %s: %d passed, %d failed, %d skipped, in %.0f ms.",
-		map[bool]string{true: "passed", false: "failed"}[r.OK], r.count(passed), r.count(failed), r.count(skipped), r.Milliseconds)
+		verdict, r.count(passed), r.count(failed), r.count(skipped), r.Milliseconds)
 }
 
 // Text is the report as plain text.
@@ -80,45 +87,4 @@ func (r Report) Text() string {
 		text.WriteString(step.Text() + "\n")
 	}
 	return text.String() + "\n" + r.Summary() + "\n"
-}
-
-// JUnit is the report as the XML that CI systems show.
-func (r Report) JUnit() []byte {
-	type note struct {
-		Message string `xml:"message,attr"`
-		Text    string `xml:",chardata"`
-	}
-	type testCase struct {
-		Name    string `xml:"name,attr"`
-		Class   string `xml:"classname,attr"`
-		Time    string `xml:"time,attr"`
-		Failure *note  `xml:"failure"`
-		Skipped *note  `xml:"skipped"`
-	}
-	type testSuite struct {
-		Name     string     `xml:"name,attr"`
-		Tests    int        `xml:"tests,attr"`
-		Failures int        `xml:"failures,attr"`
-		Errors   int        `xml:"errors,attr"`
-		Skipped  int        `xml:"skipped,attr"`
-		Time     string     `xml:"time,attr"`
-		Cases    []testCase `xml:"testcase"`
-	}
-	seconds := func(milliseconds float64) string { return fmt.Sprintf("%.3f", milliseconds/1000) }
-	all := testSuite{Name: r.Suite, Tests: len(r.Steps), Failures: r.count(failed), Skipped: r.count(skipped), Time: seconds(r.Milliseconds)}
-	for _, step := range r.Steps {
-		one := testCase{Name: step.Name, Class: r.Suite + map[bool]string{true: ".cleanup"}[step.Cleanup], Time: seconds(step.Milliseconds)}
-		switch step.Status {
-		case failed:
-			one.Failure = &note{step.Detail, step.Heading() + "\n" + step.Explanation()}
-		case skipped:
-			one.Skipped = &note{Message: step.Detail}
-		}
-		all.Cases = append(all.Cases, one)
-	}
-	encoded, _ := xml.MarshalIndent(struct { // it holds only texts and numbers
-		XMLName struct{}  `xml:"testsuites"`
-		Suite   testSuite `xml:"testsuite"`
-	}{Suite: all}, "", "  ")
-	return fmt.Appendf(nil, "%s%s\n", xml.Header, encoded)
 }

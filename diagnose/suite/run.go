@@ -1,14 +1,11 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,7 +19,8 @@ import (
 
 // Server is how a run reaches the server under test.
 type Server struct {
-	// Open sets its own time limit. It is called again after the server has died, so that the remaining steps and the clean-up still run.
+	// Open sets its own time limit. It is called again after the server has died,
+	// so that the remaining steps and the clean-up still run.
 	Open func(context.Context, client.Options) (*client.Session, error)
 	// Hide masks secrets in what is reported.
 	Hide func(string) string
@@ -30,20 +28,28 @@ type Server struct {
 
 // runner is a suite under way.
 type runner struct {
-	suite     *Suite
-	server    Server
-	borrowed  bool // the session is the caller's
-	session   *client.Session
-	tools     toolbox
+	suite  *Suite
+	server Server
+	onStep func(Step)
+
+	session           *client.Session
+	isSessionBorrowed bool // from the caller, who closes it
+	tools             toolbox
+
 	variables map[string]any
 	secrets   redact.Secrets                // the captured values that are named like one
 	answer    atomic.Pointer[client.Answer] // of the step under way
-	onStep    func(Step)
 	report    Report
 }
 
 func (s *Suite) newRunner(server Server, onStep func(Step)) *runner {
-	r := &runner{suite: s, server: server, onStep: onStep, variables: map[string]any{}, report: Report{OK: true, Suite: s.Name, Steps: []Step{}}}
+	r := &runner{
+		suite:     s,
+		server:    server,
+		onStep:    onStep,
+		variables: map[string]any{},
+		report:    Report{OK: true, Suite: s.Name, Steps: []Step{}},
+	}
 	maps.Copy(r.variables, s.variables)
 	return r
 }
@@ -51,99 +57,67 @@ func (s *Suite) newRunner(server Server, onStep func(Step)) *runner {
 // Run runs the steps, and then the clean-up whatever came of them. It calls onStep as each ends.
 func (s *Suite) Run(ctx context.Context, server Server, onStep func(Step)) Report {
 	r := s.newRunner(server, onStep)
+	defer r.disconnect()
 	r.runSteps(ctx)
-	r.cleanUp(ctx)
+	r.cleanUp(context.WithoutCancel(ctx))
 	return r.report
 }
 
 func (r *runner) runSteps(ctx context.Context) {
 	for _, s := range r.suite.steps {
-		if !r.report.OK && (!r.suite.keepGoing || ctx.Err() != nil) {
-			s.skipped = "An earlier step failed."
+		goesOnAfterFailure := r.suite.keepGoing && ctx.Err() == nil
+		if !r.report.OK && !goesOnAfterFailure {
+			s.skipReason = "An earlier step failed."
 		}
-		r.record(r.run(ctx, s, false))
+		outcome, _ := r.runStep(ctx, s)
+		r.record(outcome)
 	}
 }
 
 func (r *runner) cleanUp(ctx context.Context) {
 	for _, s := range r.suite.cleanup {
-		r.record(r.run(context.WithoutCancel(ctx), s, true))
-	}
-	r.hangUp()
-}
-
-func (r *runner) hangUp() {
-	if r.session != nil && !r.borrowed {
-		r.session.Close()
-		r.session = nil
+		outcome, _ := r.runStep(ctx, s)
+		r.record(outcome)
 	}
 }
 
-// Hide masks the secrets that the suite, which may be nil, takes from the environment.
-func (s *Suite) Hide(text string) string { return cmp.Or(s, &Suite{}).secrets.HideKnown(text) }
-
-func (r *runner) hide(text string) string {
-	return r.server.Hide(r.suite.Hide(r.secrets.HideKnown(text)))
-}
-
-func (r *runner) record(outcome Step) {
-	const longest = 2000
-	for _, text := range []*string{&outcome.Detail, &outcome.Expected, &outcome.Actual} {
-		if *text = r.hide(*text); len(*text) > longest {
-			*text = fmt.Sprintf("%.*s…", longest, *text)
-		}
-	}
-	r.report.OK = r.report.OK && outcome.Status != failed
-	r.report.Steps, r.report.Milliseconds = append(r.report.Steps, outcome), r.report.Milliseconds+outcome.Milliseconds
-	r.onStep(outcome)
-}
-
-func (r *runner) connect(ctx context.Context) (err error) {
-	if r.session != nil {
-		return nil
-	}
-	r.session, err = r.server.Open(ctx, client.Options{Listen: true, Elicit: func(context.Context, client.Question) client.Answer { return *r.answer.Load() }})
-	if err == nil {
-		r.report.Server = strings.TrimSpace(r.session.Name + " " + r.session.Version)
-	}
-	return err
-}
-
-func (r *runner) run(ctx context.Context, s step, isCleanup bool) Step {
-	outcome, _ := r.runKeeping(ctx, s, isCleanup)
-	return outcome
-}
-
-// runKeeping also returns the result, if one came.
-func (r *runner) runKeeping(ctx context.Context, s step, isCleanup bool) (outcome Step, result client.Result) {
-	outcome = Step{Name: s.name, Status: skipped, Detail: s.skipped, Line: s.line, Cleanup: isCleanup}
+// runStep also returns the result, if one came.
+func (r *runner) runStep(ctx context.Context, s step) (Step, client.Result) {
+	outcome := Step{Name: s.name, Status: failed, Line: s.line, Cleanup: s.isCleanup}
 	if s.kind == callTool {
 		outcome.Tool = s.subject
 	}
-	if s.skipped != "" {
-		return outcome, result
+	if s.skipReason != "" {
+		outcome.Status = skipped
+		outcome.Detail = s.skipReason
+		return outcome, client.Result{}
 	}
-	missing := ""
-	s = s.filled(lookUpIn(r.variables, &missing))
-	if outcome.Status = failed; missing != "" {
-		if outcome.Detail = "It needs ${" + missing + "}, which no step has captured."; isCleanup {
+	variables := scope{values: r.variables}
+	s = s.expanded(variables.resolve)
+	if variables.firstMissing != "" {
+		outcome.Detail = "It needs ${" + variables.firstMissing + "}, which no step has captured."
+		if s.isCleanup { // what it would undo was never done
 			outcome.Status = skipped
 		}
-		return outcome, result
+		return outcome, client.Result{}
 	}
-	r.answer.Store(&client.Answer{Action: "decline"})
 	if err := r.connect(ctx); err != nil {
 		outcome.Detail = err.Error()
-		return outcome, result
+		return outcome, client.Result{}
 	}
+	result := r.perform(ctx, s, &outcome)
+	return outcome, result
+}
+
+// perform sends a step's request, and notes in outcome how that went.
+func (r *runner) perform(ctx context.Context, s step, outcome *Step) client.Result {
 	if s.answer != nil {
 		r.answer.Store(&client.Answer{Action: "accept", Content: json.RawMessage(encode(s.answer))})
 	}
-
 	began := time.Now()
-	limited, cancel := context.WithTimeout(ctx, s.timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	result, err := r.ask(limited, s)
+	result, err := r.send(ctx, s)
 	outcome.Milliseconds = float64(time.Since(began).Microseconds()) / 1000
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
@@ -152,96 +126,104 @@ func (r *runner) runKeeping(ctx context.Context, s step, isCleanup bool) (outcom
 		outcome.Detail = "The run was cancelled."
 	case err != nil:
 		outcome.Detail = err.Error()
-		r.hangUp()
+		r.disconnect()
 	default:
-		r.judge(s, result, &outcome)
+		r.judge(s, result, outcome)
 	}
-	return outcome, result
+	return result
 }
 
-// filled leaves says for later, as that may use what the step itself captures.
-func (s step) filled(lookUp func(name, fallback string) any) step {
-	s.subject, s.errorText = asText(fill(s.subject, lookUp, nil)), asText(fill(s.errorText, lookUp, nil))
-	s.arguments = fill(s.arguments, lookUp, nil).(map[string]any)
-	if s.answer != nil {
-		s.answer = fill(s.answer, lookUp, nil).(map[string]any)
-	}
-	s.expect = slices.Clone(s.expect)
-	for i, e := range s.expect {
-		s.expect[i].value = fill(e.value, lookUp, map[string]func(string) string{matches: regexp.QuoteMeta}[e.operator])
-	}
-	return s
-}
-
-// ask gives the protocol's errors as results, since a step may expect one.
-func (r *runner) ask(ctx context.Context, s step) (client.Result, error) {
-	method, params := ping, client.Params{}
-	switch s.kind {
-	case callTool:
-		method, params = "tools/call", client.Params{"name": s.subject, "arguments": s.arguments}
-		if err := r.tools.learn(ctx, r.session, s.subject); ctx.Err() != nil { // any other fault shows in the call
-			r.hangUp()
-			return client.Result{}, cmp.Or(ctx.Err(), err)
+// send gives the protocol's errors as results, since a step may expect one.
+func (r *runner) send(ctx context.Context, s step) (client.Result, error) {
+	if s.kind == callTool {
+		_ = r.tools.learn(ctx, r.session, s.subject) // unless ctx has ended, its fault shows in the call
+		if ctx.Err() != nil {
+			r.disconnect()
+			return client.Result{}, ctx.Err()
 		}
-	case readResource:
-		method, params = "resources/read", client.Params{"uri": s.subject}
-	case getPrompt:
-		for name, value := range s.arguments {
-			s.arguments[name] = asText(value)
-		}
-		method, params = "prompts/get", client.Params{"name": s.subject, "arguments": s.arguments}
 	}
-	raw, err := r.session.Request(ctx, mcp.MCPMethod(method), params)
+	method, params := s.request()
+	raw, err := r.session.Request(ctx, method, params)
 	if refusal, ok := errors.AsType[*wire.RPCError](err); ok {
-		return client.Result{Raw: json.RawMessage(encode(refusal)), IsError: true, Parts: []client.Part{{Text: fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)}}}, nil
+		return refusalAsResult(refusal), nil
 	}
 	return client.ReadResult(raw), err
 }
 
-// judge takes what it can capture first, so that the clean-up has it even if the step fails.
-func (r *runner) judge(s step, result client.Result, outcome *Step) {
-	uncaptured := ""
-	for _, c := range s.capture {
-		if value, found := c.path.in(result); found {
-			if r.variables[c.name] = value; redact.IsSecretName(c.name) || redact.IsSecretName(c.path.text) {
-				r.secrets = append(r.secrets, asText(value))
-			}
-		} else if delete(r.variables, c.name); !c.optional {
-			uncaptured = cmp.Or(uncaptured, c.path.text)
+func (s step) request() (mcp.MCPMethod, client.Params) {
+	switch s.kind {
+	case callTool:
+		return mcp.MethodToolsCall, client.Params{"name": s.subject, "arguments": s.arguments}
+	case readResource:
+		return mcp.MethodResourcesRead, client.Params{"uri": s.subject}
+	case getPrompt:
+		texts := map[string]any{} // a prompt takes nothing else
+		for name, value := range s.arguments {
+			texts[name] = asText(value)
 		}
+		return mcp.MethodPromptsGet, client.Params{"name": s.subject, "arguments": texts}
 	}
-	differs := func(detail, expected, actual string) {
-		outcome.Detail, outcome.Expected, outcome.Actual = detail, expected, actual
+	return mcp.MethodPing, client.Params{}
+}
+
+func refusalAsResult(refusal *wire.RPCError) client.Result {
+	text := fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)
+	return client.Result{Raw: json.RawMessage(encode(refusal)), IsError: true, Parts: []client.Part{{Text: text}}}
+}
+
+// connect opens a session if there is none. From here on questions are declined, until a step has an answer.
+func (r *runner) connect(ctx context.Context) (err error) {
+	r.answer.Store(&client.Answer{Action: "decline"})
+	if r.session != nil {
+		return nil
 	}
-	switch {
-	case result.IsError && !s.wantsError:
-		outcome.Detail = s.subject + " failed: " + result.Complaint()
-		return
-	case s.wantsError && !result.IsError:
-		differs("It was expected to fail, and did not.", strings.TrimSpace("an error "+s.errorText), cmp.Or(result.Text(), string(result.Raw)))
-		return
-	case !strings.Contains(result.Text()+string(result.Structured), s.errorText):
-		differs("It failed with another error.", s.errorText, result.Complaint())
-		return
+	elicit := func(context.Context, client.Question) client.Answer { return *r.answer.Load() }
+	r.session, err = r.server.Open(ctx, client.Options{Listen: true, Elicit: elicit})
+	if err != nil {
+		return err
 	}
-	remark := ""
-	if s.kind == callTool && !result.IsError {
-		var fault string
-		if fault, remark = r.tools.check(s.subject, result); fault != "" {
-			differs(fault, "what its outputSchema describes", cmp.Or(string(result.Structured), "nothing"))
-			return
-		}
+	r.report.Server = strings.TrimSpace(r.session.Name + " " + r.session.Version)
+	return nil
+}
+
+func (r *runner) disconnect() {
+	if r.session != nil && !r.isSessionBorrowed {
+		r.session.Close()
+		r.session = nil
 	}
-	for _, e := range s.expect {
-		actual, found := e.path.in(result)
-		if met, err := e.met(actual, found, e.value); !met {
-			differs(fmt.Sprint(cmp.Or[any](err, e.demand()), "."), encode(e.value), map[bool]string{true: encode(actual), false: "nothing"}[found])
-			return
-		}
+}
+
+// record adds an outcome to the report, and returns it as it stands there: masked and cut short.
+func (r *runner) record(outcome Step) Step {
+	outcome.Detail = shorten(r.hide(outcome.Detail))
+	outcome.Expected = shorten(r.hide(outcome.Expected))
+	outcome.Actual = shorten(r.hide(outcome.Actual))
+	if outcome.Status == failed {
+		r.report.OK = false
 	}
-	if uncaptured != "" {
-		differs("There is nothing to capture at "+uncaptured+".", "a value", string(result.Raw))
-		return
+	r.report.Steps = append(r.report.Steps, outcome)
+	r.report.Milliseconds += outcome.Milliseconds
+	r.onStep(outcome)
+	return outcome
+}
+
+func shorten(text string) string {
+	const maxLength = 2000
+	if len(text) <= maxLength {
+		return text
 	}
-	outcome.Status, outcome.Detail = passed, strings.TrimSpace(asText(fill(s.says, lookUpIn(r.variables, new(string)), nil))+" "+remark)
+	return fmt.Sprintf("%.*s…", maxLength, text)
+}
+
+// Hide masks the secrets that the suite, which may be nil, takes from the environment.
+func (s *Suite) Hide(text string) string {
+	var secrets redact.Secrets
+	if s != nil {
+		secrets = s.secrets
+	}
+	return secrets.HideKnown(text)
+}
+
+func (r *runner) hide(text string) string {
+	return r.server.Hide(r.suite.Hide(r.secrets.HideKnown(text)))
 }

@@ -31,62 +31,113 @@ type Call struct {
 // WithStep returns a suite's text, which may be empty, with the call as its last step. Every other byte stays.
 // It also returns the variables that it wrote in place of secrets.
 func WithStep(path, text string, call Call) (string, *Secrets, error) {
-	before, from, err := readSource(path, text)
+	before, src, err := readSource(path, text)
 	if err != nil {
 		return "", nil, err
 	}
 	secrets := newSecrets(text, call.Hide)
-	var server string
-	if from.root == nil {
-		server = call.serverValue(filepath.Dir(path), secrets)
+	lines := slices.Collect(strings.Lines(text))
+	list := findStepList(lines)
+
+	var added []string
+	if src.root == nil {
+		added = append(added, "server: "+call.serverValue(filepath.Dir(path), secrets))
 	}
-	name := call.Tool.Name
-	for n := 2; slices.ContainsFunc(before.Steps, func(s fileStep) bool { return cmp.Or(s.Name, s.Tool) == name }); n++ {
-		name = fmt.Sprintf("%s-%d", call.Tool.Name, n)
+	if list.keyLine == 0 {
+		added = append(added, "steps:")
 	}
-	lines, added := slices.Collect(strings.Lines(text)), call.stepLines(name, secrets)
-	end, indent := len(lines), "  "
-	start := slices.IndexFunc(lines, regexp.MustCompile(`^\x{feff}?steps\s*:`).MatchString)
-	if start >= 0 {
-		end, indent = endOfList(lines, start)
+	for _, line := range call.stepLines(unusedName(call.Tool.Name, before.Steps), secrets) {
+		added = append(added, list.indent+line)
 	}
-	for i := range added {
-		added[i] = indent + added[i]
+	edited := insertLines(lines, list.end, added, newlineOf(text))
+
+	after, _, err := readSource(path, edited)
+	if err != nil || !isOneStepLonger(after.Steps, before.Steps) {
+		return "", nil, src.mistake(list.keyLine,
+			"no step can be added without changing this list: give each step a dash, and end the last with a plain line")
 	}
-	if start < 0 {
-		added = slices.Insert(added, 0, "steps:")
-	}
-	if server != "" {
-		added = slices.Insert(added, 0, "server: "+server)
-	}
-	newline := map[bool]string{true: "\r\n", false: "\n"}[strings.Contains(text, "\r\n")]
-	if end > 0 && !strings.HasSuffix(lines[end-1], "\n") {
-		added = slices.Insert(added, 0, "")
-	}
-	grown := strings.Join(slices.Insert(lines, end, strings.Join(added, newline)+newline), "")
-	if after, _, err := readSource(path, grown); err != nil || len(after.Steps) != len(before.Steps)+1 || !reflect.DeepEqual(after.Steps[:len(before.Steps)], append([]fileStep{}, before.Steps...)) {
-		return "", nil, from.mistake(start+1, "no step can be added without changing this list: give each step a dash, and end the last with a plain line")
-	}
-	return grown, secrets, nil
+	return edited, secrets, nil
 }
 
-var listItem = regexp.MustCompile(`^( *)-(?:\s|$)`)
+func unusedName(tool string, steps []fileStep) string {
+	isTaken := map[string]bool{}
+	for _, step := range steps {
+		isTaken[cmp.Or(step.Name, step.Tool)] = true
+	}
+	name := tool
+	for n := 2; isTaken[name]; n++ {
+		name = fmt.Sprintf("%s-%d", tool, n)
+	}
+	return name
+}
 
-// endOfList is the line after the last that belongs to the list under a top-level key, and the indent of its items.
-func endOfList(lines []string, key int) (end int, indent string) {
-	end, indent = key+1, "  "
-	for i, first := key+1, true; i < len(lines); i++ {
-		item := listItem.FindStringSubmatch(lines[i])
-		if strings.TrimSpace(lines[i]) == "" || lines[i][0] == '#' {
+func isOneStepLonger(after, before []fileStep) bool {
+	isSame := func(a, b fileStep) bool { return reflect.DeepEqual(a, b) }
+	return len(after) == len(before)+1 && slices.EqualFunc(after[:len(before)], before, isSame)
+}
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// insertLines takes lines that have their newlines, and added ones that have none.
+func insertLines(lines []string, at int, added []string, newline string) string {
+	head := strings.Join(lines[:at], "")
+	if head != "" && !strings.HasSuffix(head, "\n") {
+		head += newline
+	}
+	return head + strings.Join(added, newline) + newline + strings.Join(lines[at:], "")
+}
+
+// stepList is where a file has its steps, or would have them.
+type stepList struct {
+	keyLine int    // the number of the line with "steps:", or 0 if there is none
+	end     int    // the index after the list's last line
+	indent  string // of its items
+}
+
+const defaultIndent = "  "
+
+var (
+	stepsKey = regexp.MustCompile(`^\x{feff}?steps\s*:`)
+	listItem = regexp.MustCompile(`^( *)-(?:\s|$)`)
+)
+
+func findStepList(lines []string) stepList {
+	key := slices.IndexFunc(lines, stepsKey.MatchString)
+	if key < 0 {
+		return stepList{end: len(lines), indent: defaultIndent}
+	}
+	end := endOfList(lines, key)
+	return stepList{keyLine: key + 1, end: end, indent: indentOfItems(lines[key+1 : end])}
+}
+
+// endOfList is the index after the last line that belongs to the list under a top-level key.
+func endOfList(lines []string, key int) int {
+	end := key + 1
+	for i := key + 1; i < len(lines); i++ {
+		line := lines[i]
+		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") {
 			continue
-		} else if lines[i][0] != ' ' && item == nil {
+		}
+		if !strings.HasPrefix(line, " ") && !listItem.MatchString(line) {
 			break
 		}
-		if end = i + 1; first && item != nil {
-			indent, first = item[1], false
+		end = i + 1
+	}
+	return end
+}
+
+func indentOfItems(lines []string) string {
+	for _, line := range lines {
+		if item := listItem.FindStringSubmatch(line); item != nil {
+			return item[1]
 		}
 	}
-	return end, indent
+	return defaultIndent
 }
 
 // stepLines writes values as JSON, which YAML reads as it is.
@@ -101,21 +152,34 @@ func (c Call) stepLines(name string, secrets *Secrets) []string {
 	if c.Result.IsError {
 		return append(lines, "  error: true")
 	}
-	// Only a tool that changes nothing is likely to say the same again.
-	const longest = 2000
-	where, value := "text", any(c.Result.Text())
-	if c.Result.JSON() != nil {
-		where, value = "json", decode(c.Result.JSON())
+	return append(lines, c.expectLines()...)
+}
+
+// expectLines expects the same result again, where that is likely, short and free of secrets.
+func (c Call) expectLines() []string {
+	const maxLength = 2000
+	if !c.Tool.ReadOnly { // only a tool that changes nothing is likely to say the same again
+		return nil
 	}
-	if said := encode(value); !c.Tool.ReadOnly || len(said) > longest || c.Hide(said) != said {
-		return lines
+	root, value := rootOf(c.Result)
+	encoded := encode(value)
+	if len(encoded) > maxLength || c.Hide(encoded) != encoded {
+		return nil
 	}
-	// Nobody could set a variable for a secret that the server makes.
-	inResult := newSecrets("", c.Hide)
-	if expected := inResult.inValue("", value); len(inResult.variables) == 0 {
-		lines = append(lines, "  expect:", "    - path: "+where, "      equals: "+encode(expected))
+	secrets := newSecrets("", c.Hide)
+	expected := secrets.inValue("", value)
+	if len(secrets.variables) > 0 { // nobody could set a variable for a secret that the server makes
+		return nil
 	}
-	return lines
+	return []string{"  expect:", "    - path: " + root, "      equals: " + encode(expected)}
+}
+
+// rootOf is the path to all of a result, and the value there.
+func rootOf(result client.Result) (root string, value any) {
+	if result.JSON() != nil {
+		return "json", decode(result.JSON())
+	}
+	return "text", result.Text()
 }
 
 // workingFolder is where the call was made, as seen from the suite's folder, so that the suite runs in any checkout.

@@ -20,13 +20,14 @@ func (t *toolbox) learn(ctx context.Context, session *client.Session, name strin
 		return nil
 	}
 	listings, err := session.Tools(ctx)
-	if err == nil {
-		*t = toolbox{}
+	if err != nil {
+		return err
 	}
+	*t = toolbox{}
 	for _, listing := range listings {
 		(*t)[listing.Name] = &knownTool{Tool: listing}
 	}
-	return err
+	return nil
 }
 
 // check holds a result against its tool's outputSchema. The remark says why that could not be done.
@@ -39,11 +40,13 @@ func (t toolbox) check(name string, result client.Result) (fault, remark string)
 		return "", ""
 	case result.Structured == nil:
 		return "The tool has an outputSchema, and its result no structuredContent.", ""
-	case tool.compiled == nil:
-		var err error
-		if tool.compiled, err = client.CompileSchema(tool.OutputSchema); err != nil {
+	}
+	if tool.compiled == nil {
+		compiled, err := client.CompileSchema(tool.OutputSchema)
+		if err != nil {
 			return "", "Its outputSchema was not checked, as it cannot be compiled: " + err.Error()
 		}
+		tool.compiled = compiled
 	}
 	if breach := tool.compiled.Breach(result.Structured); breach != "" {
 		return "The result breaks the tool's outputSchema: " + breach + ".", ""

@@ -130,22 +130,37 @@ func (s *Secrets) inArgs(args []string) []string {
 	written := make([]string, len(args))
 	flag := "" // the one that comes just before
 	for i, arg := range args {
-		followsSecretFlag := redact.IsSecretName(flag) && !strings.HasPrefix(arg, "--")
-		named := namedArg.FindStringSubmatch(arg)
-		switch {
-		case followsSecretFlag:
-			written[i] = s.variableFor(flag, arg)
-		case named != nil && named[2] != "" && s.hide(arg) != arg && strings.HasPrefix(s.hide(arg), named[1]+"="):
-			written[i] = named[1] + "=" + s.variableFor(named[1], named[2])
-		case strings.HasPrefix(arg, "--"):
-			written[i] = s.inText(fmt.Sprint("argument ", i+1), arg, s.hide)
-		default:
-			written[i] = s.inText(cmp.Or(flag, fmt.Sprint("argument ", i+1)), arg, s.hide)
-		}
+		written[i] = s.inArg(arg, flag, fmt.Sprint("argument ", i+1))
 		flag = ""
 		if loneFlag.MatchString(arg) && written[i] == arg {
 			flag = arg
 		}
 	}
 	return written
+}
+
+// inArg names a variable after the flag that comes before, if the argument can be its value, or else after its position.
+func (s *Secrets) inArg(arg, flag, position string) string {
+	isLongFlag := strings.HasPrefix(arg, "--")
+	if redact.IsSecretName(flag) && !isLongFlag {
+		return s.variableFor(flag, arg)
+	}
+	if name, value, ok := s.cutNamedSecret(arg); ok {
+		return name + "=" + s.variableFor(name, value)
+	}
+	if isLongFlag || flag == "" {
+		return s.inText(position, arg, s.hide)
+	}
+	return s.inText(flag, arg, s.hide)
+}
+
+// cutNamedSecret splits NAME=VALUE, if masking changes the value and leaves the name.
+func (s *Secrets) cutNamedSecret(arg string) (name, value string, ok bool) {
+	match := namedArg.FindStringSubmatch(arg)
+	if match == nil || match[2] == "" {
+		return "", "", false
+	}
+	name, value = match[1], match[2]
+	masked := s.hide(arg)
+	return name, value, masked != arg && strings.HasPrefix(masked, name+"=")
 }

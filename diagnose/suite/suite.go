@@ -2,7 +2,6 @@
 package suite
 
 import (
-	"regexp"
 	"time"
 
 	"mcpdesk/ideconfig"
@@ -22,7 +21,7 @@ type Suite struct {
 	secrets        redact.Secrets // their values, where they are named like one
 }
 
-// The things that a step can do.
+// The kinds of step.
 const (
 	callTool     = "tool"
 	readResource = "resource"
@@ -34,6 +33,7 @@ const (
 type step struct {
 	name, kind, subject string
 	line                int
+	isCleanup           bool
 	arguments, answer   map[string]any
 	timeout             time.Duration
 	wantsError          bool
@@ -41,14 +41,14 @@ type step struct {
 	expect              []expectation
 	capture             []capture
 	says                string // the detail of a pass
-	skipped             string // why it is not to run
+	skipReason          string // why it is not to run
 }
 
 type expectation struct {
-	path     path
-	operator string
-	value    any
-	holds    func(actual any) bool // in place of an operator that a file could name
+	path      path
+	operator  string
+	value     any
+	predicate func(actual any) bool // in place of an operator that a file could name
 }
 
 type capture struct {
@@ -59,5 +59,3 @@ type capture struct {
 
 // DefaultTimeout is how long a step may take, unless its suite says.
 const DefaultTimeout = 30 * time.Second
-
-var variablePattern = regexp.MustCompile(`\$(\$?)\{([A-Za-z_][\w-]*)(:-[^{}]*)?\}`)

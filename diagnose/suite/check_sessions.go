@@ -18,8 +18,8 @@ func (c *column) checkReplay(ctx context.Context) error {
 	if c.Transport != "http" {
 		return inapplicable("Only Streamable HTTP numbers its events.")
 	}
-	c.toggling.Lock()
-	defer c.toggling.Unlock()
+	c.bonusLock.Lock()
+	defer c.bonusLock.Unlock()
 	session, err := client.Connect(ctx, c.Target)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (c *column) causeSixEvents(ctx context.Context, listener *wire.Conn) ([]wir
 	}
 	defer stream.Close()
 	for range 2 {
-		if err := c.wants(ctx, "tools/call", `{"name": "toggle-bonus"}`, `{}`); err != nil {
+		if err := c.expect(ctx, exchange{method: "tools/call", params: `{"name": "toggle-bonus"}`, want: `{}`}); err != nil {
 			return nil, err
 		}
 	}
@@ -63,7 +63,7 @@ func (c *column) checkTeardown(ctx context.Context) error {
 	if c.modern && c.Transport == "http" { // an SSE stream is a session in any era
 		return noSessions
 	}
-	other, err := c.another(ctx)
+	other, err := c.openAnother(ctx)
 	if err != nil {
 		return err
 	}
