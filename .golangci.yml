@@ -67,8 +67,8 @@ linters:
         beside-runtime:
           files: ["${base-path}/{ideconfig,server}/**"]
           list-mode: lax
-          allow: [mcpdesk/runtime/lines, mcpdesk/runtime/redact]
-          deny: [{ pkg: mcpdesk/runtime, desc: only the line reader and the masker of secrets are for everyone }]
+          allow: [mcpdesk/runtime/lines, mcpdesk/runtime/redact, mcpdesk/runtime/wait]
+          deny: [{ pkg: mcpdesk/runtime, desc: only the line reader and the masker and the wait loop are for everyone }]
         apart-from-ideconfig:
           # An entry becomes a process in launch, and a target in client. The page of set-ups shows entries as register spells them.
           files: ["${base-path}/{runtime,server}/**", "!${base-path}/runtime/{client,launch}/**", "!**/server/web/clients.go"]

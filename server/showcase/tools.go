@@ -10,6 +10,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"mcpdesk/runtime/wait"
 )
 
 func newTool(name, description string, options ...mcp.ToolOption) mcp.Tool {
@@ -116,11 +118,9 @@ func (s *Showcase) longTask(
 	running := s.startTask(given.Label)
 	for step := 1; step <= steps; step++ {
 		s.reportProgress(ctx, request.Params.Meta, step, steps)
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, time.Duration(stepMs)*time.Millisecond) {
 			s.withLock(func() { running.State = "cancelled" })
 			return nil, ctx.Err()
-		case <-time.After(time.Duration(stepMs) * time.Millisecond):
 		}
 	}
 	s.withLock(func() { running.State = "done" })

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"mcpdesk/runtime/wait"
 )
 
 const (
@@ -106,10 +108,7 @@ func (c *Cluster) Watch(ctx context.Context, changed func(), log *slog.Logger) {
 			log.ErrorContext(ctx, "the database is away, and calls fail until it is back", "error", explainOpening(err))
 		}
 		away = true
-		select {
-		case <-ctx.Done():
-		case <-time.After(retryAfter / 4):
-		}
+		wait.Sleep(ctx, retryAfter/4)
 	}
 }
 

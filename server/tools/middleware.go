@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mcpdesk/runtime/wait"
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
 	"mcpdesk/server/internal/settings"
@@ -140,9 +141,7 @@ func (m *Middleware) AdmitStream(ctx context.Context) *Failure {
 
 // Drain waits until no operation is running, or ctx ends.
 func (m *Middleware) Drain(ctx context.Context) {
-	for m.running.Load() > 0 && ctx.Err() == nil {
-		time.Sleep(10 * time.Millisecond)
-	}
+	wait.Until(ctx, 10*time.Millisecond, func() bool { return m.running.Load() == 0 })
 }
 
 // Explain gives the Failure that a caller may read for any error, or nil for none.

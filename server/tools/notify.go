@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"mcpdesk/runtime/wait"
 	"mcpdesk/server/auth"
 	"mcpdesk/server/events"
 	"mcpdesk/server/internal/settings"
@@ -104,10 +105,8 @@ func (n *Notifier) follow(ctx context.Context, f *follower) error {
 		if !isOutage(err) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, time.Second) {
 			return ctx.Err()
-		case <-time.After(time.Second):
 		}
 	}
 }

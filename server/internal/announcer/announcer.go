@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"mcpdesk/runtime/wait"
 	"mcpdesk/server/events"
 	"mcpdesk/server/internal/settings"
 )
@@ -54,7 +55,7 @@ func (a *Announcer) Run(ctx context.Context, wake <-chan struct{}) {
 				break
 			}
 			a.Log.WarnContext(ctx, "timers and MQTT are held up", "error", err)
-			sleep(ctx, leaseLength)
+			wait.Sleep(ctx, leaseLength)
 		}
 	}
 }
@@ -102,14 +103,7 @@ func (a *Announcer) work(ctx context.Context, holder string) error {
 			publishing = wanted
 			stopPublishing = a.startPublishing(ctx, wanted)
 		}
-		sleep(ctx, pause)
+		wait.Sleep(ctx, pause)
 	}
 	return nil
-}
-
-func sleep(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"mcpdesk/runtime/wait"
 	"mcpdesk/server/events"
 	"mcpdesk/server/internal/settings"
 )
@@ -30,7 +31,7 @@ func (a *Announcer) startPublishing(ctx context.Context, config settings.MQTT) (
 			if isNewOutage && ctx.Err() == nil {
 				a.OnBrokerError(err)
 			}
-			sleep(ctx, retry)
+			wait.Sleep(ctx, retry)
 		}
 	}()
 	return func() {
