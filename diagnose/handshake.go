@@ -63,12 +63,12 @@ func (p *prober) judge(entry ideconfig.Entry, reached outcome) Check {
 		return moveTo(*reached.elsewhere, entry, p.program)
 	case reached.fault != nil:
 		return *reached.fault
-	case reached.refusesHandshake && revision2026Of(entry.File.Editor) == editors.No:
-		return protocolTooNew(entry.File.Editor)
+	case reached.refusesHandshake && usesRevision2026(entry.File.Editor, entry) == editors.No:
+		return protocolTooNew(entry)
 	case len(reached.tools) == 0:
 		return withoutTools(entry)
-	case reached.refusesHandshake && revision2026Of(entry.File.Editor) != editors.Yes:
-		return protocolTooNew(entry.File.Editor)
+	case reached.refusesHandshake && usesRevision2026(entry.File.Editor, entry) != editors.Yes:
+		return protocolTooNew(entry)
 	}
 	check := judgeTools(entry, reached.tools)
 	if check.Status == Pass && entry.File.Editor != nil {

@@ -5,7 +5,9 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -27,6 +29,7 @@ type desktop struct {
 	*sandbox
 	bus            *dbus.Conn
 	controlsSocket string // of the app that launch started
+	outputPath     string // of all that the app has printed
 }
 
 func newDesktop(t testing.TB) *desktop {
@@ -88,11 +91,13 @@ func (d *desktop) startPanel() {
 // launch opens the app. The result waits for it to quit cleanly.
 func (d *desktop) launch() (awaitQuit func()) {
 	d.t.Helper()
-	var output bytes.Buffer
+	output := must[*os.File](d.t)(os.Create(filepath.Join(d.t.TempDir(), "output")))
+	defer output.Close()
+	d.outputPath = output.Name()
 	d.controlsSocket = filepath.Join(d.t.TempDir(), "controls")
 	app := d.command(d.program)
 	app.Env = slices.Concat(d.env, []string{controlsVariable + "=" + d.controlsSocket})
-	app.Stdout, app.Stderr = &output, &output
+	app.Stdout, app.Stderr = output, output
 	check(d.t, app.Start())
 	ended := make(chan struct{})
 	go func() {
@@ -103,7 +108,7 @@ func (d *desktop) launch() (awaitQuit func()) {
 		_ = app.Process.Kill() // it may have quit already
 		<-ended
 		if d.t.Failed() {
-			d.t.Logf("the app printed:\n%s", output.String())
+			d.t.Logf("the app printed:\n%s", readFile(d.t, output.Name()))
 		}
 	})
 	d.awaitWindow(true)
@@ -205,8 +210,17 @@ func (d *desktop) clickMenu(prefix string) {
 		if !found || id != last {
 			steady, last = 0, id
 		}
-		return steady >= 8 && menu.Call(trayMenu+".Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err == nil
+		return steady >= 8 && d.clickItem(menu, id)
 	})
+}
+
+// clickItem reports false if the menu was rebuilt just before the click, which the tray's library then logs.
+func (d *desktop) clickItem(menu dbus.BusObject, id int32) bool {
+	if menu.Call(trayMenu+".Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err != nil {
+		return false
+	}
+	output, _ := os.ReadFile(d.outputPath) // an app that the session started has none
+	return !bytes.Contains(output, fmt.Appendf(nil, "no menu item with ID %d\n", id))
 }
 
 func (d *desktop) trayIcon() string {

@@ -103,8 +103,11 @@ type Limits struct {
 	// NeedsNoTools is set where the editor has a use for a server with only resources or prompts.
 	NeedsNoTools bool
 	// Revision2026 says whether the editor can use a server that speaks only that revision, which has no handshake.
-	Revision2026 Support
+	Revision2026 ByTransport
 }
+
+// ByTransport is an answer that may differ between a server with a command and one with a URL.
+type ByTransport struct{ Stdio, HTTP Support }
 
 // PromptLink is a URL that the encoded prompt is appended to.
 type PromptLink struct {

@@ -20,8 +20,11 @@ var All = []*Editor{{
 		{Dialect: portable, Beside: true, Paths: []Path{".mcp.json"}},
 		{Dialect: vscodeUser, Paths: []Path{"$HOME/.vscode-server/data/User/mcp.json"}},
 	},
-	Launcher:   vscodeLauncher,
-	Limits:     Limits{Tools: 128, GroupsTools: true, Renames: true, Draft07: true, AnyOutputSchema: true, NeedsNoTools: true},
+	Launcher: vscodeLauncher,
+	Limits: Limits{
+		Tools: 128, GroupsTools: true, Renames: true, Draft07: true, AnyOutputSchema: true, NeedsNoTools: true,
+		Revision2026: ByTransport{Stdio: No, HTTP: No},
+	},
 	NextStep:   `Run "MCP: List Servers", start the server and trust it, then use chat in Agent mode.`,
 	PromptLink: &PromptLink{Prefix: "vscode://GitHub.Copilot-Chat/chat?mode=agent&prompt=", DecodedTwice: true},
 	ExtensionHosts: []ExtensionHost{
@@ -103,8 +106,11 @@ var All = []*Editor{{
 	},
 	FormerFiles: []File{{Dialect: cline, Paths: []Path{"$HOME/.cline/mcp.json"}}, {Dialect: cline, Paths: []Path{".cline/mcp.json"}}},
 	Launcher:    clineLauncher,
-	Limits:      Limits{Renames: true, UntypedInput: true, AnyOutputSchema: true},
-	NextStep:    "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
+	Limits: Limits{
+		Renames: true, UntypedInput: true, AnyOutputSchema: true,
+		Revision2026: ByTransport{Stdio: No, HTTP: No},
+	},
+	NextStep: "Cline picks the server up by itself. To skip its prompts, switch on auto-approve for MCP.",
 }, {
 	ID: "claude-desktop", Name: "Claude Desktop",
 	ClientNames: []string{"claude-ai"},
@@ -135,9 +141,12 @@ var All = []*Editor{{
 	Switches:    claudeCodeSwitches(),
 	ProjectsKey: "projects",
 	Launcher:    claudeCodeLauncher,
-	Limits:      Limits{NoAlternatives: true, AnyOutputSchema: true, NeedsNoTools: true},
-	NextStep:    "Start claude again, and approve the server if it asks. /mcp shows its state.",
-	PromptLink:  &PromptLink{Prefix: "claude-cli://open?q=", MaxLength: 5000},
+	Limits: Limits{
+		NoAlternatives: true, AnyOutputSchema: true, NeedsNoTools: true,
+		Revision2026: ByTransport{Stdio: Yes, HTTP: Yes},
+	},
+	NextStep:   "Start claude again, and approve the server if it asks. /mcp shows its state.",
+	PromptLink: &PromptLink{Prefix: "claude-cli://open?q=", MaxLength: 5000},
 }, {
 	ID: "gemini", Name: "Gemini CLI",
 	ClientNames: []string{"gemini"},
@@ -147,8 +156,11 @@ var All = []*Editor{{
 	FormerFiles: []File{{Dialect: gemini, Paths: inGeminiFolder("mcp.json")}, {Dialect: gemini, Paths: []Path{".gemini/mcp.json"}}},
 	Switches:    geminiSwitches,
 	Launcher:    geminiLauncher,
-	Limits:      Limits{Renames: true, NeedsNoTools: true},
-	NextStep:    "Start gemini again in a trusted folder: in any other it switches every server off.",
+	Limits: Limits{
+		Renames: true, NeedsNoTools: true,
+		Revision2026: ByTransport{Stdio: No, HTTP: No},
+	},
+	NextStep: "Start gemini again in a trusted folder: in any other it switches every server off.",
 }, {
 	ID: "codex", Name: "Codex",
 	ClientNames: []string{"codex"},
@@ -159,8 +171,11 @@ var All = []*Editor{{
 	Switches:    codexSwitches,
 	ProjectsKey: "projects",
 	Launcher:    codexLauncher,
-	Limits:      Limits{Renames: true, PlainServerNames: true, UntypedInput: true, AnyOutputSchema: true},
-	NextStep:    "Start codex again. It reads a project's file only once you trust the project.",
+	Limits: Limits{
+		Renames: true, PlainServerNames: true, UntypedInput: true, AnyOutputSchema: true,
+		Revision2026: ByTransport{Stdio: Yes, HTTP: No},
+	},
+	NextStep: "Start codex again. It reads a project's file only once you trust the project.",
 }, {
 	ID: "zed", Name: "Zed",
 	ClientNames: []string{"zed"},
@@ -211,7 +226,10 @@ var All = []*Editor{{
 	Merges:   true,
 	Switches: opencodeSwitches,
 	Launcher: opencodeLauncher,
-	Limits:   Limits{Renames: true, AnyOutputSchema: true},
+	Limits: Limits{
+		Renames: true, AnyOutputSchema: true,
+		Revision2026: ByTransport{Stdio: No, HTTP: No},
+	},
 	NextStep: "Start opencode again. `opencode mcp list` shows the server's state.",
 }}
 
