@@ -24,13 +24,14 @@ var (
 	failedAtAll = slices.Concat(failedStart, failedCall)
 )
 
-// doubted gives a warning its id and title, which a launch that it does not explain reports it under.
+// doubted makes a doubt of a warning, which is reported under id and title. If the launch fails with one of the causes
+// in explains, the warning becomes that failure's cause. With none, it is always just a warning.
 func doubted(id, title string, check Check, explains []string) *doubt {
 	check.ID, check.Title = id, title
 	return &doubt{Check: check, explains: explains}
 }
 
-// doubtsAbout lists the doubts about an entry, the likeliest cause first.
+// doubtsAbout lists the doubts about an entry, the likeliest cause first. `register` prints them too: see Foresee.
 func (i inspector) doubtsAbout(entry ideconfig.Entry, filled ideconfig.Filled) (doubts []doubt) {
 	for _, found := range []*doubt{
 		i.doubtFolder(entry, filled),

@@ -26,6 +26,9 @@ type Repair struct {
 	Home  ideconfig.File
 	// Action is what a built-in server's own check asks for beyond files, such as a restart. Only that server reads it.
 	Action any
+
+	// spansFiles is set for a merged entry whose command and arguments are in different files. A repair writes only one.
+	spansFiles bool
 }
 
 // TextRepair is a repair of a file as a whole.
@@ -46,6 +49,10 @@ type Rewrite struct {
 
 // MendedBy offers a repair, unless that would write an entry whose file, or whose command or URL, is not known.
 func (c Check) MendedBy(repair Repair) Check {
+	if repair.spansFiles {
+		c.Next += " That is left to you, as the entry's command is in one file and its arguments in another."
+		return c
+	}
 	isUnknown := func(entry ideconfig.Entry) bool { return entry.File.Editor == nil || !entry.HasTarget() }
 	if len(repair.Stray) > 0 || !slices.ContainsFunc(repair.written(), isUnknown) {
 		c.Repair, c.Fixable = &repair, true
@@ -53,13 +60,14 @@ func (c Check) MendedBy(repair Repair) Check {
 	return c
 }
 
-// Rewriting is the repair that writes a server in place of an entry.
+// Rewriting is the repair that gives an entry another command or URL, with its arguments. The entry's other keys stay.
 func Rewriting(label string, entry ideconfig.Entry, with ideconfig.Server) Repair {
-	return Repair{Label: label, Entries: []Rewrite{{File: entry.File, Server: with}}}
+	return Repair{Label: label, Entries: []Rewrite{{File: entry.File, Server: with}}, spansFiles: entry.HasArgsOfAnotherFile()}
 }
 
+// patching is the repair for all else, such as a folder or one value. It takes an ideconfig.Entry.Patch.
 func patching(label string, entry ideconfig.Entry) Repair {
-	return Repair{Label: label, Patches: []ideconfig.Entry{entry}}
+	return Repair{Label: label, Patches: []ideconfig.Entry{entry}, spansFiles: entry.HasArgsOfAnotherFile()}
 }
 
 // written lists the entries that the repair writes, each with the file that it goes to.

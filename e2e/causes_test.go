@@ -68,6 +68,8 @@ var sound = playing("nothing")
 
 // causeCase is a set-up of the server "notes", and the causes that Diagnose must find in it. A * marks one with a repair.
 // With no cause it is sound. If its causes end in (w) they are all warnings, and otherwise one is a failure.
+// In its files, PLAYER stands for the test's own server, HOME for the home folder, MCPDESK for the program, WEB for serveWeb's
+// URL and CLOSED for a free port. installTools has the programs in HOME/bin.
 type causeCase struct {
 	name, want, says string
 	files            files

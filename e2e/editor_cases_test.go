@@ -31,6 +31,10 @@ var editorCases = []causeCase{
 		codexFile:    codexTable + "url = 'WEB/locked'\nhttp_headers = { Authorization = 'Bearer right-token' }",
 		projectCodex: codexTable + "url = 'WEB/mcp'",
 	}},
+	{"Codex merges a command with another file's arguments", "tilde-not-expanded", "That is left to you", files{
+		codexFile:    codexTable + "command = 'sh'\nargs = ['mine.sh']",
+		projectCodex: codexTable + "args = ['~/bin/server']",
+	}},
 	{"Codex takes a partial override", "", "It answered", files{
 		codexFile: codexTable + codexSound, projectCodex: codexTable + "startup_timeout_sec = 20",
 	}},

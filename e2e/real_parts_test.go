@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"mcpdesk/ideconfig/editors"
 )
 
 // fromNPM is a program that `make test` has installed.
@@ -39,7 +41,12 @@ func (s *sandbox) serveEverything(transport, path string) string {
 	return url
 }
 
-var everyEditor = []string{"vscode", "cursor", "bob", "windsurf", "cline", "claude-desktop", "claude-code", "gemini", "codex", "zed", "kiro", "roo", "opencode"}
+var everyEditor = func() (ids []string) {
+	for _, editor := range editors.All {
+		ids = append(ids, editor.ID)
+	}
+	return ids
+}()
 
 func (s *sandbox) registerIn(editors []string, args ...string) {
 	s.run(slices.Concat([]string{"register", "--editor", strings.Join(editors, ",")}, args)...)

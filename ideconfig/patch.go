@@ -15,6 +15,7 @@ func (e Entry) Patch() Entry {
 	server := Server{Name: e.Name, Command: e.Command, Args: slices.Clone(e.Args), URL: e.URL, SSE: e.SSE}
 	server.Env, server.Headers = map[string]string{}, map[string]string{}
 	patch := Entry{Server: server, File: e.File}
+	patch.Parts = e.Parts
 	if len(e.Parts) == 0 { // a merged entry's folder may come from another file
 		patch.Cwd = e.Cwd
 	}

@@ -25,6 +25,16 @@ type Resolution struct {
 // InForce reports whether the editor goes by this entry for its name. It may still be invalid or switched off.
 func (e Entry) InForce() bool { return !e.IsPart && e.Replacement == nil }
 
+// HasArgsOfAnotherFile reports whether a merge has given the entry its arguments from another file than its command.
+func (e Entry) HasArgsOfAnotherFile() bool {
+	for _, part := range slices.Backward(e.Parts) {
+		if parseFragment(part.contribution()).Get("args").Exists() {
+			return part.File.Path != e.File.Path
+		}
+	}
+	return false
+}
+
 // Project is the folder of the project that has had a say in the entry, or is empty.
 func (e Entry) Project() string {
 	for _, part := range e.Parts {
@@ -74,7 +84,7 @@ func (r *Reader) resolve(host Host, editor *editors.Editor, project string, conf
 // override gives each entry that another replaces its Replacement.
 func override(entries []*Entry) {
 	isPassedOver := func(entry *Entry) bool {
-		return entry.OffBy != "" || (entry.IsInvalid() && entry.File.Dialect().Schema.FallsBack)
+		return entry.OffBy != "" || (entry.IsInvalid() && entry.File.Dialect().Schema.SkipsInvalid)
 	}
 	for _, entry := range entries {
 		for _, other := range entries {

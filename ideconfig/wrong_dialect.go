@@ -120,7 +120,7 @@ func (s Server) IsWebSocket() bool {
 	return scheme == "ws" || scheme == "wss"
 }
 
-func takesSSE(dialect editors.Dialect) bool { return dialect.SSEType != "" || dialect.FallsBack }
+func takesSSE(dialect editors.Dialect) bool { return dialect.SSEType != "" || dialect.TriesSSE }
 
 // Takes reports whether the file's editor can call the server's URL by itself.
 func (f File) Takes(server Server) bool {
@@ -138,7 +138,7 @@ func (f File) Takes(server Server) bool {
 // TriesSSE reports whether the editor turns to the legacy transport where Streamable HTTP fails.
 func (e Entry) TriesSSE() bool {
 	dialect := e.File.Dialect()
-	if dialect.FallsBack {
+	if dialect.TriesSSE {
 		return true
 	}
 	return e.Type == "" && dialect.Untyped == editors.TriesBoth && e.urlKey == dialect.URLKey

@@ -18,8 +18,9 @@ type Dialect struct {
 	IgnoresOtherTypes bool
 	// GuessesType is set where the editor obeys only StdioType and HTTPType, and otherwise goes by the entry's keys.
 	GuessesType bool
-	// FallsBack is set where the editor tries the legacy SSE transport when Streamable HTTP fails.
-	FallsBack bool
+	// TriesSSE is set where the editor tries the legacy SSE transport when Streamable HTTP fails.
+	// With neither this nor an SSEType, a server that speaks only SSE is reached through `connect`.
+	TriesSSE  bool
 	StdioOnly bool
 	// PrefersURL is set where an entry with both a command and a URL is called, whatever its "type".
 	PrefersURL bool
@@ -45,6 +46,7 @@ type Dialect struct {
 	Schema    Schema
 
 	// Strict is set where the editor is known to reject trailing commas, and comments and a BOM unless it takes those.
+	// Without it, the file is JSON with comments.
 	Strict, TakesComments, TakesBOM bool
 	RejectsEmpty                    bool
 	// BadEntry is what an invalid entry costs, and BadFile what a file that does not parse does.
@@ -125,8 +127,8 @@ type Schema struct {
 	Any, Command, URL []Key
 	// EachFile is set where scopes are merged, and yet each file's entry must be valid by itself.
 	EachFile bool
-	// FallsBack passes over an invalid entry, and uses that of the same name in a file which it would override.
-	FallsBack bool
+	// SkipsInvalid passes over an invalid entry, and uses that of the same name in a file which it would override.
+	SkipsInvalid bool
 	// SwitchAlone is set where the editor keeps only the EnabledKey of an invalid entry, and does not refuse it.
 	SwitchAlone bool
 	// TakesLists starts a server whose variables or headers are in a list, and gives it none of them.

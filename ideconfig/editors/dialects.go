@@ -14,7 +14,7 @@ var textOnly = Schema{Command: []Key{{"env", StringsByName}}, URL: []Key{{"heade
 
 var vscode = Dialect{
 	Root: "servers", URLKey: "url",
-	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, GuessesType: true, FallsBack: true,
+	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, GuessesType: true, TriesSSE: true,
 	Cwd: true, EnvFile: true, Disabled: No, SandboxKey: "sandboxEnabled",
 	Variables: Variables{Forms: vscodeVariables + " " + projectVariables, Unset: UnsetIsEmpty},
 	Schema:    Schema{Command: []Key{{"env", ScalarsByName}}, TakesLists: true},
@@ -28,20 +28,20 @@ var vscodeUser = vscode.with(func(d *Dialect) {
 // portable is the format that VS Code shares with Copilot's command line and with Claude Code.
 var portable = Dialect{
 	Root: "mcpServers", URLKey: "url",
-	HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", Untyped: TriesBoth, FallsBack: true,
+	HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", Untyped: TriesBoth, TriesSSE: true,
 	NoCwd: true, Disabled: No, RejectsEmpty: true,
 	Variables: Variables{Forms: shellVariables},
 }
 
 var copilot = Dialect{
 	Root: "mcpServers", URLKey: "url",
-	HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, FallsBack: true,
+	HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, TriesSSE: true,
 	Cwd: true, Disabled: No, AllowKey: "tools",
 	Variables: Variables{Forms: shellVariables},
 }
 
 var cursor = Dialect{
-	Root: "mcpServers", URLKey: "url", StdioType: "stdio", FallsBack: true, EnvFile: true,
+	Root: "mcpServers", URLKey: "url", StdioType: "stdio", TriesSSE: true, EnvFile: true,
 	Variables: Variables{Forms: "${env:X} " + pathVariables + " " + projectVariables},
 }
 
@@ -54,7 +54,7 @@ var bob = Dialect{
 }
 
 var devin = Dialect{
-	Root: "mcpServers", URLKey: "url", FallsBack: true, Disabled: Yes,
+	Root: "mcpServers", URLKey: "url", TriesSSE: true, Disabled: Yes,
 	Variables: Variables{Forms: "${env:X} ${file:X}"},
 }
 
@@ -88,7 +88,7 @@ var claudeCode = Dialect{
 	NoCwd: true, Disabled: No,
 	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Call: true}},
 	Variables: Variables{Forms: shellVariables, Unset: UnsetStaysText},
-	Schema:    Schema{Any: []Key{{"timeout", Number}}, Command: textOnly.Command, URL: textOnly.URL, FallsBack: true},
+	Schema:    Schema{Any: []Key{{"timeout", Number}}, Command: textOnly.Command, URL: textOnly.URL, SkipsInvalid: true},
 	Strict:    true, TakesBOM: true,
 }
 
@@ -153,7 +153,7 @@ var zed = Dialect{
 }
 
 var kiro = Dialect{
-	Root: "mcpServers", URLKey: "url", FallsBack: true, Disabled: Yes, DenyKey: "disabledTools",
+	Root: "mcpServers", URLKey: "url", TriesSSE: true, Disabled: Yes, DenyKey: "disabledTools",
 	Variables: Variables{Forms: "${X}"},
 }
 
@@ -169,7 +169,7 @@ var rooProject = roo.with(func(d *Dialect) { d.BadEntry = WholeFile })
 
 var opencode = Dialect{
 	Root: "mcp", Container: "servers", Settings: []string{"timeout"},
-	URLKey: "url", EnvKey: "environment", CommandArray: true, StdioType: "local", HTTPType: "remote", FallsBack: true,
+	URLKey: "url", EnvKey: "environment", CommandArray: true, StdioType: "local", HTTPType: "remote", TriesSSE: true,
 	Cwd: true, EnabledKey: "enabled", Disabled: Yes,
 	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
 	Variables: Variables{Forms: "{env:X} {file:X}", Unset: UnsetIsEmpty, NeedsFiles: true},

@@ -3,7 +3,7 @@ package editors
 
 import "slices"
 
-// Editor is a row of the table.
+// Editor is a row of the table. It needs an ID, a Name, UserFiles, ClientNames and a NextStep.
 type Editor struct {
 	ID, Name string
 	// Folders and Programs show that the editor is installed. Any one is enough, and so is the folder of a user file.

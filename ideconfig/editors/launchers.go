@@ -36,6 +36,7 @@ type Source int
 // The sources.
 const (
 	// Desktop is for an editor that is not known to have more than the desktop gives it.
+	// That is modelled as the terminal's variables, with the desktop's short PATH.
 	Desktop Source = iota
 	// LoginShell is for a desktop editor that asks the user's shell at its start.
 	LoginShell
@@ -82,7 +83,8 @@ var (
 )
 
 var (
-	desktopLauncher   = Launcher{Source: Desktop, Passes: sdkVariables}
+	// assumedLauncher is for a desktop editor of which nothing is known: it is taken to behave as the TypeScript SDK does.
+	assumedLauncher   = Launcher{Source: Desktop, Passes: sdkVariables}
 	cursorLauncher    = Launcher{Source: Desktop, Passes: sdkVariables, UserFolder: HomeFolder}
 	vscodeLauncher    = Launcher{Source: LoginShell, UserFolder: HomeFolder, AppendsPath: true, ExpandsHome: true, SkipsNoise: Yes}
 	zedLauncher       = Launcher{Source: LoginShell}

@@ -65,7 +65,7 @@ var All = []*Editor{{
 		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp_settings.json"}},
 		{Dialect: bob, Paths: []Path{"$HOME/.bob/mcp.json"}},
 	},
-	Launcher: desktopLauncher,
+	Launcher: assumedLauncher,
 	NextStep: "Restart Bob and trust the folder. A custom mode also needs the mcp group.",
 	ExtensionHosts: []ExtensionHost{
 		{Name: "Bob", Program: "bobide", MacApp: "IBM Bob", Folders: []Path{"$HOME/.bobide/extensions"}, ListedLast: true},
@@ -82,7 +82,7 @@ var All = []*Editor{{
 		{Dialect: devin, Paths: []Path{".devin/mcp_config.json"}},
 		{Dialect: devin, Local: true, Paths: []Path{".devin/mcp_config.local.json"}},
 	},
-	Launcher: desktopLauncher,
+	Launcher: assumedLauncher,
 	Limits:   Limits{Tools: 100},
 	NextStep: "Press Refresh in the MCP panel, or restart the editor.",
 	ExtensionHosts: []ExtensionHost{
@@ -190,7 +190,7 @@ var All = []*Editor{{
 	Folders:     []Path{"$HOME/.kiro"},
 	UserFiles:   []File{{Dialect: kiro, Paths: []Path{"$HOME/.kiro/settings/mcp.json"}}},
 	ProjectFile: &File{Dialect: kiro, Paths: []Path{".kiro/settings/mcp.json"}},
-	Launcher:    desktopLauncher,
+	Launcher:    assumedLauncher,
 	NextStep:    "Kiro picks the server up by itself. Approve its variables if it asks.",
 	ExtensionHosts: []ExtensionHost{
 		{Name: "Kiro", Program: "kiro", Folders: []Path{"$HOME/.kiro/extensions"}},

@@ -30,6 +30,9 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 		parent = child
 	}
 	start, end := parent.node.StartOffset, parent.node.EndOffset
+	if words, isList := value.([]string); isList && parent.IsArray() {
+		value = Verbatim(d.listOf(parent).Rewritten(words))
+	}
 	text := d.layout(inline).render(value, d.indentAt(start))
 	return Parse(splice(d.data, start, end, text))
 }

@@ -21,7 +21,7 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 	}
 	for _, s := range d.statements {
 		if !s.header && slices.Equal(s.path, path) {
-			replaced := splice(d.data, s.valueStart, s.valueEnd, inline(parsed(value)))
+			replaced := splice(d.data, s.valueStart, s.valueEnd, d.replacementFor(s, value))
 			return d.verified(replaced, path, mustExist)
 		}
 	}
@@ -30,6 +30,29 @@ func (d *Document) Set(value any, path ...string) (*Document, error) {
 		return nil, err
 	}
 	return d.verified(without.insert(value, path), path, mustExist)
+}
+
+// replacementFor is the new text of a statement's value. An array keeps its comments.
+func (d *Document) replacementFor(s statement, value any) string {
+	words, isList := value.([]string)
+	present := d.Get(s.path...)
+	if !isList || !present.IsArray() {
+		return inline(parsed(value))
+	}
+	list := jsonc.List{Data: d.data, Start: s.valueStart, End: s.valueEnd, Quote: quoted}
+	values := present.Items()
+	array := &scanner{text: d.data, at: s.valueStart, tooDeepAt: -1}
+	array.items(']', func() {
+		item := jsonc.ListItem{Value: values[len(list.Items)], Start: array.at, Comma: -1}
+		array.value(nil, 1)
+		item.End = array.at
+		array.skipBlank()
+		if array.peek() == ',' {
+			item.Comma = array.at
+		}
+		list.Items = append(list.Items, item)
+	})
+	return list.Rewritten(words)
 }
 
 // insert adds a value that the file does not have: to a table that is there if it can, and else in a new one at the end.
