@@ -10,6 +10,8 @@ import (
 	"mcpdesk/app/edits"
 	"mcpdesk/app/lessons"
 	"mcpdesk/app/servers"
+	"mcpdesk/app/servers/grid"
+	"mcpdesk/app/servers/sets"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
 	"mcpdesk/app/tickets/prompts"
@@ -27,6 +29,8 @@ type Services struct {
 
 	Edits     edits.Service
 	Servers   servers.Service
+	Grid      grid.Service
+	Sets      sets.Service
 	Withdraw  withdraw.Service
 	Doctor    doctor.Service
 	Lessons   lessons.Service
@@ -49,7 +53,7 @@ type Services struct {
 func Assemble(home state.Home) Services {
 	program := state.NewProgram(home)
 	settings := state.NewStore(home, program)
-	files := edits.NewFiles(home.Host)
+	files := edits.NewFiles(home)
 	setups := tickets.SetupReader{Home: home, Settings: settings, Program: program}
 
 	all := Services{Home: home, Settings: settings, Instance: desktop.NewInstance(home)}

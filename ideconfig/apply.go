@@ -123,6 +123,9 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 	}
 	_ = edit.keepOnly(done) // undoing a step that was never made changes nothing
 	h.prune()
+	if len(done) > 0 {
+		_ = os.RemoveAll(h.undone().Dir) // a redo would not harm the newer edit either
+	}
 	return nil
 }
 
@@ -198,15 +201,13 @@ func (h History) begin(edit *record, changes []*Change) error {
 // backUp keeps the file as the change found it, and describes the step.
 func (h History) backUp(edit *record, index int, change *Change) (step, error) {
 	file := change.File
-	rootPath := file.rootPath()
-	last := len(rootPath) - 1
 	s := step{
 		Editor:      file.Editor.ID,
 		Path:        file.Path,
 		TOML:        file.Dialect().TOML,
-		Under:       rootPath[:last],
-		Root:        rootPath[last],
-		Name:        change.Name,
+		RenamedFrom: change.renamedFrom,
+		Turns:       change.Turns,
+		ParkedFrom:  file.parkedFrom,
 		RenamedRoot: change.renamedRoot,
 		Mode:        modeOf(file),
 		MadePrivate: change.MakesPrivate,
@@ -217,11 +218,19 @@ func (h History) backUp(edit *record, index int, change *Change) (step, error) {
 		NewFolders:  missingFolders(realPath(file.Path)),
 		Created:     h.createdBy(change, edit.Files[:index]),
 	}
+	s.setEntryPath(change.path())
+	if change.setting != nil {
+		s.SettingFor = change.Name
+	}
 	if !change.before.exists {
 		return s, nil
 	}
-	s.Backup = fmt.Sprintf("%d-%s-%s", index+1, s.Editor, filepath.Base(s.Path))
+	s.Backup = backupName(index, s)
 	return s, atomicwriter.WriteFile(filepath.Join(edit.dir, s.Backup), change.before.data, privateFile)
+}
+
+func backupName(index int, s step) string {
+	return fmt.Sprintf("%d-%s-%s", index+1, s.Editor, filepath.Base(s.Path))
 }
 
 // modeOf is the file's permissions, or those that it will get if it is new.
@@ -229,7 +238,7 @@ func modeOf(file File) os.FileMode {
 	if info, err := os.Stat(file.Path); err == nil {
 		return info.Mode().Perm()
 	}
-	if file.Project != "" {
+	if file.Project != "" && !file.IsParked() {
 		return sharedFile
 	}
 	return privateFile

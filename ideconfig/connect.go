@@ -25,6 +25,9 @@ func variableName(words ...string) string {
 	return name
 }
 
+// headerHolderPrefix starts the name of the variable in which a `connect` entry keeps a header's value.
+const headerHolderPrefix = "HEADER_"
+
 // ThroughConnect turns a server with a URL into a command that runs `connect`. via is this program, and any
 // arguments of via come last. A header's value goes in a variable, because other users can see arguments.
 func (s Server) ThroughConnect(via Server) Server {
@@ -37,7 +40,7 @@ func (s Server) ThroughConnect(via Server) Server {
 		if mentionsEnv(value) {
 			value = mapVariablesIn(value, spellForConnect)
 		} else {
-			holder := variableName("HEADER", name)
+			holder := variableName(headerHolderPrefix, name)
 			through.Env[holder] = value
 			value = "${" + holder + "}"
 		}
@@ -92,10 +95,11 @@ var connectFlagsWithValue = []string{"--header", "--wait", "--home"}
 
 // connectLine is the arguments of `connect`, which takes its flags on either side of the URL.
 type connectLine struct {
-	url     string
-	sse     bool
-	headers []string // NAME:VALUE
-	rest    []string // every argument but the word connect, the URL and --sse
+	url            string
+	sse            bool
+	headers        []string // NAME:VALUE
+	rest           []string // every argument but the word connect, the URL and --sse
+	withoutHeaders []string // rest, without each --header
 }
 
 func readConnectLine(args []string) (line connectLine, isConnect bool) {
@@ -110,6 +114,7 @@ func readConnectLine(args []string) (line connectLine, isConnect bool) {
 			line.sse = value != "false"
 			continue
 		}
+		start := len(line.rest)
 		line.rest = append(line.rest, args[i])
 		if !hasValue && slices.Contains(connectFlagsWithValue, flag) && i+1 < len(args) {
 			i++
@@ -118,6 +123,8 @@ func readConnectLine(args []string) (line connectLine, isConnect bool) {
 		}
 		if flag == "--header" {
 			line.headers = append(line.headers, value)
+		} else {
+			line.withoutHeaders = append(line.withoutHeaders, line.rest[start:]...)
 		}
 	}
 	if len(words) < 2 || words[0] != "connect" {

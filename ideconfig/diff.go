@@ -28,6 +28,9 @@ func (c *Change) maskedText(entry jsonc.Verbatim) string {
 	if entry == "" {
 		return ""
 	}
+	if c.setting != nil { // it holds only names and booleans
+		return jsonc.Format(c.setting[len(c.setting)-1]) + ": " + string(entry) + "\n"
+	}
 	masked := maskValue("", parseFragment(entry))
 	if c.File.Dialect().TOML {
 		return tomledit.Table(masked, c.path()...)

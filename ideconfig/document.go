@@ -16,6 +16,8 @@ type document interface {
 	Get(path ...string) jsonc.Value
 	set(value any, path ...string) (document, error)
 	remove(path ...string) (document, error)
+	// rename gives the member at path another name, and leaves it where it is.
+	rename(to string, path ...string) (document, error)
 	// copyFrom sets path to the value at fromPath in another document of the same format, with its comments.
 	copyFrom(from document, fromPath, path []string) (document, error)
 	errorAt(reason string, path ...string) error
@@ -39,6 +41,10 @@ func (d jsonDocument) set(value any, path ...string) (document, error) {
 }
 
 func (d jsonDocument) remove(path ...string) (document, error) { return asJSON(d.Delete(path...)) }
+
+func (d jsonDocument) rename(to string, path ...string) (document, error) {
+	return asJSON(d.Rename(to, path...))
+}
 
 func (d jsonDocument) copyFrom(from document, fromPath, path []string) (document, error) {
 	return d.set(from.Get(fromPath...).Text(), path...)
@@ -81,6 +87,10 @@ func (d tomlDocument) set(value any, path ...string) (document, error) {
 }
 
 func (d tomlDocument) remove(path ...string) (document, error) { return asTOML(d.Delete(path...)) }
+
+func (d tomlDocument) rename(to string, path ...string) (document, error) {
+	return asTOML(d.Rename(to, path...))
+}
 
 func (d tomlDocument) copyFrom(from document, fromPath, path []string) (document, error) {
 	wanted := from.Get(fromPath...).Text()

@@ -13,13 +13,14 @@ import (
 
 // File is one config file of one editor, which may not exist yet.
 type File struct {
-	Editor    *editors.Editor
-	Path      string
-	Project   string // the project's folder; empty for a user-level file
-	spec      *editors.File
-	section   string // the project whose section of a user-level file is meant
-	root      string // in place of the dialect's, for misplaced entries
-	container string // a key under the root that holds servers in its turn
+	Editor     *editors.Editor
+	Path       string
+	Project    string // the project's folder; empty for a user-level file
+	spec       *editors.File
+	section    string // the project whose section of a user-level file is meant
+	root       string // in place of the dialect's, for misplaced entries
+	container  string // a key under the root that holds servers in its turn
+	parkedFrom string // the path of the editor's file, if this one is in the Parking
 }
 
 // Dialect is how the file spells its entries.

@@ -20,7 +20,7 @@ type Forecast struct {
 
 // Harm is why the change must not be made along with the others, or nil.
 func (f *Forecast) Harm(change *Change, others []*Change) error {
-	if change.Err != nil || change.Name == "" || change.Action() == "none" {
+	if change.Err != nil || change.Name == "" || change.setting != nil || change.File.IsParked() || change.Action() == "none" {
 		return nil //nolint:nilerr // a change that failed does no harm
 	}
 	all := slices.Concat(others, []*Change{change})
@@ -52,8 +52,11 @@ func (f *Forecast) Result(change *Change) (_ Entry, found bool) {
 // Obstacle says what else will keep the editor from using the entry that the change writes. It is empty if nothing will.
 func (f *Forecast) Obstacle(change *Change) string {
 	written, isWritten := change.result()
+	if !isWritten || written.Disabled || change.Turns != "" || change.File.IsParked() {
+		return ""
+	}
 	result, found := f.Result(change)
-	if !isWritten || !found || written.Disabled {
+	if !found {
 		return ""
 	}
 	editor := change.File.Editor.Name
@@ -84,7 +87,8 @@ func (f *Forecast) entriesAfter(change *Change, project string, made []*Change) 
 	for i, config := range configs {
 		entry, found := config.Entry(change.Name)
 		for _, each := range made {
-			if each.Err == nil && each.Name == change.Name && each.File.isSameAs(config.File) && each.File.isRead() {
+			isToTheEntry := each.Name == change.Name && each.setting == nil && each.File.isSameAs(config.File)
+			if each.Err == nil && isToTheEntry && each.File.isRead() {
 				entry, found = each.result()
 			}
 		}

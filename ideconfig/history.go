@@ -56,9 +56,36 @@ type step struct {
 	AfterEntry  jsonc.Verbatim `json:"after_entry,omitempty"`
 	AfterHash   string         `json:"after_sha256"`
 	Created     created        `json:"made,omitzero"`
+
+	RenamedFrom string `json:"renamed_from,omitempty"`
+	Turns       Turn   `json:"turns,omitempty"`
+	ParkedFrom  string `json:"parked_from,omitempty"`
+	// SettingFor is the server's name, where the step is to a setting outside the entries. Name is then the setting's key.
+	SettingFor string `json:"setting_for,omitempty"`
 }
 
-func (s step) entryPath() []string { return subPath(s.Under, s.Root, s.Name) }
+func (s step) entryPath() []string {
+	if s.Root == "" {
+		return []string{s.Name}
+	}
+	return subPath(s.Under, s.Root, s.Name)
+}
+
+func (s *step) setEntryPath(path []string) {
+	last := len(path) - 1
+	s.Name = path[last]
+	if last > 0 {
+		s.Under, s.Root = path[:last-1], path[last-1]
+	}
+}
+
+// pathBefore is entryPath as it was before a renaming.
+func (s step) pathBefore() []string {
+	s.Name = cmp.Or(s.RenamedFrom, s.Name)
+	return s.entryPath()
+}
+
+func (s step) server() string { return cmp.Or(s.SettingFor, s.Name) }
 
 // numbers lists the edits, newest first.
 func (h History) numbers() []int {

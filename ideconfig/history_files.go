@@ -77,7 +77,7 @@ func (h History) Projects(host Host) (projects []string) {
 func (s step) file(host Host) (_ File, known bool) {
 	editor, err := EditorByID(s.Editor)
 	isSection := len(s.Under) > 1 // one project's part of a user-level file, which is listed anyway
-	if err != nil || isSection {
+	if err != nil || isSection || s.SettingFor != "" || s.ParkedFrom != "" {
 		return File{}, false
 	}
 	// Any folder above the file may be its project.

@@ -45,11 +45,11 @@ var knownKeys = slices.Concat(urlKeys, envKeys, headersKeys, []string{
 })
 
 // spellings collects keys from the dialect of every editor's every file, each key once, in the table's order.
-func spellings(keysOf func(editors.Dialect) []string) []string {
+func spellings(keysIn func(editors.Dialect) []string) []string {
 	var keys []string
 	for _, editor := range editors.All {
 		for _, file := range editor.Files() {
-			for _, key := range keysOf(file.Dialect) {
+			for _, key := range keysIn(file.Dialect) {
 				if key != "" && !slices.Contains(keys, key) {
 					keys = append(keys, key)
 				}

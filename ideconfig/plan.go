@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -23,11 +24,15 @@ type Change struct {
 	Needs *Change
 	// MakesPrivate says that the file gets a key, and so must stop being readable by other accounts.
 	MakesPrivate bool
+	// Turns says whether the change is one that switches its server off or on.
+	Turns Turn
 
 	before, after           content
 	beforeEntry, afterEntry jsonc.Verbatim
 	emptyFolders            []string // to remove along with a file that we made
 	renamedRoot             string   // the root key's former name, if the change renames it
+	renamedFrom             string   // the entry's former name, if the change renames it
+	setting                 []string // leads to a setting outside the entries, if the change is to that
 	summary                 summary
 	// planFrom plans the change from any content. It runs again if the file has changed since the first plan.
 	planFrom func(before content) error
@@ -41,7 +46,7 @@ func (c *Change) Action() string {
 	switch {
 	case c.before.equal(c.after):
 		return "none"
-	case c.Name == "":
+	case c.Name == "" || c.setting != nil:
 		return "update"
 	case c.beforeEntry == "":
 		return "add"
@@ -114,7 +119,7 @@ func (c *Change) planAgain() error {
 	if err := c.planFrom(now); err != nil {
 		return err
 	}
-	if c.Action() != "none" && !sameJSON(plannedOver, c.beforeEntry) {
+	if c.Action() != "none" && c.setting == nil && !sameJSON(plannedOver, c.beforeEntry) {
 		return errChanged
 	}
 	return nil
@@ -134,7 +139,21 @@ func (c *Change) stillStands() bool {
 	return sameJSON(parsed.Get(c.path()...).Text(), c.afterEntry)
 }
 
-func (c *Change) path() []string { return append(c.File.rootPath(), c.Name) }
+// path leads to the entry, or to the setting.
+func (c *Change) path() []string {
+	if c.setting != nil {
+		return c.setting
+	}
+	return append(c.File.rootPath(), c.Name)
+}
+
+// pathBefore is path as it is before a renaming.
+func (c *Change) pathBefore() []string {
+	if c.renamedFrom != "" {
+		return append(c.File.rootPath(), c.renamedFrom)
+	}
+	return c.path()
+}
 
 // planEdit works out what apply makes of the content before. It replaces any earlier plan.
 func (c *Change) planEdit(before content, apply edit) error {
@@ -146,15 +165,16 @@ func (c *Change) planEdit(before content, apply edit) error {
 		return err
 	}
 	c.findInContainer(parsed)
-	if previous := parsed.Get(c.path()...); previous.Exists() {
+	previous := parsed.Get(c.pathBefore()...)
+	c.beforeEntry = previous.Text()
+	if previous.Exists() && c.setting == nil {
 		if isContainer(c.Name, previous, c.File.Dialect()) {
 			reason := fmt.Errorf("%q there is no server, but holds others", c.Name)
 			return &FileError{Path: c.File.Path, Err: reason, Next: "Use another name. `mcpdesk list` shows the servers in it."}
 		}
-		c.Previous = new(readEntry(c.File, c.Name, previous))
-		c.beforeEntry = previous.Text()
+		c.Previous = new(readEntry(c.File, cmp.Or(c.renamedFrom, c.Name), previous))
 	}
-	edited, err := apply(parsed, c.path())
+	edited, err := apply(parsed, c.pathBefore())
 	if err != nil {
 		return err
 	}
@@ -162,7 +182,7 @@ func (c *Change) planEdit(before content, apply edit) error {
 	if edited != parsed {
 		c.after = content{data: edited.Bytes(), exists: true}
 	}
-	if c.after.exists {
+	if c.after.exists && !c.File.IsParked() {
 		c.Rejected = edited.rejection(c.File.Dialect())
 	}
 	c.MakesPrivate = c.Action() != "none" && c.File.Project == "" && c.holdsKey() && isReadableByOthers(c.File.Path)
@@ -173,16 +193,16 @@ func (c *Change) planEdit(before content, apply edit) error {
 func (c *Change) findInContainer(parsed document) {
 	inside := c.File
 	inside.container = c.File.Dialect().Container
-	isOutside := parsed.Get(c.path()...).Exists()
-	isInside := parsed.Get(inside.rootPath()...).Get(c.Name).Exists()
-	if c.File.container == "" && isInside && !isOutside {
+	isOutside := parsed.Get(c.pathBefore()...).Exists()
+	isInside := parsed.Get(inside.rootPath()...).Get(cmp.Or(c.renamedFrom, c.Name)).Exists()
+	if c.setting == nil && c.File.container == "" && isInside && !isOutside {
 		c.File = inside
 	}
 }
 
 // result is the entry as the change leaves it. It is not found if the change removes it.
 func (c *Change) result() (_ Entry, found bool) {
-	return readEntry(c.File, c.Name, parseFragment(c.afterEntry)), c.afterEntry != ""
+	return readEntry(c.File, c.Name, parseFragment(c.afterEntry)), c.afterEntry != "" && c.setting == nil
 }
 
 func (c *Change) holdsKey() bool {

@@ -75,6 +75,9 @@ func (c *Change) sharesRootWith(s step) bool {
 
 // createdBy is what to record for a change that is about to be applied. earlier are the steps before it in its own edit.
 func (h History) createdBy(change *Change, earlier []step) created {
+	if change.setting != nil {
+		return created{}
+	}
 	var root jsonc.Value
 	if before, err := parse(change.before.data, change.File.Dialect().TOML); err == nil {
 		root = before.Get(change.File.rootPath()...)

@@ -184,7 +184,7 @@ func renameRoot(data []byte, from, to string) ([]byte, error) {
 	if parsed.Get(to).Exists() {
 		return data, nil
 	}
-	renamed, err := parsed.Rename(from, to)
+	renamed, err := parsed.Rename(to, from)
 	if err != nil {
 		return data, err
 	}

@@ -25,6 +25,16 @@ type Resolution struct {
 // InForce reports whether the editor goes by this entry for its name. It may still be invalid or switched off.
 func (e Entry) InForce() bool { return !e.IsPart && e.Replacement == nil }
 
+// Written is the entry as its own file has it, without what a merge adds.
+func (e Entry) Written() Entry {
+	for _, part := range e.Parts {
+		if part.File == e.File {
+			return part
+		}
+	}
+	return e
+}
+
 // HasArgsOfAnotherFile reports whether a merge has given the entry its arguments from another file than its command.
 func (e Entry) HasArgsOfAnotherFile() bool {
 	for _, part := range slices.Backward(e.Parts) {

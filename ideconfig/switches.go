@@ -20,10 +20,7 @@ type foundSwitch struct {
 // readSwitches reads the editor's switches: those for a project's own entries, and those for every entry.
 func (r *Reader) readSwitches(host Host, editor *editors.Editor, project string) (forProject, general []foundSwitch) {
 	for _, each := range editor.Switches {
-		keys := slices.Clone(each.Key)
-		if i := slices.Index(keys, editors.ThisProject); i >= 0 {
-			keys[i] = filepath.ToSlash(project)
-		}
+		keys := keysOf(each, project)
 		for _, file := range host.locateOne(editor, &editors.File{Paths: each.Paths}, project) {
 			value := r.setting(file.Path, each.TOML, keys)
 			if !value.Exists() {
@@ -38,6 +35,15 @@ func (r *Reader) readSwitches(host Host, editor *editors.Editor, project string)
 		}
 	}
 	return forProject, general
+}
+
+// keysOf leads to a switch's setting.
+func keysOf(s editors.Switch, project string) []string {
+	keys := slices.Clone(s.Key)
+	if i := slices.Index(keys, editors.ThisProject); i >= 0 {
+		keys[i] = filepath.ToSlash(project)
+	}
+	return keys
 }
 
 // applySwitches notes in the entry what the switches say of it.
@@ -69,8 +75,7 @@ func (s foundSwitch) switchesOff(name string) bool {
 	case editors.OffUnlessListed:
 		return !s.lists(name) && hasShape(s.value, editors.Strings)
 	case editors.OffByName:
-		key := strings.ToLower(strings.TrimSpace(name))
-		return s.value.Get(key, s.Field).Text() == "false"
+		return s.value.Get(memberFor(name), s.Field).Text() == "false"
 	case editors.OffByValue:
 		return textOf(s.value) == s.Field
 	}
@@ -83,12 +88,16 @@ func (s foundSwitch) lists(name string) bool {
 		if s.Field != "" {
 			item = item.Get(s.Field)
 		}
-		if s.IgnoresCase {
-			return strings.EqualFold(strings.TrimSpace(textOf(item)), strings.TrimSpace(name))
-		}
-		return textOf(item) == name
+		return isSameName(s.Switch, textOf(item), name)
 	})
 }
+
+func isSameName(s editors.Switch, listed, name string) bool {
+	return listed == name || s.IgnoresCase && memberFor(listed) == memberFor(name)
+}
+
+// memberFor is a server's key in a setting with the rule OffByName.
+func memberFor(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 func (s foundSwitch) deniesToolsOf(name string) bool {
 	if s.Rule != editors.DeniesTools {

@@ -6,18 +6,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
-
-	"mcpdesk/ideconfig/jsonc"
 )
 
 // ErrNothingToUndo is Undo's answer to an empty history.
 var ErrNothingToUndo = errors.New("there is no edit to undo")
 
-// UndoneEdit is the edit that Undo took back.
+// ErrNothingToRedo is Redo's answer where the last thing done was no undo.
+var ErrNothingToRedo = errors.New("there is no undone edit to make again")
+
+// UndoneEdit is the edit that Undo took back, or that Redo made again.
 type UndoneEdit struct {
 	Label string
 	At    time.Time
@@ -32,6 +32,8 @@ type Undone struct {
 	Err          error
 	// Copy is where a file that had been edited since was kept before it was written.
 	Copy string
+	// IsParked says that the file is ours, and holds entries that are switched off.
+	IsParked bool
 }
 
 // UndoOutcome says how much of a step there was left to take back.
@@ -49,24 +51,45 @@ const (
 	FileGone
 )
 
+// undone keeps what each undo did, as an edit of its own. To redo is to undo that.
+func (h History) undone() History { return History{Dir: filepath.Join(h.Dir, "undone")} }
+
 // Undo takes back the last edit. A file that cannot be restored stays in the history for another try.
 func (h History) Undo() (UndoneEdit, error) {
-	var undone UndoneEdit
-	err := h.locked(func() (err error) {
-		undone, err = h.undoLast()
+	return reverser{home: h, from: h, to: h.undone(), ifEmpty: ErrNothingToUndo}.run()
+}
+
+// Redo makes the last edit that was undone again. A new edit ends that chance.
+func (h History) Redo() (UndoneEdit, error) {
+	return reverser{home: h, from: h.undone(), to: h, ifEmpty: ErrNothingToRedo}.run()
+}
+
+// reverser takes back the newest edit of one history, and records what it did in another.
+type reverser struct {
+	home, from, to History
+	ifEmpty        error
+}
+
+func (r reverser) run() (undone UndoneEdit, _ error) {
+	err := r.home.locked(func() (err error) {
+		undone, err = r.reverseLast()
 		return err
 	})
 	return undone, err
 }
 
-// undoLast takes back the newest record, and each earlier one that it continues.
-func (h History) undoLast() (UndoneEdit, error) {
+// reverseLast takes back the newest record, and each earlier one that it continues.
+func (r reverser) reverseLast() (UndoneEdit, error) {
 	var undone UndoneEdit
-	for edit, err := range h.records {
+	defer r.to.prune()
+	for edit, err := range r.from.records {
 		if err != nil {
 			return undone, err
 		}
-		files, failed := h.undoSteps(edit)
+		inverse := &record{Format: recordFormat, Label: edit.Label, At: edit.At, dir: r.to.folder(r.to.nextNumber())}
+		inverse.Continues = undone.Label != ""
+		files, failed := r.reverseSteps(edit, inverse)
+		_ = inverse.save() // without it, there is only no way back
 		undone = UndoneEdit{Label: edit.Label, At: edit.At, Files: append(files, undone.Files...)}
 		if err := edit.keepOnly(failed); err != nil {
 			return undone, err
@@ -76,18 +99,26 @@ func (h History) undoLast() (UndoneEdit, error) {
 		}
 	}
 	if undone.Label == "" {
-		return undone, ErrNothingToUndo
+		return undone, r.ifEmpty
 	}
 	return undone, nil
 }
 
-func (h History) undoSteps(edit *record) (files []Undone, failed []step) {
-	for _, s := range slices.Backward(edit.Files) { // one file may have had several steps
-		undone := Undone{Editor: s.Editor, Path: s.Path, Server: s.Name}
-		var err error
-		undone.Outcome, undone.Copy, err = h.undoStep(edit, s)
-		if err != nil {
-			undone.Err = fileError(s.Path, err)
+func (r reverser) reverseSteps(edit, inverse *record) (files []Undone, failed []step) {
+	for i, s := range slices.Backward(edit.Files) { // one file may have had several steps
+		undone := Undone{Editor: s.Editor, Path: s.Path, Server: s.server(), IsParked: s.ParkedFrom != ""}
+		switch moved := movedBy(edit.Files[i:], files); {
+		case moved != nil && moved.Err != nil:
+			undone.Err = &FileError{Path: s.Path, Err: errors.New("it keeps the only copy of the entry"), Next: "Mend the other file first."}
+		case moved != nil && moved.Outcome == FileGone:
+			undone.Outcome = NothingLeft
+		default:
+			var err error
+			if undone.Outcome, undone.Copy, err = r.reverseStep(edit, s, inverse); err != nil {
+				undone.Err = fileError(s.Path, err)
+			}
+		}
+		if undone.Err != nil {
 			failed = append(failed, s)
 		}
 		files = append(files, undone)
@@ -98,6 +129,18 @@ func (h History) undoSteps(edit *record) (files []Undone, failed []step) {
 		removeEmpty(s.NewFolders)
 	}
 	return files, failed
+}
+
+// movedBy is for a step that is the first half of a move into the Parking or out of it. It gives what has just become of the
+// second half. Unless that has its entry back, the first must keep the copy.
+func movedBy(steps []step, undone []Undone) *Undone {
+	if len(steps) < 2 || steps[0].Name != steps[1].Name || steps[1].AfterEntry != "" {
+		return nil
+	}
+	if steps[0].ParkedFrom != steps[1].Path && steps[1].ParkedFrom != steps[0].Path {
+		return nil
+	}
+	return &undone[len(undone)-1]
 }
 
 // keepCopy saves what somebody has written since an edit, which no backup has.
@@ -118,7 +161,7 @@ func (h History) keepCopy(s step, now content) (string, error) {
 
 const copiesBeforeUndo = 100
 
-func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string, _ error) {
+func (r reverser) reverseStep(edit *record, s step, inverse *record) (_ UndoOutcome, keptCopy string, _ error) {
 	original, err := edit.backupOf(s)
 	if err != nil {
 		return 0, "", err
@@ -133,7 +176,7 @@ func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string,
 	case now.hash() == s.AfterHash:
 		restoration := s.swap(now, original)
 		restoration.setsMode = s.MadePrivate
-		return Restored, "", restoration.run()
+		return Restored, "", inverse.record(s, restoration)
 	case !now.exists:
 		return FileGone, "", nil
 	case now.equal(original):
@@ -143,88 +186,52 @@ func (h History) undoStep(edit *record, s step) (_ UndoOutcome, keptCopy string,
 	if err != nil || bytes.Equal(data, now.data) {
 		return NothingLeft, "", err
 	}
-	keptCopy, err = h.keepCopy(s, now)
+	keptCopy, err = r.home.keepCopy(s, now)
 	if err != nil {
 		return 0, "", err
 	}
-	return EntryTakenBack, keptCopy, s.swap(now, content{data: data, exists: true}).run()
+	return EntryTakenBack, keptCopy, inverse.record(s, s.swap(now, content{data: data, exists: true}))
 }
 
-// takeBackEntry reverses what the step did to its entry, in a file that has since been edited.
-func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
+// record makes the swap that takes a step back, and adds the step that would take the swap back.
+func (r *record) record(undone step, reversal swap) error {
+	s := undone.inverse(reversal)
+	if err := reversal.run(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+		return nil //nolint:nilerr // a full disk must not stop an undo
+	}
+	if reversal.from.exists {
+		s.Backup = backupName(len(r.Files), s)
+		if err := atomicwriter.WriteFile(filepath.Join(r.dir, s.Backup), reversal.from.data, privateFile); err != nil {
+			return nil //nolint:nilerr // nor here
+		}
+	}
+	r.Files = append(r.Files, s)
+	return nil
+}
+
+// inverse describes a swap that is about to take the step back.
+func (s step) inverse(reversal swap) step {
+	inverse := s
+	inverse.Backup = ""
+	inverse.AfterHash = reversal.to.hash()
+	inverse.NewFolders = missingFolders(realPath(s.Path))
+	if info, err := os.Stat(s.Path); err == nil {
+		inverse.Mode = info.Mode().Perm()
+	}
 	if s.RenamedRoot != "" {
-		return renameRoot(now, s.Root, s.RenamedRoot)
+		inverse.Root, inverse.RenamedRoot = s.RenamedRoot, s.Root
 	}
-	if s.Name == "" {
-		return s.takeBackBOM(now, original), nil
+	if s.RenamedFrom != "" {
+		inverse.Name, inverse.RenamedFrom = s.RenamedFrom, s.Name
 	}
-	backup, err := parse(original, s.TOML)
-	if err != nil {
-		return nil, err
+	inverse.Turns = s.Turns.opposite()
+	inverse.AfterEntry = ""
+	if after, err := parse(reversal.to.data, s.TOML); err == nil {
+		inverse.AfterEntry = after.Get(inverse.entryPath()...).Text()
 	}
-	edited, err := parse(now, s.TOML)
-	if err != nil {
-		return nil, err
-	}
-	reverted, err := s.revertEntry(edited, backup)
-	if err != nil {
-		return nil, err
-	}
-	return reverted.Bytes(), nil
-}
-
-// revertEntry brings the entry back to what the backup has, and keeps what somebody has changed in it since the step.
-func (s step) revertEntry(edited, backup document) (document, error) {
-	path := s.entryPath()
-	before, current := backup.Get(path...), edited.Get(path...)
-	stepLeftEntry := s.AfterEntry != ""
-	if current.Exists() != stepLeftEntry {
-		return edited, nil // somebody has added or removed it since, and that stands
-	}
-	if !before.Exists() {
-		return edited.remove(path...)
-	}
-	if !current.IsObject() || !before.IsObject() {
-		return edited.copyFrom(backup, path, path)
-	}
-	// Copying a TOML entry moves it to the end of the file, which is worth it only to bring comments back.
-	isUntouched := sameJSON(current.Text(), s.AfterEntry)
-	if isUntouched && (!s.TOML || hasLostComments(backup, edited, path)) {
-		return edited.copyFrom(backup, path, path)
-	}
-	return setFields(edited, reversal(path, before, parseFragment(s.AfterEntry)))
-}
-
-// takeBackBOM puts a byte order mark back. Any other repair of a whole file cannot be told from the edits made since.
-func (s step) takeBackBOM(now, original []byte) []byte {
-	rest, hadBOM := bytes.CutPrefix(original, bom)
-	withoutBOM := content{data: rest, exists: true}
-	if !hadBOM || withoutBOM.hash() != s.AfterHash {
-		return now
-	}
-	return slices.Concat(bom, bytes.TrimPrefix(now, bom))
-}
-
-// hasLostComments reports whether the TOML entry at path has fewer comments now than it had.
-func hasLostComments(old, now document, path []string) bool {
-	comments := func(d document) int { return strings.Count(d.(tomlDocument).Tables(path, path), "#") }
-	return comments(now) < comments(old)
-}
-
-// reversal lists the fields that turn after back into before, and no others.
-func reversal(path []string, before, after jsonc.Value) []field {
-	var fields []field
-	for name, value := range before.Members() {
-		if value.IsObject() && after.Get(name).IsObject() {
-			fields = append(fields, reversal(subPath(path, name), value, after.Get(name))...)
-		} else if !sameJSON(value.Text(), after.Get(name).Text()) {
-			fields = append(fields, field{subPath(path, name), value.Text()})
-		}
-	}
-	for name := range after.Members() {
-		if !before.Get(name).Exists() {
-			fields = append(fields, field{subPath(path, name), nil})
-		}
-	}
-	return fields
+	inverse.Added = s.AfterEntry == "" && inverse.AfterEntry != ""
+	return inverse
 }

@@ -11,8 +11,12 @@ import (
 )
 
 // ConsentQuestion asks leave to touch another server's entries, or to write a copy that allows more than its
-// original. It is empty if the edit does neither.
+// original. It is empty if the edit does neither, and has no Question.
 func (e *Edit) ConsentQuestion() string {
+	return strings.TrimSpace(e.Question + "\n" + e.riskQuestion())
+}
+
+func (e *Edit) riskQuestion() string {
 	var question strings.Builder
 	for _, change := range e.changes {
 		if ways := e.loosened[change]; len(ways) > 0 {

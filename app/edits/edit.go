@@ -12,6 +12,8 @@ import (
 type Edit struct {
 	// Remark goes into the report.
 	Remark string
+	// Question, if set, must be agreed to before any of the edit is made.
+	Question string
 	// NeedsProgram says that an entry runs MCP Desk, which must then be in a lasting place.
 	NeedsProgram bool
 	// Continues joins it to the edit before it, so that one undo takes both back.
@@ -22,6 +24,7 @@ type Edit struct {
 
 	label    string
 	history  ideconfig.History
+	parking  ideconfig.Parking
 	forecast *ideconfig.Forecast
 	changes  []*ideconfig.Change
 	anothers []*ideconfig.Change            // those of changes that would cost another server its entry
@@ -38,6 +41,13 @@ type Plan func() *ideconfig.Change
 // Add takes changes that need no consent.
 func (e *Edit) Add(changes ...*ideconfig.Change) { e.changes = append(e.changes, changes...) }
 
+// AddSwitching takes the changes of a Switcher. To park an entry in the place of another needs consent.
+func (e *Edit) AddSwitching(changes ...*ideconfig.Change) {
+	for _, change := range changes {
+		e.addAsking(change, func(*ideconfig.Entry) bool { return change.File.IsParked() && change.Action() == "update" })
+	}
+}
+
 // addAsking takes a change that needs consent if it is to another server's entry. isAnother may be nil.
 func (e *Edit) addAsking(change *ideconfig.Change, isAnother IsAnother) {
 	e.Add(change)
@@ -51,7 +61,7 @@ func (e *Edit) Place(targets Targets, name string, write func(ideconfig.File) *i
 	files, doubles := e.forecast.Host.Place(targets.Files, name, targets.Project)
 	written := map[string]*ideconfig.Change{} // the first for each path
 	for _, file := range files {
-		change := write(file)
+		change := write(e.parking.WhereNow(file, name))
 		e.addAsking(change, isAnother)
 		written[file.Path] = cmp.Or(written[file.Path], change)
 	}
@@ -65,6 +75,12 @@ func (e *Edit) Place(targets Targets, name string, write func(ideconfig.File) *i
 
 // Remove takes an entry out of a file. With a nil isAnother it asks for no consent.
 func (e *Edit) Remove(file ideconfig.File, name string, isAnother IsAnother) {
+	if parked := e.parking.FileFor(file); e.parking.Holds(file, name) {
+		e.addAsking(e.history.PlanRemove(parked, name), isAnother)
+		if e.parking.WhereNow(file, name) == parked {
+			return
+		}
+	}
 	change := e.history.PlanRemove(file, name)
 	e.addAsking(change, isAnother)
 	if change.Previous == nil {

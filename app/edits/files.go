@@ -4,6 +4,7 @@ package edits
 import (
 	"cmp"
 	"errors"
+	"os"
 	"slices"
 
 	"mcpdesk/app/state"
@@ -14,12 +15,17 @@ import (
 
 // Files reads editors' files. It parses one again only when it has changed.
 type Files struct {
-	host   ideconfig.Host
-	reader ideconfig.Reader
+	host    ideconfig.Host
+	parking ideconfig.Parking
+	reader  ideconfig.Reader
 }
 
 // NewFiles reads nothing yet.
-func NewFiles(host ideconfig.Host) *Files { return &Files{host: host} }
+func NewFiles(home state.Home) *Files { return &Files{host: home.Host, parking: parkingOf(home)} }
+
+func parkingOf(home state.Home) ideconfig.Parking {
+	return ideconfig.Parking{Dir: home.Path("switched-off")}
+}
 
 // All reads every file of every editor, with those of a project if one is given.
 func (f *Files) All(project string) (configs []ideconfig.Config) {
@@ -32,6 +38,20 @@ func (f *Files) All(project string) (configs []ideconfig.Config) {
 // Of reads the files that one editor goes by.
 func (f *Files) Of(editor *editors.Editor, project string) []ideconfig.Config {
 	return f.reader.Configs(f.host, editor, project)
+}
+
+// WithParked puts after each file the entries that are parked from it, if it has any.
+func (f *Files) WithParked(configs []ideconfig.Config) (all []ideconfig.Config) {
+	if _, err := os.Stat(f.parking.Dir); err != nil {
+		return configs
+	}
+	for _, config := range configs {
+		all = append(all, config)
+		if parked := f.reader.Parked(f.parking, config); len(parked.Entries) > 0 || parked.Err != nil {
+			all = append(all, parked)
+		}
+	}
+	return all
 }
 
 // Former reads the files that may have been meant for an editor, and that it does not read.

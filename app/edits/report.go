@@ -15,6 +15,8 @@ type Report struct {
 	DryRun bool         `json:"dry_run,omitempty"`
 	Files  []FileResult `json:"files"`
 	Remark string       `json:"remark,omitempty"`
+	// Changes says each thing that happens once, however many files it happens in.
+	Changes []Change `json:"changes,omitempty"`
 }
 
 // FileResult is what became of one file.
@@ -24,7 +26,7 @@ type FileResult struct {
 	Path       string `json:"path"`
 	// Server is the entry's name.
 	Server string `json:"server,omitempty"`
-	// Action is add, update, remove, none, restore or failed.
+	// Action is add, update, remove, disable, enable, none, restore or failed.
 	Action  string `json:"action"`
 	Error   string `json:"error,omitempty"`
 	Warning string `json:"warning,omitempty"`
@@ -41,6 +43,7 @@ func (f FileResult) Changed() bool { return f.Action != "none" && f.Error == "" 
 func (r Report) Changed() bool { return slices.ContainsFunc(r.Files, FileResult.Changed) }
 
 var outcomes = map[string]string{
+	"disable": "switched off", "enable": "switched on",
 	"add": "added", "update": "updated", "remove": "removed", "restore": "restored",
 	"none": "no change needed", "failed": "left alone",
 }
@@ -94,12 +97,12 @@ func (e *Edit) Preview() Report {
 
 func (e *Edit) report() Report {
 	report := Report{OK: true, Files: []FileResult{}, Remark: e.Remark}
+	report.Changes = summarize(e.forecast.Host, e.changes)
 	for _, change := range e.changes {
-		editor := change.File.Editor
-		file := FileResult{
-			Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path,
-			Server: change.Name, Action: change.Action(), Diff: change.Diff(),
+		if isBookkeeping(change) {
+			continue
 		}
+		editor, file := change.File.Editor, resultOf(change)
 		if change.Err == nil {
 			file.Notes = strings.Join(e.notesOn(change), "\n")
 		}
@@ -109,12 +112,34 @@ func (e *Edit) report() Report {
 			file.Action, file.Error = "failed", change.Err.Error()
 		case change.Rejected != nil:
 			file.Warning = fmt.Sprintf("%s will ignore this file until you remove what it rejects: %v.", editor.Name, change.Rejected)
+		case file.Action == "disable" || change.File.IsParked():
 		case file.Action != "remove" && (file.Changed() || change.Previous != nil):
 			file.Next = editor.NextStep
 		}
 		report.Files = append(report.Files, file)
 	}
 	return report
+}
+
+// isBookkeeping is for our half of a move into the Parking or out of it. The editor's half tells of both.
+func isBookkeeping(change *ideconfig.Change) bool {
+	return change.File.IsParked() && change.Turns != "" && change.Err == nil
+}
+
+func resultOf(change *ideconfig.Change) FileResult {
+	editor := change.File.Editor
+	file := FileResult{
+		Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path,
+		Server: change.Name, Action: change.Action(), Diff: change.Diff(),
+	}
+	switch {
+	case file.Action == "none":
+	case change.Turns == ideconfig.Off:
+		file.Action = "disable"
+	case change.Turns == ideconfig.On:
+		file.Action = "enable"
+	}
+	return file
 }
 
 func (e *Edit) notesOn(change *ideconfig.Change) []string {
@@ -127,6 +152,12 @@ func (e *Edit) notesOn(change *ideconfig.Change) []string {
 	}
 	if change.Needs != nil && change.Needs.File.Path == change.File.Path {
 		notes = append(notes, "Only its old place is removed: it has moved to the key that the editor reads.")
+	}
+	if change.Turns == ideconfig.Off && change.Needs != nil {
+		notes = append(notes, change.File.Editor.Name+" has no switch for it in a file, so MCP Desk keeps the entry until you switch it on.")
+	}
+	if change.File.IsParked() && change.Action() != "remove" {
+		notes = append(notes, "It stays switched off.")
 	}
 	if change.MakesPrivate {
 		notes = append(notes, "The file is made private to you: it gets a key, and other accounts could read it.")

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"mcpdesk/app/state"
+	"mcpdesk/app/usage"
 	"mcpdesk/ideconfig"
 )
 
@@ -12,6 +13,8 @@ import (
 type Service struct {
 	// History is the record of what has been applied.
 	History ideconfig.History
+	// Parking holds the entries that are switched off in editors which have no switch.
+	Parking ideconfig.Parking
 
 	home     state.Home
 	program  state.Program
@@ -20,16 +23,25 @@ type Service struct {
 
 // NewService keeps its history in the home folder.
 func NewService(home state.Home, program state.Program, settings state.Store) Service {
-	return Service{History: ideconfig.History{Dir: home.Path("backups")}, home: home, program: program, settings: settings}
+	history := ideconfig.History{Dir: home.Path("backups")}
+	return Service{History: history, Parking: parkingOf(home), home: home, program: program, settings: settings}
 }
 
 // Begin gives an edit with no changes. label is how undo will call it.
 func (s Service) Begin(label string) *Edit {
 	return &Edit{
-		label: label, history: s.History,
+		label: label, history: s.History, parking: s.Parking,
 		forecast: &ideconfig.Forecast{Host: s.home.Host, Projects: sync.OnceValue(s.knownProjects)},
 		notes:    map[*ideconfig.Change][]string{},
 		loosened: map[*ideconfig.Change][]string{},
+	}
+}
+
+// Switcher plans to switch servers with a project open, which may be empty. With onlyProject, nothing changes for any other.
+func (s Service) Switcher(project string, onlyProject bool) ideconfig.Switcher {
+	return ideconfig.Switcher{
+		Host: s.home.Host, History: s.History, Parking: s.Parking, Reader: &ideconfig.Reader{},
+		Project: project, OnlyProject: onlyProject,
 	}
 }
 
@@ -42,6 +54,9 @@ func (s Service) knownProjects() []string {
 
 // Apply makes the edit. Without consent, the files in its ConsentQuestion are left alone.
 func (s Service) Apply(edit *Edit, consent bool) (Report, error) {
+	if edit.Question != "" && !consent {
+		return Report{}, usage.ErrDeclined
+	}
 	defer s.home.Changed.Send()
 	if edit.NeedsProgram && len(edit.changes) > 0 {
 		if _, err := s.program.Install(); err != nil {

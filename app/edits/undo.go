@@ -3,7 +3,6 @@ package edits
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"mcpdesk/ideconfig"
@@ -13,15 +12,7 @@ import (
 func (s Service) Undo() (Report, error) {
 	defer s.home.Changed.Send()
 	undone, err := s.History.Undo()
-	report := Report{OK: true}
-	for _, each := range undone.Files {
-		file := undoneFile(each)
-		report.OK = report.OK && file.Error == ""
-		if !slices.Contains(report.Files, file) { // a file may have had several steps
-			report.Files = append(report.Files, file)
-		}
-	}
-	edit := describeEdit(undone)
+	report, edit := reportOf(undone), describeEdit(undone)
 	switch {
 	case !report.OK:
 		report.Remark = "Undo again once that is mended, to take back the rest of " + edit + "."
@@ -31,6 +22,36 @@ func (s Service) Undo() (Report, error) {
 		report.Remark = "Nothing was left to take back of " + edit + ". The next undo takes the edit before it."
 	}
 	return report, err
+}
+
+// Redo makes the last edit that was undone again.
+func (s Service) Redo() (Report, error) {
+	defer s.home.Changed.Send()
+	redone, err := s.History.Redo()
+	report, edit := reportOf(redone), describeEdit(redone)
+	switch {
+	case !report.OK:
+		report.Remark = "Redo again once that is mended, to make the rest of " + edit + "."
+	case report.Changed():
+		report.Remark = "Made again " + edit + "."
+	default:
+		report.Remark = "Nothing was left to make again of " + edit + "."
+	}
+	return report, err
+}
+
+func reportOf(undone ideconfig.UndoneEdit) Report {
+	report := Report{OK: true}
+	for _, each := range undone.Files {
+		file := undoneFile(each)
+		report.OK = report.OK && file.Error == ""
+		isSameEditor := func(other ideconfig.Undone) bool { return !other.IsParked && other.Editor == each.Editor }
+		isBookkeeping := each.IsParked && file.Error == "" && slices.ContainsFunc(undone.Files, isSameEditor)
+		if !isBookkeeping && !slices.Contains(report.Files, file) { // a file may have had several steps
+			report.Files = append(report.Files, file)
+		}
+	}
+	return report
 }
 
 func undoneFile(undone ideconfig.Undone) FileResult {
@@ -55,13 +76,7 @@ func undoneFile(undone ideconfig.Undone) FileResult {
 func describeEdit(undone ideconfig.UndoneEdit) string {
 	var servers []string
 	for _, file := range undone.Files {
-		if file.Server != "" && !slices.Contains(servers, file.Server) {
-			servers = append(servers, file.Server)
-		}
+		servers = append(servers, file.Server)
 	}
-	subject := undone.Label
-	if len(servers) > 0 {
-		subject += " of " + strings.Join(servers, ", ")
-	}
-	return fmt.Sprintf("the last %s, made at %s", subject, undone.At.Local().Format(time.DateTime))
+	return fmt.Sprintf("the last %s, made at %s", nameOfEdit(undone.Label, servers), undone.At.Local().Format(time.DateTime))
 }

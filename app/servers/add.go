@@ -29,6 +29,8 @@ type Addition struct {
 	Spec    Spec
 	Snippet string
 	From    string // the id of an editor that has the server
+	// Values fill in its Blanks, by their names.
+	Values map[string]string
 }
 
 // PlanAdd plans a server's entry in each file of the scope, in that file's dialect.
@@ -44,6 +46,9 @@ func (s Service) PlanAdd(ctx context.Context, wanted Addition) (*edits.Edit, err
 	for i := range entries {
 		if err := cmp.Or(checkServerName(entries[i].Name), wanted.Spec.AddTo(&entries[i])); err != nil {
 			return nil, err
+		}
+		if len(wanted.Values) > 0 {
+			entries[i] = entries[i].WithValues(wanted.Values)
 		}
 	}
 	edit, err := s.PlanEntries(ctx, entries, wanted.Scope)
@@ -61,7 +66,7 @@ func (s Service) entriesOf(wanted Addition) ([]ideconfig.Entry, error) {
 	case isTyped && (isPasted || isCopied) || isPasted && isCopied:
 		return nil, usage.Errorf("give the server in one way: by its URL, by its command, as a snippet, or from an editor")
 	case isPasted:
-		return pastedEntries(wanted.Snippet, name)
+		return pastedEntries(wanted.Snippet, name, mostPasted)
 	case name == "":
 		return nil, errNoName
 	case isCopied:
@@ -87,8 +92,9 @@ func checkServerName(name string) error {
 	return nil
 }
 
-func pastedEntries(snippet, name string) ([]ideconfig.Entry, error) {
-	const mostServers = 50
+const mostPasted = 50
+
+func pastedEntries(snippet, name string, mostServers int) ([]ideconfig.Entry, error) {
 	if len(snippet) > MaxSnippetBytes {
 		return nil, usage.Errorf("the snippet is larger than the limit of %d MiB: give only the server's entry", MaxSnippetBytes>>20)
 	}

@@ -59,7 +59,7 @@ func (s Service) List(scope edits.Scope) (List, error) {
 func (s Service) ListIn(configs []ideconfig.Config, project string) List {
 	list := List{Servers: []Listed{}}
 	byEditor := map[*editors.Editor][]ideconfig.Config{}
-	for _, config := range configs {
+	for _, config := range s.Files.WithParked(configs) {
 		byEditor[config.File.Editor] = append(byEditor[config.File.Editor], config)
 		if problem := edits.FileProblem(config); problem != "" {
 			list.Problems = append(list.Problems, FileProblem{locationOf(config.File), problem})

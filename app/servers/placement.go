@@ -3,6 +3,7 @@ package servers
 import (
 	"context"
 	"errors"
+	"net/textproto"
 	"slices"
 
 	"mcpdesk/app/edits"
@@ -14,13 +15,17 @@ var errNoOtherEditor = errors.New("there is no other editor to copy it to: name 
 
 // PlanEntries plans entries in each file of the scope, in that file's dialect. It leaves out the editor that they come from.
 func (s Service) PlanEntries(ctx context.Context, entries []ideconfig.Entry, scope edits.Scope) (*edits.Edit, error) {
+	return s.planPlacing(ctx, "register", entries, scope)
+}
+
+func (s Service) planPlacing(ctx context.Context, label string, entries []ideconfig.Entry, scope edits.Scope) (*edits.Edit, error) {
 	targets, err := scope.Targets(s.Home)
 	if err != nil {
 		return nil, err
 	}
 	source := entries[0].File
 	targets.Files = slices.DeleteFunc(targets.Files, func(file ideconfig.File) bool {
-		return file.Path == source.Path || file.Editor == source.Editor && len(scope.Editors) == 0
+		return file.Path == source.EditorsPath() || file.Editor == source.Editor && len(scope.Editors) == 0
 	})
 	if len(targets.Files) == 0 && source.Editor == nil {
 		return nil, edits.ErrNoEditor
@@ -28,10 +33,10 @@ func (s Service) PlanEntries(ctx context.Context, entries []ideconfig.Entry, sco
 	if len(targets.Files) == 0 {
 		return nil, errNoOtherEditor
 	}
-	edit := s.Edits.Begin("register")
+	edit := s.Edits.Begin(label)
 	host := s.Home.NewShell(ctx).Host // a diagnosis reports a shell that fails
 	for _, entry := range entries {
-		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command()}
+		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command(), makesSame: label == syncLabel}
 		edit.Place(targets, entry.Name, p.planIn, p.isAnother)
 	}
 	return edit, nil
@@ -44,9 +49,14 @@ type placement struct {
 	entry ideconfig.Entry
 	// program is ours, for an editor that can reach the server only through `connect`.
 	program ideconfig.Server
+	// makesSame leaves an entry alone if it means the same, and takes any other for another server's.
+	makesSame bool
 }
 
 func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
+	if present, has := ideconfig.Read(file).Entry(p.entry.Name); p.makesSame && has && len(p.differencesFrom(present)) == 0 {
+		return &ideconfig.Change{File: file, Name: p.entry.Name}
+	}
 	direct := func() *ideconfig.Change { return p.planAs(p.host.Translate(p.entry, file, p.program)) }
 	throughConnect := func() *ideconfig.Change { return p.planAs(p.host.TranslateThroughConnect(p.entry, file, p.program)) }
 	plans := []edits.Plan{direct}
@@ -67,7 +77,7 @@ func (p placement) planAs(spelt ideconfig.Translation, err error) *ideconfig.Cha
 	change := ideconfig.PlanEntry(spelt.Entry)
 	previous := change.Previous
 	if previous != nil && (p.isAnother(previous) || previous.Fault != nil || !previous.SameServer(spelt.Server)) {
-		change = ideconfig.PlanReplaceEntry(spelt.Entry)
+		change = p.planReplacing(*previous, spelt.Entry)
 	}
 	if spelt.Command == p.program.Command {
 		p.edit.NeedsProgram = true
@@ -79,10 +89,48 @@ func (p placement) planAs(spelt ideconfig.Translation, err error) *ideconfig.Cha
 	return change
 }
 
+// planReplacing keeps the comments and the options of an entry that is only to be brought in line.
+func (p placement) planReplacing(present, wanted ideconfig.Entry) *ideconfig.Change {
+	isSameKind := present.Fault == nil && present.Transport() == wanted.Transport() && present.Cwd == wanted.Cwd
+	if !p.makesSame || !isSameKind || !present.SameServer(wanted.Server) || present.File.Dialect().Variables.Named {
+		return ideconfig.PlanReplaceEntry(wanted)
+	}
+	var surplus []string
+	for name := range present.Env {
+		if _, isWanted := wanted.Env[name]; !isWanted {
+			surplus = append(surplus, name)
+		}
+	}
+	headers := map[string]string{}
+	for name := range present.Headers {
+		headers[textproto.CanonicalMIMEHeaderKey(name)] = "" // which removes it
+	}
+	for name, value := range wanted.Headers {
+		delete(headers, textproto.CanonicalMIMEHeaderKey(name))
+		headers[name] = value
+	}
+	wanted.Headers = headers
+	return ideconfig.PlanEntry(wanted, surplus...)
+}
+
+// differencesFrom is empty too if the entry is what a copy would be, as when its editor needs a variable written out.
+func (p placement) differencesFrom(present ideconfig.Entry) []string {
+	meaning := p.host.MeaningOf(present)
+	if copied, err := p.host.Translate(p.entry, present.File, p.program); err == nil && present.Fault == nil {
+		if len(meaning.Differences(p.host.MeaningOf(copied.Entry))) == 0 {
+			return nil
+		}
+	}
+	return meaning.Differences(p.host.MeaningOf(p.entry))
+}
+
 // isAnother reports whether the entry that a file has under the name is not this server's.
 func (p placement) isAnother(present *ideconfig.Entry) bool {
 	if !present.HasTarget() {
 		return present.Outline() != "{}"
+	}
+	if p.makesSame {
+		return len(p.differencesFrom(*present)) > 0
 	}
 	spelt, _ := p.host.Translate(p.entry, present.File, p.program) // with an error nothing is written
 	if !present.SameServer(spelt.Server) && !present.SameServer(p.entry.Server) {

@@ -1,10 +1,11 @@
-// Package servers is any MCP server in every editor: it lists, adds, copies and removes their entries.
+// Package servers is any MCP server in every editor: it lists, adds, switches, edits, copies and removes their entries.
 package servers
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"mcpdesk/app/edits"
@@ -107,4 +108,20 @@ func CheckHasTarget(entry ideconfig.Entry) error {
 		return fmt.Errorf("the entry in %s has no command or URL of its own", entry.File.Path)
 	}
 	return nil
+}
+
+// ByEditor lists the editors that have the server, each with its entries.
+func (s Server) ByEditor() iter.Seq2[*editors.Editor, []ideconfig.Entry] {
+	return func(yield func(*editors.Editor, []ideconfig.Entry) bool) {
+		for rest := s.Entries; len(rest) > 0; {
+			editor, count := rest[0].File.Editor, 1
+			for count < len(rest) && rest[count].File.Editor == editor {
+				count++
+			}
+			if !yield(editor, rest[:count]) {
+				return
+			}
+			rest = rest[count:]
+		}
+	}
 }

@@ -27,7 +27,7 @@ func (r Registrar) AutoConnect(ctx context.Context) (edits.Report, error) {
 	edit.NeedsProgram = true
 	for _, file := range files {
 		needsRemoval := slices.ContainsFunc(doubles, func(double ideconfig.Double) bool { return double.Kept.Path == file.Path })
-		if needsRemoval || host.IsUserLevel(file) || overridesHTTPEntry(host, file, local) {
+		if needsRemoval || r.Edits.Parking.Holds(file, assets.ServerName) || host.IsUserLevel(file) || overridesHTTPEntry(host, file, local) {
 			continue
 		}
 		if change := ideconfig.PlanPut(file, local.Stdio); change.Previous == nil {

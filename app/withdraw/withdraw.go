@@ -3,6 +3,7 @@ package withdraw
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,11 +61,23 @@ func removesMore(one, other *edits.Edit) bool {
 func (s Service) PlanAll(ctx context.Context) *edits.Edit {
 	setup, _ := s.Setups.Read(ctx)
 	edit := s.planAll(setup)
+	edit.Remark = plaintext.Sentences(edit.Remark, s.remindOfParked(edit))
 	if holders := s.Companion.InstalledIn(); len(holders) > 0 {
 		reminder := "The companion extension is still in " + strings.Join(holders, ", ") + ": run `mcpdesk bridge uninstall`."
 		edit.Remark = plaintext.Sentences(edit.Remark, reminder)
 	}
 	return edit
+}
+
+// remindOfParked names the servers that would be lost with our home folder.
+func (s Service) remindOfParked(edit *edits.Edit) string {
+	removed := edit.Names()
+	names := slices.DeleteFunc(s.Edits.Parking.Names(), func(name string) bool { return slices.Contains(removed, name) })
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("MCP Desk still keeps entries that are switched off, in %s: %s. Run `mcpdesk enable NAME` before you delete that folder.",
+		s.Edits.Parking.Dir, strings.Join(names, ", "))
 }
 
 func (s Service) planAll(setup tickets.Setup) *edits.Edit {
@@ -75,12 +88,13 @@ func (s Service) planAll(setup tickets.Setup) *edits.Edit {
 		edit.Remark = "Projects that had our entries are gone: " + strings.Join(gone, ", ") +
 			". For one that has moved, run `mcpdesk unregister --project DIR`."
 	}
-	needsMCPDesk := func(entry ideconfig.Entry) bool {
+	isOurs := func(entry ideconfig.Entry) bool {
 		isTicketServer := setup.Registrations.HasName(entry.Name) && !setup.IsAnothers(&entry)
-		return isTicketServer || entry.RunsMCPDesk() || bridge.Owns(&entry)
+		return isTicketServer || bridge.Owns(&entry)
 	}
+	needsMCPDesk := func(entry ideconfig.Entry) bool { return isOurs(entry) || entry.RunsMCPDesk() }
 	for _, file := range files {
-		names := newestFirst(file, needsMCPDesk)
+		names := slices.Concat(newestFirst(file, needsMCPDesk), newestFirst(s.Edits.Parking.FileFor(file), isOurs))
 		if ideconfig.Read(file).Err != nil && !history.LastWritten(file, assets.ServerName).IsZero() {
 			names = []string{assets.ServerName} // so that the report says why it stays
 		}

@@ -16,6 +16,8 @@ type Switch struct {
 	// ProjectEntries limits the switch to a project's own entries. The user's entry of that name then applies.
 	ProjectEntries bool
 	IgnoresCase    bool
+	// Writable marks a switch that MCP Desk sets to turn a server off. Of several, the first that fits the scope is taken.
+	Writable bool
 }
 
 // ThisProject stands for the project's folder in a Switch's Key.
@@ -38,10 +40,10 @@ const (
 
 var geminiSwitches = []Switch{
 	{Paths: geminiSettings, Key: []string{"mcp", "excluded"}, Rule: OffIfListed, IgnoresCase: true},
-	{Paths: geminiProjectSettings, Key: []string{"mcp", "excluded"}, Rule: OffIfListed, IgnoresCase: true},
 	{Paths: geminiSettings, Key: []string{"mcp", "allowed"}, Rule: OffUnlessListed, IgnoresCase: true},
 	{Paths: geminiProjectSettings, Key: []string{"mcp", "allowed"}, Rule: OffUnlessListed, IgnoresCase: true},
-	{Paths: inGeminiFolder("mcp-server-enablement.json"), Rule: OffByName, Field: "enabled", IgnoresCase: true},
+	{Paths: inGeminiFolder("mcp-server-enablement.json"), Rule: OffByName, Field: "enabled", IgnoresCase: true, Writable: true},
+	{Paths: geminiProjectSettings, Key: []string{"mcp", "excluded"}, Rule: OffIfListed, IgnoresCase: true, Writable: true},
 	{Paths: inGeminiFolder("trustedFolders.json"), Key: []string{ThisProject}, Rule: OffByValue, Field: "DO_NOT_TRUST"},
 }
 
@@ -59,7 +61,7 @@ var opencodeSwitches = []Switch{
 
 func claudeCodeSwitches() []Switch {
 	switches := []Switch{
-		{Paths: claudeCodeFile, Key: []string{"projects", ThisProject, "disabledMcpServers"}, Rule: OffIfListed},
+		{Paths: claudeCodeFile, Key: []string{"projects", ThisProject, "disabledMcpServers"}, Rule: OffIfListed, Writable: true},
 		{Paths: claudeCodeFile, Key: []string{"projects", ThisProject, "disabledMcpjsonServers"}, Rule: OffIfListed, ProjectEntries: true},
 	}
 	for _, settings := range [][]Path{claudeCodeSettings, {".claude/settings.json"}, {".claude/settings.local.json"}} {

@@ -77,13 +77,15 @@ func (d *Document) insert(object Value, member Member, inline bool) []byte {
 	return splice(d.data, at, at, layout.newline+indent+text)
 }
 
-// Rename returns the document with another name for one of its top-level members, if it has that member.
-func (d *Document) Rename(from, to string) (*Document, error) {
-	index := d.Get().indexOf(from)
+// Rename returns the document with another name for the member at path, if it has that member.
+func (d *Document) Rename(to string, path ...string) (*Document, error) {
+	last := len(path) - 1
+	parent := d.Get(path[:last]...)
+	index := parent.indexOf(path[last])
 	if index < 0 {
 		return d, nil
 	}
-	name := d.Get().members()[index].Name
+	name := parent.members()[index].Name
 	return Parse(splice(d.data, name.StartOffset, name.EndOffset, Format(to)))
 }
 

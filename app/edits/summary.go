@@ -1,0 +1,47 @@
+package edits
+
+import (
+	"slices"
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
+
+// Change is one thing that an edit does to a server, such as "GITHUB_TOKEN changes", with the editors in which it does.
+type Change struct {
+	Server  string   `json:"server,omitempty"`
+	What    string   `json:"what"`
+	Editors []string `json:"editors"`
+}
+
+func (c Change) String() string {
+	subject := c.Server + ": "
+	if c.Server == "" {
+		subject = ""
+	} else if strings.HasPrefix(c.What, "is ") {
+		subject = c.Server + " "
+	}
+	return subject + c.What + " in " + strings.Join(c.Editors, ", ")
+}
+
+func summarize(host ideconfig.Host, planned []*ideconfig.Change) (all []Change) {
+	type key struct{ server, what string }
+	positions := map[key]int{}
+	for _, change := range planned {
+		if isBookkeeping(change) {
+			continue
+		}
+		for _, what := range host.Describe(change) {
+			position, isKnown := positions[key{change.Name, what}]
+			if !isKnown {
+				position = len(all)
+				positions[key{change.Name, what}] = position
+				all = append(all, Change{Server: change.Name, What: what})
+			}
+			if editor := change.File.Editor.Name; !slices.Contains(all[position].Editors, editor) {
+				all[position].Editors = append(all[position].Editors, editor)
+			}
+		}
+	}
+	return all
+}

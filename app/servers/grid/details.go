@@ -1,0 +1,48 @@
+package grid
+
+import (
+	"mcpdesk/app/servers"
+	"mcpdesk/ideconfig"
+)
+
+// Detail is all that can be shown of an entry. Its secrets are masked.
+type Detail struct {
+	Cell
+	EditorName string `json:"editor_name"`
+	// Target is its command line or URL. For one that goes through `connect`, it is the URL behind that.
+	Target  string               `json:"target"`
+	IsURL   bool                 `json:"is_url"`
+	Env     []servers.ShownValue `json:"env,omitempty"`
+	Headers []servers.ShownValue `json:"headers,omitempty"`
+	Cwd     string               `json:"cwd,omitempty"`
+}
+
+// Details reads the entries of one of the grid's rows.
+func (s Service) Details(grid Grid, row Row) (details []Detail) {
+	configs := s.Files.WithParked(s.Files.All(grid.Project))
+	for _, cell := range row.Entries {
+		for _, config := range configs {
+			entry, has := config.Entry(row.Name)
+			if has && config.File.Editor.ID == cell.Editor && config.File.EditorsPath() == cell.Path && config.File.Level() == cell.Level {
+				details = append(details, detailOf(cell, entry))
+			}
+		}
+	}
+	return details
+}
+
+func detailOf(cell Cell, entry ideconfig.Entry) Detail {
+	server := entry.AsShown()
+	if upstream, isConnect := entry.Upstream(); isConnect {
+		server = upstream
+	}
+	return Detail{
+		Cell:       cell,
+		EditorName: entry.File.Editor.Name,
+		Target:     server.Summary(),
+		IsURL:      server.URL != "",
+		Env:        servers.ShownValues(server.Env),
+		Headers:    servers.ShownValues(server.Headers),
+		Cwd:        entry.Cwd,
+	}
+}

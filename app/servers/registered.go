@@ -1,0 +1,59 @@
+package servers
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/ideconfig"
+)
+
+// registered is a scope's servers, with the entries that are parked.
+type registered struct {
+	all     []Server
+	configs []ideconfig.Config
+	// project is the one that is open. With onlyProject it was named, and an edit changes nothing for any other.
+	project     string
+	onlyProject bool
+}
+
+func (s Service) readRegistered(scope edits.Scope) (registered, error) {
+	configs, project, err := s.read(scope)
+	configs = s.Files.WithParked(configs)
+	return registered{all: Gather(configs), configs: configs, project: project, onlyProject: strings.TrimSpace(scope.Project) != ""}, err
+}
+
+// find forgives another letter case and stray spaces, unless that leaves a choice.
+func (r registered) find(name string) (Server, error) {
+	var alike []Server
+	for _, server := range r.all {
+		if server.Name == name {
+			return server, nil
+		}
+		if strings.EqualFold(strings.TrimSpace(server.Name), strings.TrimSpace(name)) {
+			alike = append(alike, server)
+		}
+	}
+	if len(alike) == 1 {
+		return alike[0], nil
+	}
+	if unread := r.unreadMentioning(name); len(unread) > 0 {
+		return Server{}, unread[0].Err
+	}
+	return Server{}, fmt.Errorf("%w named %q: see `mcpdesk servers`, or pass --project for a project's own", ErrNotRegistered, name)
+}
+
+// unreadMentioning gives a failed change for each file that cannot be read, and may have the server.
+func (r registered) unreadMentioning(name string) (failed []*ideconfig.Change) {
+	for _, config := range r.configs {
+		if config.Err == nil {
+			continue
+		}
+		if text, err := os.ReadFile(config.File.Path); err != nil || bytes.Contains(text, []byte(name)) {
+			failed = append(failed, &ideconfig.Change{File: config.File, Name: name, Err: config.Err})
+		}
+	}
+	return failed
+}
