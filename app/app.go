@@ -29,6 +29,7 @@ type Services struct {
 	Servers   servers.Service
 	Withdraw  withdraw.Service
 	Doctor    doctor.Service
+	Health    *doctor.HealthMonitor
 	Lessons   lessons.Service
 	Workbench workbench.Service
 	Connect   connect.Service
@@ -66,6 +67,7 @@ func Assemble(home state.Home) Services {
 
 	all.Withdraw = withdraw.Service{Setups: setups, Edits: all.Edits, Companion: all.Companion}
 	all.Doctor = doctor.Service{Home: home, Program: program, Settings: settings, Files: files, Edits: all.Edits, Tickets: all.Tickets.Patient}
+	all.Health = &doctor.HealthMonitor{Home: home, Program: program, Setups: setups}
 	all.Workbench = workbench.Service{
 		Home:      home,
 		Program:   program,

@@ -4,6 +4,8 @@ package diagnose
 const (
 	// NotRegistered means that no editor has an entry for the server.
 	NotRegistered = "not-registered"
+	// NotConnected means that an entry works, and its editor has not used it yet.
+	NotConnected = "editor-not-connected"
 
 	causeProjectMissing    = "project-missing"
 	causeSyntax            = "config-syntax"

@@ -34,7 +34,12 @@ func (s Status) Symbol() string {
 	}
 }
 
-// Check is one finding.
+// isGraverThan puts a Fail above a Warn, and that above the rest.
+func (s Status) isGraverThan(other Status) bool {
+	return s == Fail && other != Fail || s == Warn && other != Fail && other != Warn
+}
+
+// Check is the result of one look at one file, entry or server.
 type Check struct {
 	ID      string `json:"id"`
 	Title   string `json:"title"`
@@ -86,6 +91,14 @@ func FailedWith(err error) Check {
 
 func untried(detail, next string) Check {
 	return Check{Status: Skip, Detail: detail, Next: next, untried: true}
+}
+
+// gravestOf is a check itself, or the first of its warnings if that is graver.
+func gravestOf(check Check) Check {
+	if len(check.warnings) > 0 && Warn.isGraverThan(check.Status) {
+		return check.warnings[0]
+	}
+	return check
 }
 
 // about names the check's file, which may be nil, and its server.

@@ -51,7 +51,9 @@ func (c *Checker) CheckEntry(ctx context.Context, entry ideconfig.Entry, connect
 	filled := c.inspector.fill(entry)
 	read := c.inspector.readEntry(entry, filled)
 	c.Report(aboutEntry(entry, "entry", "Entry"), read)
-	c.reportExposedKeys(entry)
+	for _, exposed := range c.inspector.exposedKeys(entry) {
+		c.Report(exposed.subject, exposed.Check)
+	}
 	if read.Status == Skip {
 		return
 	}
@@ -67,11 +69,17 @@ func (c *Checker) CheckEntry(ctx context.Context, entry ideconfig.Entry, connect
 		return
 	}
 	c.Start(subject, func() Check {
-		if connection.Try != nil {
-			return c.explain(ctx, connection.Try(ctx), entry, doubts)
-		}
-		return c.explain(ctx, c.prober.handshake(ctx, entry, nil), entry, doubts)
+		launched := c.explain(ctx, c.try(ctx, entry, connection), entry, doubts)
+		c.collector.noteOutcome(entry, launched)
+		return launched
 	})
+}
+
+func (c *Checker) try(ctx context.Context, entry ideconfig.Entry, connection Connection) Check {
+	if connection.Try != nil {
+		return connection.Try(ctx)
+	}
+	return c.prober.handshake(ctx, entry, nil)
 }
 
 func aboutEntry(entry ideconfig.Entry, id, title string) Subject {
@@ -92,24 +100,36 @@ func (c *Checker) explain(ctx context.Context, launched Check, entry ideconfig.E
 	return c.prober.tryFolderRepair(ctx, weighed, entry)
 }
 
-// reportExposedKeys warns of a key that gets committed, or that the editor sends to a URL which it was not meant for.
-func (c *Checker) reportExposedKeys(entry ideconfig.Entry) {
+// exposedKey is a warning about an entry, or about one of the parts that it is merged from.
+type exposedKey struct {
+	Check
+	subject Subject
+}
+
+// exposedKeys warns of a key that gets committed, or that the editor sends to a URL which it was not meant for.
+func (i inspector) exposedKeys(entry ideconfig.Entry) (exposed []exposedKey) {
 	written := entry.Parts
 	if written == nil {
 		written = []ideconfig.Entry{entry}
 	}
 	for _, each := range written {
+		if each.File.Level() != ideconfig.ProjectLevel {
+			continue // this is much cheaper to tell than what follows
+		}
 		where := each.LiteralKey()
-		if where == "" || !c.Request.Host.IsCommitted(each.File) {
+		if where == "" || !i.host.IsCommitted(each.File) {
 			continue
 		}
 		detail := fmt.Sprintf("%s has what looks like a key in %s, and a project's file gets committed.", each.File.Path, where)
 		next := "Use a variable, or register the server for every project. If the file was ever pushed, replace the key."
-		c.Report(aboutEntry(each, "secret", "No key in the project"), Warned(causeSecretInProject, detail, next))
+		subject := aboutEntry(each, "secret", "No key in the project")
+		exposed = append(exposed, exposedKey{Check: Warned(causeSecretInProject, detail, next), subject: subject})
 	}
 	if detail, next := client.DescribeLeak(entry); detail != "" {
-		c.Report(aboutEntry(entry, "headers", "Headers go to their own URL"), Warned(causeHeadersLeak, detail, next))
+		subject := aboutEntry(entry, "headers", "Headers go to their own URL")
+		exposed = append(exposed, exposedKey{Check: Warned(causeHeadersLeak, detail, next), subject: subject})
 	}
+	return exposed
 }
 
 // obstacleTo says why a sound entry is not launched, or is nil if it is to be.
@@ -141,4 +161,28 @@ func (c *Checker) mayLaunch(entry ideconfig.Entry) bool {
 		return true
 	}
 	return request.Consent != nil && request.Consent(entry)
+}
+
+// WouldAsk lists the entries for which a diagnosis would ask the request's Consent. It launches and calls nothing.
+func WouldAsk(request Request) (asked []ideconfig.Entry) {
+	request.Consent = func(entry ideconfig.Entry) bool {
+		asked = append(asked, entry)
+		return false
+	}
+	unheard := &collector{}
+	checker := newChecker(request, readFiles(request, unheard.addSection()))
+	entries, _ := checker.BuiltInEntries()
+	for _, name := range checker.otherNames() {
+		if request.wants(name) {
+			named, _ := checker.files.entriesNamed(name)
+			entries = append(entries, named...)
+		}
+	}
+	for _, entry := range entries {
+		filled := checker.inspector.fill(entry)
+		if checker.inspector.findFault(entry, filled) == nil {
+			checker.obstacleTo(entry, filled, Connection{})
+		}
+	}
+	return asked
 }

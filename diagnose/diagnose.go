@@ -80,26 +80,27 @@ func (r Request) covers() string {
 
 // Run diagnoses. No process that it starts outlives it.
 func Run(ctx context.Context, request Request) Report {
-	found := &findings{request: request}
+	found := &collector{request: request}
 	if request.Given != nil {
 		checkGiven(ctx, request, found)
 	} else {
 		checkRegistered(ctx, request, found)
 	}
 	report := Report{Covers: request.covers(), Checks: found.end()}
+	report.Outcomes = found.outcomes
 	report.OK = report.Count(Fail) == 0
 	return report
 }
 
 // checkGiven checks a server that is in no editor's file, as a script does.
-func checkGiven(ctx context.Context, request Request, found *findings) {
+func checkGiven(ctx context.Context, request Request, found *collector) {
 	checker := newChecker(request, &files{}).in(found.addSection())
 	checker.prober.awaitStart(ctx, *request.Given, request.Wait)
 	checker.CheckEntry(ctx, *request.Given, Connection{})
 	checker.Wait()
 }
 
-func checkRegistered(ctx context.Context, request Request, found *findings) {
+func checkRegistered(ctx context.Context, request Request, found *collector) {
 	opening := found.addSection()
 	project := checkProject(request.Project)
 	opening.Report(Subject{ID: "project", Title: "Project folder"}, project)

@@ -132,8 +132,7 @@ func (i inspector) doubtNamesakes(entry ideconfig.Entry) *doubt {
 			return duplicate(detail, "If you did not mean that, delete or rename one of them.")
 		}
 	}
-	namesakes, _ := i.files.entriesNamed(entry.Name)
-	for _, other := range namesakes {
+	for _, other := range i.files.usable[entry.Name] {
 		if other.File.Doubles(entry.File) && other.File.IsShared() {
 			detail := fmt.Sprintf("%s reads both %s and %s, and each has %q.", entry.File.Editor.Name, entry.File.Path, other.File.Path, entry.Name)
 			return duplicate(detail, "Delete it from one of them.")

@@ -23,10 +23,14 @@ type Survey struct {
 // Drift lists the entries that need MCP Desk, and have stopped being right. It launches and calls nothing.
 func Drift(survey Survey) (found []Check) {
 	add := func(check *Check, file ideconfig.File, server string) {
-		if check != nil {
-			check.ID, check.Title = "drift", "Entry is out of date"
-			found = append(found, withoutPersonalPaths(survey.Host, *check).about(&file, server, survey.BuiltIn))
+		if check == nil {
+			return
 		}
+		check.ID, check.Title = "drift", "Entry is out of date"
+		if isAboutFile := server == ""; isAboutFile {
+			check.Title = TitleOf(check.Cause)
+		}
+		found = append(found, withoutPersonalPaths(survey.Host, *check).about(&file, server, survey.BuiltIn))
 	}
 	for _, config := range survey.Configs {
 		add(survey.checkFile(config), config.File, "")

@@ -37,8 +37,8 @@ func (i inspector) fill(entry ideconfig.Entry) ideconfig.Filled {
 	return host.Fill(entry, i.project)
 }
 
-// readEntry finds the first fault that shows without launching anything.
-func (i inspector) readEntry(entry ideconfig.Entry, filled ideconfig.Filled) Check {
+// findFault finds the first reason not to launch an entry that shows in the entry itself. It is nil for a sound one.
+func (i inspector) findFault(entry ideconfig.Entry, filled ideconfig.Filled) *Check {
 	for _, look := range []func() *Check{
 		func() *Check { return i.checkSpelling(entry) },
 		func() *Check { return i.checkInForce(entry) },
@@ -49,8 +49,16 @@ func (i inspector) readEntry(entry ideconfig.Entry, filled ideconfig.Filled) Che
 		func() *Check { return i.checkCommand(entry, filled) },
 	} {
 		if check := look(); check != nil {
-			return *check
+			return check
 		}
+	}
+	return nil
+}
+
+// readEntry is the entry's first fault, or else a pass that says what the entry is.
+func (i inspector) readEntry(entry ideconfig.Entry, filled ideconfig.Filled) Check {
+	if fault := i.findFault(entry, filled); fault != nil {
+		return *fault
 	}
 	if entry.File.Path == "" {
 		return Passed("%s: %s", entry.Transport(), entry.Summary())

@@ -13,6 +13,27 @@ type files struct {
 	configs []ideconfig.Config
 	// stray entries are under a key, or in a file, that their editor does not read.
 	stray []ideconfig.Entry
+
+	// usable has the entries by their name, and rejected the names in files that their editor refuses.
+	usable        map[string][]*ideconfig.Entry
+	rejected      map[string]bool
+	hasUnreadable bool
+}
+
+func indexFiles(configs []ideconfig.Config) files {
+	f := files{configs: configs, usable: map[string][]*ideconfig.Entry{}, rejected: map[string]bool{}}
+	for _, config := range configs {
+		f.hasUnreadable = f.hasUnreadable || config.Err != nil
+		for i := range config.Entries {
+			entry := &config.Entries[i]
+			if isFaulty(config) {
+				f.rejected[entry.Name] = true
+			} else if !entry.IsPart {
+				f.usable[entry.Name] = append(f.usable[entry.Name], entry)
+			}
+		}
+	}
+	return f
 }
 
 // names lists the name of every entry, in use or not.
@@ -30,16 +51,11 @@ func (f *files) names() (names []string) {
 
 // entriesNamed finds a server in the usable files. hidden says that a fault which has been reported may be hiding it.
 func (f *files) entriesNamed(name string) (entries []ideconfig.Entry, hidden bool) {
-	for _, config := range f.configs {
-		entry, found := config.Entry(name)
-		switch {
-		case config.Err != nil, found && config.Rejected != nil:
-			hidden = true
-		case found && !entry.IsPart:
-			entries = append(entries, entry)
-		}
+	for _, entry := range f.usable[name] {
+		entries = append(entries, *entry)
 	}
-	return entries, hidden || slices.ContainsFunc(f.stray, func(entry ideconfig.Entry) bool { return entry.Name == name })
+	isStray := slices.ContainsFunc(f.stray, func(entry ideconfig.Entry) bool { return entry.Name == name })
+	return entries, f.hasUnreadable || f.rejected[name] || isStray
 }
 
 // fileReader reads the files, and reports the faults of each as a whole.
@@ -56,9 +72,11 @@ func readFiles(request Request, section *Section) *files {
 		isLeftOut := func(editor *editors.Editor) bool { return !slices.Contains(request.Editors, editor) }
 		chosen = slices.DeleteFunc(slices.Clone(editors.All), isLeftOut)
 	}
+	var configs []ideconfig.Config
 	for _, editor := range chosen {
-		r.configs = append(r.configs, r.configsOf(editor)...)
+		configs = append(configs, r.configsOf(editor)...)
 	}
+	r.files = indexFiles(configs)
 	section.Report(Subject{ID: "config-files", Title: "Config files"}, summarizeConfigs(r.configs))
 	for _, config := range r.configs {
 		r.stray = slices.Concat(r.stray, config.Misplaced, config.Overwritten)

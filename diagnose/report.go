@@ -1,6 +1,10 @@
 package diagnose
 
-import "strings"
+import (
+	"strings"
+
+	"mcpdesk/ideconfig"
+)
 
 // Report is a whole diagnosis.
 type Report struct {
@@ -8,6 +12,14 @@ type Report struct {
 	// Covers says which servers were checked, so that the verdict is not taken for one on any other.
 	Covers string  `json:"covers"`
 	Checks []Check `json:"checks"`
+	// Outcomes has one for each entry that was really launched or called.
+	Outcomes []Outcome `json:"-"`
+}
+
+// Outcome is what came of launching or calling an entry: the gravest of its checks.
+type Outcome struct {
+	Entry ideconfig.Entry
+	Check Check
 }
 
 // Count is the number of checks with a status.
@@ -21,8 +33,10 @@ func (r Report) Count(status Status) (count int) {
 }
 
 // Repairs lists the repairs on offer.
-func (r Report) Repairs() (repairs []Repair) {
-	for _, check := range r.Checks {
+func (r Report) Repairs() []Repair { return repairsOf(r.Checks) }
+
+func repairsOf(checks []Check) (repairs []Repair) {
+	for _, check := range checks {
 		if check.Repair != nil {
 			repairs = append(repairs, *check.Repair)
 		}
@@ -30,14 +44,18 @@ func (r Report) Repairs() (repairs []Repair) {
 	return repairs
 }
 
-// Summary is the report in a sentence or two.
+// Summary is the report in a sentence or two. It counts findings, so a fault that several editors share is one problem.
 func (r Report) Summary() string {
+	counts := map[Status]int{}
+	for _, finding := range r.Findings() {
+		counts[finding.Status]++
+	}
 	summary := "No problems found."
-	if failures := r.Count(Fail); failures > 0 {
+	if failures := counts[Fail]; failures > 0 {
 		summary = Counted(failures, "problem") + " found."
 	}
 	summary += " Checked " + r.Covers + ": " + Counted(r.Count(Pass), "check") + " passed"
-	if warnings := r.Count(Warn); warnings > 0 {
+	if warnings := counts[Warn]; warnings > 0 {
 		summary += ", with " + Counted(warnings, "warning")
 	}
 	for _, check := range r.Checks {

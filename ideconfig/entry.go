@@ -46,6 +46,27 @@ type namedVariables struct {
 	headers map[string]string
 }
 
+// Connection is all that an entry says of what is run or called. Its name, its file and its switch are no part of that.
+type Connection struct {
+	Command string
+	Args    []string
+	Env     map[string]string
+	EnvFile string
+	Cwd     string
+	URL     string
+	Headers map[string]string
+	SSE     bool
+}
+
+// Connection has the variables that a Codex entry only names as ${NAME}.
+func (e Entry) Connection() Connection {
+	e = e.withNamedAsVariables()
+	return Connection{
+		Command: e.Command, Args: e.Args, Env: e.Env, EnvFile: e.EnvFile, Cwd: e.Cwd,
+		URL: e.URL, Headers: e.Headers, SSE: e.SSE,
+	}
+}
+
 // readEntry reads an entry in any editor's shape, and notes where that differs from the shape of the file's editor.
 func readEntry(file File, name string, value jsonc.Value) Entry {
 	e := Entry{Server: Server{Name: name}, File: file, text: value.Text()}

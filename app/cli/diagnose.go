@@ -109,6 +109,7 @@ func (c *doctorCommands) diagnose(ctx context.Context, f diagnoseFlags) error {
 	console := &diagnosisConsole{terminal: c.terminal, answers: map[string]bool{}}
 	f.OnWait = c.progress
 	f.Consent = func(question string) bool { return console.confirmOnce(ctx, question) }
+	f.RemembersConsent = !c.yes
 	if !c.json && !f.fix && !f.markdown {
 		f.OnCheck = console.printCheck
 	}

@@ -13,7 +13,6 @@ import (
 	"mcpdesk/app/tickets"
 	"mcpdesk/diagnose"
 	"mcpdesk/diagnose/ticket"
-	"mcpdesk/ideconfig"
 	"mcpdesk/runtime/redact"
 )
 
@@ -36,8 +35,11 @@ type Diagnosis struct {
 	Given   servers.Spec
 	Wait    time.Duration
 	Timeout time.Duration
-	// Consent is asked before an entry is launched that we did not write. nil refuses.
+	// Consent is asked before an entry is launched that we did not write, and that is not yet agreed to. nil refuses.
 	Consent func(question string) bool
+	// RemembersConsent says that a person gives Consent's answers, so that a yes holds until the entry changes.
+	RemembersConsent bool
+
 	OnCheck func(diagnose.Check)
 	// OnWait hears that a sleeping host is being waited for.
 	OnWait func(doing string)
@@ -68,6 +70,7 @@ func (s Service) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Repor
 		}
 	}
 	shell := s.Home.NewShell(ctx)
+	consent := s.newConsent(wanted, project, setup.Registrations)
 	report := diagnose.Run(ctx, diagnose.Request{
 		Host:       shell.Host,
 		ShellFault: shell.Fault,
@@ -80,10 +83,12 @@ func (s Service) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Repor
 		BuiltIn:    setup.BuiltIn(),
 		OnCheck:    wanted.OnCheck,
 		OnWait:     wanted.OnWait,
-		Consent: func(entry ideconfig.Entry) bool {
-			return wanted.Consent != nil && wanted.Consent(LaunchQuestion(entry, setup.Registrations))
-		},
+		Consent:    consent.allows,
 	})
+	// A launch that was cut short, or had only an unattended diagnosis's moment, says nothing about its server.
+	if ctx.Err() == nil && !wanted.Unattended {
+		_ = rememberOutcomes(s.Home, report.Outcomes) // the report stands without it
+	}
 	return report, ctx.Err()
 }
 

@@ -68,21 +68,22 @@ func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
 // runAll shows every other server's command in one question, and launches only what it has shown.
 func (p *diagnosePage) runAll() {
 	p.jobs.run("Reading the servers", func(ctx context.Context) (func(), error) {
-		questions := p.doctor.LaunchQuestions(ctx)
-		if len(questions) > 0 && !p.dialogs.confirm(ctx, "Launch these servers?", mergeLaunchQuestions(questions), "Yes") {
+		pending := p.doctor.PendingLaunches(ctx)
+		if len(pending) > 0 && !p.dialogs.confirm(ctx, "Launch these servers?", launchesQuestion(pending), "Yes") {
 			return nil, usage.ErrDeclined
 		}
-		wasShown := func(question string) bool { return slices.Contains(questions, question) }
-		return func() { p.runOn(doctor.Diagnosis{All: true, Consent: wasShown}) }, nil
+		if err := p.doctor.Agree(pending...); err != nil {
+			return nil, err
+		}
+		return func() { p.runOn(doctor.Diagnosis{All: true}) }, nil
 	})
 }
 
-// mergeLaunchQuestions drops each question's last line, which does the asking, and asks once for all of them.
-func mergeLaunchQuestions(questions []string) string {
+// launchesQuestion asks once for all of them.
+func launchesQuestion(launches []doctor.Launch) string {
 	var merged strings.Builder
-	for _, question := range questions {
-		lastLine := strings.LastIndexByte(question, '\n') + 1
-		merged.WriteString(question[:lastLine] + "\n")
+	for _, launch := range launches {
+		merged.WriteString(launch.Text() + "\n\n")
 	}
 	return merged.String() + "A config file can run anything. Do you trust them all?"
 }

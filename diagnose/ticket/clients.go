@@ -69,7 +69,7 @@ func (d *diagnosis) checkConnected(trials []trial, clients []ticketapi.Client) {
 		check := diagnose.Passed("It last reached the server %s.", humanize.Time(seen))
 		if seen.IsZero() || seen.Before(written.Truncate(time.Millisecond)) {
 			detail := "The entry works, but " + editor.Name + " has not listed the tools since it was written."
-			check = diagnose.Warned(causeNotConnected, detail, editor.NextStep)
+			check = diagnose.Warned(diagnose.NotConnected, detail, editor.NextStep)
 		}
 		d.Report(diagnose.Subject{ID: "connected", Title: "Use by the editor", File: &entry.File, Server: entry.Name}, check)
 	}

@@ -23,7 +23,7 @@ type Status struct {
 
 // AddTo tells a survey of the ticket server's entries, and how they go out of date.
 func (s Status) AddTo(survey diagnose.Survey) diagnose.Survey {
-	survey.BuiltIn = s.Registrations.builtIn()
+	survey.BuiltIn = s.Registrations.BuiltIn()
 	survey.Rules = append(survey.Rules, func(entry ideconfig.Entry) *diagnose.Check {
 		r := s.Registrations.Named(entry.Name)
 		if !r.Owns(entry) {

@@ -18,7 +18,6 @@ const (
 
 	causeStaleServer     = "stale-server"
 	causeWrongResult     = "wrong-result"
-	causeNotConnected    = "editor-not-connected"
 	causeDefaultPassword = "default-password"
 	causeNameTaken       = "container-name-taken"
 	causeImageMissing    = "image-missing"

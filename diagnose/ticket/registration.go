@@ -58,7 +58,8 @@ func (all Registrations) indexOfName(name string) int {
 	return max(0, slices.IndexFunc(all, func(r Registration) bool { return r.Stdio.Name == name }))
 }
 
-func (all Registrations) builtIn() diagnose.BuiltIn {
+// BuiltIn is the ticket server without its own checks: only what tells its entries from others.
+func (all Registrations) BuiltIn() diagnose.BuiltIn {
 	builtIn := diagnose.BuiltIn{Title: "the ticket server", Recognize: all.recognize}
 	for _, r := range all {
 		builtIn.Names = append(builtIn.Names, diagnose.BuiltInName{Name: r.Stdio.Name, Label: string(r.Place)})

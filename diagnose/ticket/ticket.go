@@ -32,7 +32,7 @@ type Setup struct {
 
 // BuiltIn is the ticket server with its checks.
 func (s Setup) BuiltIn() diagnose.BuiltIn {
-	builtIn := s.Registrations.builtIn()
+	builtIn := s.Registrations.BuiltIn()
 	builtIn.Check = func(ctx context.Context, checker *diagnose.Checker) {
 		d := &diagnosis{Checker: checker, Setup: s, spareKey: assets.NewKey()}
 		for _, registration := range s.Registrations {

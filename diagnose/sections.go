@@ -18,35 +18,36 @@ type Subject struct {
 	Server    string
 }
 
-// findings gathers checks as they finish, and keeps them in the order in which they began.
-type findings struct {
+// collector gathers checks as they finish, and keeps them in the order in which they began.
+type collector struct {
 	request Request
 
 	mu       sync.Mutex
 	sections []*Section
+	outcomes []Outcome
 	ended    bool
 }
 
 // Section is a part of a report. One goroutine adds checks to it; they may finish on any.
 type Section struct {
-	findings *findings
-	places   []*[]Check // one for each check, with the warnings that come with it
-	running  sync.WaitGroup
-	turns    chan struct{}
+	collector *collector
+	places    []*[]Check // one for each check, with the warnings that come with it
+	running   sync.WaitGroup
+	turns     chan struct{}
 }
 
-func (f *findings) addSection() *Section {
-	section := &Section{findings: f, turns: make(chan struct{}, mostAtOnce)}
-	f.sections = append(f.sections, section)
+func (c *collector) addSection() *Section {
+	section := &Section{collector: c, turns: make(chan struct{}, mostAtOnce)}
+	c.sections = append(c.sections, section)
 	return section
 }
 
 // end returns every check. Nobody is told of waiting after it.
-func (f *findings) end() (checks []Check) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.ended = true
-	for _, section := range f.sections {
+func (c *collector) end() (checks []Check) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ended = true
+	for _, section := range c.sections {
 		for _, place := range section.places {
 			checks = append(checks, *place...)
 		}
@@ -56,7 +57,7 @@ func (f *findings) end() (checks []Check) {
 
 // Report adds a check that has finished.
 func (s *Section) Report(subject Subject, check Check) {
-	s.findings.fill(s.reserve(), subject, check)
+	s.collector.fill(s.reserve(), subject, check)
 }
 
 // Start runs a check beside the others. The check sets its own time limit.
@@ -65,7 +66,7 @@ func (s *Section) Start(subject Subject, check func() Check) {
 	s.running.Go(func() {
 		s.turns <- struct{}{}
 		defer func() { <-s.turns }()
-		s.findings.fill(place, subject, check())
+		s.collector.fill(place, subject, check())
 	})
 }
 
@@ -74,11 +75,11 @@ func (s *Section) Wait() { s.running.Wait() }
 
 // SayWaiting tells the user why nothing seems to happen.
 func (s *Section) SayWaiting(doing string) {
-	f := s.findings
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.request.OnWait != nil && !f.ended {
-		f.request.OnWait(doing)
+	c := s.collector
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.request.OnWait != nil && !c.ended {
+		c.request.OnWait(doing)
 	}
 }
 
@@ -90,18 +91,28 @@ func (s *Section) reserve() *[]Check {
 	return place
 }
 
-func (f *findings) fill(place *[]Check, subject Subject, main Check) {
+func (c *collector) fill(place *[]Check, subject Subject, main Check) {
 	warnings := main.warnings
 	main.ID, main.Title = subject.ID, subject.Title
 	main.warnings = nil
 
-	f.mu.Lock()
-	defer f.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for _, check := range slices.Concat(warnings, []Check{main}) {
-		check = withoutPersonalPaths(f.request.Host, check).about(subject.File, subject.Server, f.request.BuiltIn)
+		check = withoutPersonalPaths(c.request.Host, check).about(subject.File, subject.Server, c.request.BuiltIn)
 		*place = append(*place, check)
-		if f.request.OnCheck != nil {
-			f.request.OnCheck(check)
+		if c.request.OnCheck != nil {
+			c.request.OnCheck(check)
 		}
 	}
+}
+
+// noteOutcome keeps the gravest thing that came of launching or calling an entry.
+func (c *collector) noteOutcome(entry ideconfig.Entry, launched Check) {
+	if launched.Status == Skip {
+		return // a built-in server has chosen not to try it
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.outcomes = append(c.outcomes, Outcome{Entry: entry, Check: gravestOf(launched)})
 }
