@@ -72,6 +72,8 @@ func Assemble(home state.Home) Services {
 	all.Withdraw = withdraw.Service{Setups: setups, Edits: all.Edits, Companion: all.Companion}
 	all.Doctor = doctor.Service{Home: home, Program: program, Settings: settings, Files: files, Edits: all.Edits, Tickets: all.Tickets.Patient}
 	all.Health = &doctor.HealthMonitor{Home: home, Program: program, Setups: setups}
+	all.Grid = grid.Service{Host: home.Host, Settings: settings, Files: files, Health: all.Health}
+	all.Sets = sets.Service{Home: home, Files: files, Edits: all.Edits, Servers: all.Servers}
 	all.Workbench = workbench.Service{
 		Home:      home,
 		Program:   program,
@@ -93,6 +95,9 @@ func Assemble(home state.Home) Services {
 		Monitor:   all.Monitor,
 		Instance:  all.Instance,
 		Servers:   all.Servers,
+		Grid:      all.Grid,
+		Sets:      all.Sets,
+		Edits:     all.Edits,
 		Providers: all.Providers,
 		Doctor:    all.Doctor,
 		Native:    all.Tickets.Native,

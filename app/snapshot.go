@@ -9,6 +9,8 @@ import (
 	"mcpdesk/app/bridge"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
+	"mcpdesk/app/servers/grid"
+	"mcpdesk/app/servers/sets"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
 	"mcpdesk/app/tickets/prompts"
@@ -39,7 +41,10 @@ type Snapshot struct {
 	// Drift is the entries that need MCP Desk and have stopped being right, each with its repair where there is one.
 	Drift []diagnose.Check `json:"drift,omitempty"`
 
-	// Servers and Providers are filled in only by Watch.
+	// Grid, Sets, History and Providers are filled in only by Watch.
+	Grid      grid.Grid        `json:"-"`
+	Sets      []sets.Set       `json:"-"`
+	History   edits.History    `json:"-"`
 	Servers   servers.List     `json:"-"`
 	Providers bridge.Providers `json:"-"`
 	Settings  state.Settings   `json:"-"`

@@ -11,6 +11,8 @@ import (
 	"mcpdesk/app/doctor"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
+	"mcpdesk/app/servers/grid"
+	"mcpdesk/app/servers/sets"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
 	"mcpdesk/diagnose"
@@ -35,6 +37,9 @@ type Watcher struct {
 	Monitor   Monitor
 	Instance  *desktop.Instance
 	Servers   servers.Service
+	Grid      grid.Service
+	Sets      sets.Service
+	Edits     edits.Service
 	Providers bridge.Directory
 	Doctor    doctor.Service
 	Native    tickets.Native
@@ -50,6 +55,8 @@ type watch struct {
 	facts      tickets.FactsCache
 	supervisor tickets.Supervisor
 	stores     doctor.StoreWatch
+	// historyFingerprint is that of the history in last.
+	historyFingerprint string
 }
 
 // Watch looks at how things stand, and acts on what it sees, until ctx ends.
@@ -102,6 +109,12 @@ func (w *watch) lookOnce(ctx context.Context) {
 	configs := w.Monitor.Files.All(setup.Settings.Project)
 	now := w.Monitor.snapshotOf(ctx, sighting{setup: setup, setupErr: setupErr, configs: configs, facts: w.facts.Get(ctx, setup)})
 	now.Servers = w.Servers.ListIn(configs, setup.Settings.Project)
+	now.Grid = w.Grid.Of(ctx, setup.Settings.Project, configs)
+	now.History = w.recentEdits()
+	var setsErr error
+	if now.Sets, setsErr = w.Sets.List(); setsErr != nil && now.Problem == "" {
+		now.Problem = setsErr.Error()
+	}
 	now.Providers = w.Providers.ListIn(configs)
 	if ctx.Err() != nil {
 		return // what a cancelled look saw is not how things stand
@@ -118,6 +131,16 @@ func (w *watch) lookOnce(ctx context.Context) {
 	}
 	w.supervisor.Observe(ctx, now.Server)
 	w.stores.Observe(ctx, setup, configs)
+}
+
+// recentEdits reads the backups again only after an edit.
+func (w *watch) recentEdits() edits.History {
+	fingerprint := w.Edits.History.Fingerprint()
+	if fingerprint == w.historyFingerprint {
+		return w.last.History
+	}
+	w.historyFingerprint = fingerprint
+	return w.Edits.Recent(edits.MostListed)
 }
 
 // wantsAutoConnect holds only after a change of mind, or an entry that the user has just removed would be put back.

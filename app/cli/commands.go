@@ -11,6 +11,9 @@ type commands struct {
 	lifecycle lifecycleCommands
 	serve     serveCommands
 	entries   entryCommands
+	grid      gridCommands
+	manage    manageCommands
+	sets      setCommands
 	connect   connectCommands
 	bridge    bridgeCommands
 	doctor    doctorCommands
@@ -35,6 +38,9 @@ func newCommands(t *terminal, services *app.Services) *commands {
 			registrar: &desk.Registrar,
 			withdraw:  &services.Withdraw,
 		},
+		grid:    gridCommands{terminal: t, grid: &services.Grid},
+		manage:  manageCommands{editing: editing, servers: &services.Servers},
+		sets:    setCommands{editing: editing, sets: &services.Sets},
 		connect: connectCommands{terminal: t, connect: &services.Connect},
 		bridge: bridgeCommands{
 			editing:   editing,
@@ -61,12 +67,16 @@ func (c *commands) addTo(root *cobra.Command) {
 			root.AddCommand(command)
 		}
 	}
-	section("Run the server",
+	section("Manage your servers",
+		c.grid.serversCommand(), c.manage.disableCommand(), c.manage.enableCommand(), c.manage.editCommand(),
+		c.manage.syncCommand(), c.sets.setsCommand(), c.manage.exportCommand(), c.manage.importCommand(),
+		c.manage.historyCommand(), c.manage.undoCommand(), c.manage.redoCommand())
+	section("Run the ticket server",
 		c.lifecycle.startCommand(), c.lifecycle.stopCommand(), c.lifecycle.restartCommand(),
 		c.lifecycle.statusCommand(), c.lifecycle.logsCommand(),
 		c.serve.serveCommand(), c.serve.storeCommand())
 	section("Connect editors",
-		c.entries.listCommand(), c.entries.registerCommand(), c.entries.unregisterCommand(), c.entries.undoCommand(),
+		c.entries.listCommand(), c.entries.registerCommand(), c.entries.unregisterCommand(),
 		c.connect.connectCommand(), c.bridge.bridgeCommand())
 	section("Prove it",
 		c.doctor.diagnoseCommand(), c.tickets.crudCommand(), c.tickets.ticketsCommand(),

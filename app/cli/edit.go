@@ -90,6 +90,12 @@ func (t *terminal) printEdit(report edits.Report, withDiffs bool) {
 			t.line("    → %s", file.Next)
 		}
 	}
+	if report.DryRun && len(report.Changes) > 0 {
+		t.remark("In short:")
+		for _, change := range report.Changes {
+			t.remark("    %s", change)
+		}
+	}
 	if report.Remark != "" {
 		t.remark("%s", report.Remark)
 	} else if len(report.Files) == 0 {

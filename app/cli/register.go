@@ -141,10 +141,3 @@ func (c *entryCommands) unregisterCommand() *cobra.Command {
 	}
 	return command
 }
-
-func (c *entryCommands) undoCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "undo", Short: "Take back the last edit, in every file that it touched", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return c.editResult(c.edits.Undo()) },
-	}
-}

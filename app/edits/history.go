@@ -9,6 +9,9 @@ import (
 	"mcpdesk/ideconfig"
 )
 
+// MostListed is how many edits a history shows, unless it is asked for more.
+const MostListed = 20
+
 // History is the recent edits.
 type History struct {
 	// Edits are newest first, so Undo takes back the first.

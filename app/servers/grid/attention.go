@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mcpdesk/app/doctor"
 	"mcpdesk/diagnose"
 )
 

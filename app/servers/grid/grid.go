@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpdesk/app/doctor"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
 	"mcpdesk/app/state"

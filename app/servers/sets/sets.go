@@ -8,9 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
 	"unicode"
+	"unicode/utf8"
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
@@ -45,6 +44,13 @@ type choice struct {
 	Project string `json:"project,omitempty"`
 	// On lists, under an editor's id, the servers that are on. Its others are off. An editor that is not here is left alone.
 	On map[string][]string `json:"on"`
+}
+
+// Servers lists those that the set has on in any editor.
+func (s Set) Servers() []string {
+	all := slices.Concat(slices.Collect(maps.Values(s.On))...)
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (s Service) file() state.File { return s.Home.File("sets.json") }

@@ -40,15 +40,17 @@ func (s Service) switchesFor(set Set) (all []wantedSwitch) {
 }
 
 // PlanUse plans to have just the set's servers on, in the set's editors or in those of them that are named.
-func (s Service) PlanUse(name string, editorIDs ...string) (*edits.Edit, error) {
+// With a project, it switches them for that one alone.
+func (s Service) PlanUse(name string, scope edits.Scope) (*edits.Edit, error) {
 	all, err := s.List()
 	i := indexOf(all, name)
 	if i < 0 {
 		return nil, cmp.Or(err, errNoSet(name))
 	}
 	set := all[i]
-	named, editorErr := edits.Scope{Editors: editorIDs}.NamedEditors()
-	_, projectErr := s.Home.ProjectFolder(set.Project)
+	named, editorErr := scope.NamedEditors()
+	var projectErr error
+	set.Project, projectErr = s.Home.ProjectFolder(cmp.Or(scope.Project, set.Project))
 	if err := cmp.Or(editorErr, projectErr); err != nil {
 		return nil, err
 	}
