@@ -94,7 +94,6 @@ func Assemble(home state.Home) Services {
 	all.Watcher = Watcher{
 		Monitor:   all.Monitor,
 		Instance:  all.Instance,
-		Servers:   all.Servers,
 		Grid:      all.Grid,
 		Sets:      all.Sets,
 		Edits:     all.Edits,

@@ -8,7 +8,6 @@ import (
 
 	"mcpdesk/app/bridge"
 	"mcpdesk/app/edits"
-	"mcpdesk/app/servers"
 	"mcpdesk/app/servers/grid"
 	"mcpdesk/app/servers/sets"
 	"mcpdesk/app/state"
@@ -45,10 +44,11 @@ type Snapshot struct {
 	Grid      grid.Grid        `json:"-"`
 	Sets      []sets.Set       `json:"-"`
 	History   edits.History    `json:"-"`
-	Servers   servers.List     `json:"-"`
 	Providers bridge.Providers `json:"-"`
 	Settings  state.Settings   `json:"-"`
 	Prompts   []assets.Prompt  `json:"-"`
+	// FilesRevision changes whenever an editor's file does, also in a part that the Grid does not show. Only Watch sets it.
+	FilesRevision int `json:"-"`
 	// StoreWritten changes whenever any process writes to the shared store.
 	StoreWritten time.Time `json:"-"`
 }
@@ -57,7 +57,8 @@ type Snapshot struct {
 func (s Snapshot) NeedsAttention() bool {
 	serverIsUnwell := s.Server.Problem != "" || s.Container.State == ticketapi.Unhealthy
 	editorIsUnwell := slices.ContainsFunc(s.Editors, func(editor tickets.EditorStatus) bool { return editor.Problem != "" })
-	return s.Problem != "" || len(s.Drift) > 0 || serverIsUnwell || editorIsUnwell
+	anotherServerFails := slices.ContainsFunc(s.Grid.Problems(), func(problem grid.Problem) bool { return problem.Status == diagnose.Fail })
+	return s.Problem != "" || len(s.Drift) > 0 || serverIsUnwell || editorIsUnwell || anotherServerFails
 }
 
 // Monitor takes snapshots. It launches no entry and writes nothing.

@@ -10,12 +10,12 @@ import (
 	"mcpdesk/app/desktop"
 	"mcpdesk/app/doctor"
 	"mcpdesk/app/edits"
-	"mcpdesk/app/servers"
 	"mcpdesk/app/servers/grid"
 	"mcpdesk/app/servers/sets"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
 	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig"
 )
 
 const lookInterval = time.Second
@@ -36,7 +36,6 @@ type Observer interface {
 type Watcher struct {
 	Monitor   Monitor
 	Instance  *desktop.Instance
-	Servers   servers.Service
 	Grid      grid.Service
 	Sets      sets.Service
 	Edits     edits.Service
@@ -57,6 +56,8 @@ type watch struct {
 	stores     doctor.StoreWatch
 	// historyFingerprint is that of the history in last.
 	historyFingerprint string
+	// configs are the files as they were last read.
+	configs []ideconfig.Config
 }
 
 // Watch looks at how things stand, and acts on what it sees, until ctx ends.
@@ -108,7 +109,7 @@ func (w *watch) lookOnce(ctx context.Context) {
 	setup, setupErr := w.container.ReadSetup(ctx)
 	configs := w.Monitor.Files.All(setup.Settings.Project)
 	now := w.Monitor.snapshotOf(ctx, sighting{setup: setup, setupErr: setupErr, configs: configs, facts: w.facts.Get(ctx, setup)})
-	now.Servers = w.Servers.ListIn(configs, setup.Settings.Project)
+	now.FilesRevision = w.revisionOf(configs)
 	now.Grid = w.Grid.Of(ctx, setup.Settings.Project, configs)
 	now.History = w.recentEdits()
 	var setsErr error
@@ -131,6 +132,14 @@ func (w *watch) lookOnce(ctx context.Context) {
 	}
 	w.supervisor.Observe(ctx, now.Server)
 	w.stores.Observe(ctx, setup, configs)
+}
+
+func (w *watch) revisionOf(configs []ideconfig.Config) int {
+	if reflect.DeepEqual(configs, w.configs) {
+		return w.last.FilesRevision
+	}
+	w.configs = configs
+	return w.last.FilesRevision + 1
 }
 
 // recentEdits reads the backups again only after an edit.

@@ -22,6 +22,7 @@ func newBanner(sh *shell, warnings *warnings) *banner {
 }
 
 func (b *banner) draw() {
+	wasEmpty := len(b.content.Objects) == 0
 	b.content.Objects = nil
 	if problem := b.snapshot.Problem; problem != "" {
 		b.add(diagnose.Fail, "One of this app's files cannot be read, and was left alone", problem, nil)
@@ -30,11 +31,10 @@ func (b *banner) draw() {
 		b.add(diagnose.Warn, splitStoreWarning, split.Detail, b.warnings.splitStoreChoices())
 	}
 	if drift := b.snapshot.Drift; len(drift) > 0 {
-		b.add(diagnose.Warn, driftTitle(drift), drift[0].Detail, b.warnings.driftChoices())
+		b.add(diagnose.Warn, driftTitle(drift), leadingDrift(drift).Detail, b.warnings.driftChoices())
 	}
-	b.window.Content().Refresh()
-	if len(b.content.Objects) > 0 {
-		b.window.Content().Refresh() // wrapped text knows its height only once it has a width
+	if !wasEmpty || len(b.content.Objects) > 0 {
+		refreshWrapped(b.window.Content())
 	}
 }
 

@@ -4,11 +4,14 @@ package ui
 
 import (
 	"context"
+	"reflect"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"mcpdesk/app"
 	"mcpdesk/app/bridge"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/workbench"
@@ -22,7 +25,37 @@ type bridgeView struct {
 	companion bridge.Companion
 	registrar bridge.Registrar
 	edits     *editRunner
-	tools     *toolsView
+	workbench *workbenchPage
+	onLeave   func()
+
+	root  fyne.CanvasObject
+	stage *fyne.Container
+	drawn *bridge.Providers // nil until it has first been drawn
+}
+
+func newBridgeView(sh *shell, services app.Services, runner *editRunner, bench *workbenchPage) *bridgeView {
+	v := &bridgeView{
+		shell:     sh,
+		providers: services.Providers,
+		companion: services.Companion,
+		registrar: services.BridgeRegistrar,
+		edits:     runner,
+		workbench: bench,
+		stage:     container.NewVBox(),
+	}
+	v.root = pageFrame("Tool bridge", "One server that offers the tools of others.", container.NewVScroll(v.stage),
+		backButton(func() { v.onLeave() }))
+	return v
+}
+
+func (v *bridgeView) content() fyne.CanvasObject { return v.root }
+
+func (v *bridgeView) draw(snapshot app.Snapshot) {
+	if !reflect.DeepEqual(v.drawn, &snapshot.Providers) {
+		v.drawn = &snapshot.Providers
+		show(v.stage, v.list(snapshot.Providers))
+		refreshWrapped(v.root)
+	}
 }
 
 func (v *bridgeView) list(providers bridge.Providers) fyne.CanvasObject {
@@ -30,9 +63,7 @@ func (v *bridgeView) list(providers bridge.Providers) fyne.CanvasObject {
 	for _, note := range providers.Notes {
 		items = append(items, finding(diagnose.Warn, text(caption(v.shortPath(note)))))
 	}
-	for _, provider := range providers.All[:min(len(providers.All), mostServerRows)] {
-		items = append(items, v.providerRow(provider))
-	}
+	items = append(items, capped(providers.All, v.providerRow)...)
 	if len(providers.All) == 0 {
 		const hint = "Add a server, or install an extension that has tools for chat."
 		items = append(items, emptyState("There is nothing to offer yet", hint))
@@ -65,7 +96,7 @@ func (v *bridgeView) providerRow(provider bridge.Provider) fyne.CanvasObject {
 
 	allow := &widget.Check{Text: "Allow", Checked: provider.Allowed}
 	allow.OnChanged = func(allowed bool) { v.saveAllowed(provider, allowed, allow) }
-	showTools := widget.NewButton("Tools", func() { v.tools.connect(workbench.Selector{Name: provider.ID}) })
+	showTools := widget.NewButton("Tools", func() { v.workbench.connect(workbench.Selector{Name: provider.ID}) })
 	return withTrailing(about, middle(allow, showTools))
 }
 
@@ -88,8 +119,11 @@ func (v *bridgeView) saveAllowed(provider bridge.Provider, allowed bool, box *wi
 }
 
 func (v *bridgeView) register() {
-	v.edits.preview("Register the bridge", "Register", func(ctx context.Context) (*edits.Edit, error) {
-		return v.registrar.Plan(ctx, edits.Scope{}, 0)
+	v.edits.preview(proposal{
+		title: "Register the bridge",
+		verb:  "Register",
+		doing: "Registering the bridge",
+		plan:  func(ctx context.Context) (*edits.Edit, error) { return v.registrar.Plan(ctx, edits.Scope{}, 0) },
 	})
 }
 

@@ -4,11 +4,10 @@ package ui
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
-// containerRow is the container's line on the Setup page.
+// containerRow is the container's line on the Setup tab.
 type containerRow struct {
 	*shell
 	control *containerControl
@@ -21,8 +20,7 @@ type containerRow struct {
 func newContainerRow(sh *shell, control *containerControl) *containerRow {
 	r := &containerRow{shell: sh, control: control, state: text()}
 	r.main = widget.NewButton("", func() { control.choices()[0].act() })
-	r.more = widget.NewButtonWithIcon("More", theme.MenuDropDownIcon(), r.showMore)
-	r.more.IconPlacement = widget.ButtonIconTrailingText
+	r.more = menuButton("More", sh.window, func() []*fyne.MenuItem { return menuItems(control.choices()[1:]) })
 	r.content = withTrailing(r.state, middle(r.main, r.more))
 	r.draw()
 	return r
@@ -34,10 +32,4 @@ func (r *containerRow) draw() {
 	choices := r.control.choices()
 	r.main.SetText(choices[0].label)
 	reveal(r.more, len(choices) > 1)
-}
-
-func (r *containerRow) showMore() {
-	menu := fyne.NewMenu("", menuItems(r.control.choices()[1:])...)
-	belowButton := fyne.NewPos(0, r.more.Size().Height)
-	widget.ShowPopUpMenuAtRelativePosition(menu, r.window.Canvas(), belowButton, r.more)
 }

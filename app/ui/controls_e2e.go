@@ -56,12 +56,14 @@ func reportControls(ctx context.Context, window fyne.Window) {
 
 // controlsOn lists the controls that a click can reach: those of the topmost dialog, if one is open.
 func controlsOn(screen fyne.Canvas) []reportedControl {
-	root := screen.Overlays().Top()
-	if root == nil {
-		root = screen.Content()
+	roots := []fyne.CanvasObject{screen.Content()}
+	if overlay := screen.Overlays().Top(); overlay != nil {
+		roots = childrenOf(overlay) // it takes clicks itself, but is only a frame
 	}
 	finder := controlFinder{screen: screen}
-	finder.visit(root, fyne.Position{}, []screenArea{{size: screen.Size()}})
+	for _, root := range roots {
+		finder.visit(root, fyne.Position{}, []screenArea{{size: screen.Size()}})
+	}
 	return finder.found
 }
 
@@ -81,7 +83,7 @@ func (f *controlFinder) visit(object fyne.CanvasObject, origin fyne.Position, vi
 	case *widget.RichText, *widget.Label:
 		f.lastLabel = firstTextIn(object)
 		return
-	case *widget.PopUp: // it takes clicks, but is only the frame of a dialog
+	case *widget.PopUpMenu: // it takes clicks, but is only the frame of its items
 	case fyne.Tappable, fyne.Focusable:
 		f.add(object, area.centre(), viewports)
 	case fyne.Scrollable:
@@ -103,12 +105,15 @@ func (f *controlFinder) add(object fyne.CanvasObject, centre fyne.Position, view
 		}
 	}
 	var control reportedControl
-	if shown := firstTextIn(object); shown != "" {
+	if spot, isInGrid := object.(*gridSpot); isInGrid {
+		control.Names = append(control.Names, spot.label)
+	} else if _, isGrid := object.(*gridList); isGrid {
+		control.Names = append(control.Names, "The grid")
+	} else if shown := firstTextIn(object); shown != "" {
 		control.Names = append(control.Names, shown)
 	}
-	_, isButton := object.(*widget.Button)
 	focusable, isFocusable := object.(fyne.Focusable)
-	if isFocusable && !isButton && f.lastLabel != "" {
+	if isFocusable && takesLabel(object) && f.lastLabel != "" {
 		control.Names = append(control.Names, f.lastLabel)
 	}
 	control.X, control.Y = f.screen.PixelCoordinateForPosition(centre)
@@ -117,6 +122,15 @@ func (f *controlFinder) add(object fyne.CanvasObject, centre fyne.Position, view
 		control.Disabled = disableable.Disabled()
 	}
 	f.found = append(f.found, control)
+}
+
+// takesLabel is false for a control that its own text names.
+func takesLabel(control fyne.CanvasObject) bool {
+	switch control.(type) {
+	case *widget.Button, *dialogButton, *tickBox, *gridList:
+		return false
+	}
+	return true
 }
 
 // firstTextIn is the first line of text that the object draws.

@@ -3,7 +3,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,13 +21,13 @@ import (
 
 const diagnosing = "Diagnosing"
 
-// diagnosePage shows the checks as they finish, with a Fix button for each that has a repair.
+// diagnosePage runs diagnoses, and shows the last: one finding for each cause, with what passed folded away.
 type diagnosePage struct {
 	*shell
-	doctor  doctor.Service
-	repairs *repairRunner
-	lessons *lessonsView
-	root    fyne.CanvasObject
+	doctor   doctor.Service
+	findings findingView
+	lessons  *lessonsView
+	root     fyne.CanvasObject
 
 	stage  *fyne.Container
 	copy   *widget.Button
@@ -37,13 +36,14 @@ type diagnosePage struct {
 	wanted doctor.Diagnosis // the last one, which the page's button and each repair run again
 }
 
-func newDiagnosePage(sh *shell, doctor doctor.Service, lessons lessons.Service, repairs *repairRunner) *diagnosePage {
-	p := &diagnosePage{shell: sh, doctor: doctor, repairs: repairs, stage: container.NewStack()}
+func newDiagnosePage(sh *shell, doctor doctor.Service, lessons lessons.Service, editor *serverEditor, repairs *repairRunner) *diagnosePage {
+	p := &diagnosePage{shell: sh, doctor: doctor, stage: container.NewStack()}
+	p.findings = findingView{shell: sh, editor: editor, repairs: repairs, check: func(string) { p.runAgain() }, onRepaired: p.runAgain}
 	p.lessons = &lessonsView{shell: sh, lessons: lessons, checkRow: p.checkRow}
 	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), p.copyReport)
 	p.start = primaryButton("Diagnose", theme.SearchIcon(), p.runAgain)
-	p.root = pageFrame("Diagnose", "Launches each editor's entry, as the editor would.", card(p.stage),
-		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), p.showLessons), p.copy, p.start)
+	p.root = pageFrame("Diagnose", "Launches each entry as its editor does.", card(p.stage),
+		widget.NewButtonWithIcon("Lessons", theme.HelpIcon(), p.showLessons), p.copy, widget.NewButton("Check all", p.checkAll), p.start)
 	p.showReport(diagnose.Report{})
 	return p
 }
@@ -54,128 +54,134 @@ func (*diagnosePage) draw(app.Snapshot) {}
 
 func (p *diagnosePage) copyReport() { p.clipboard.copy(p.doctor.BugReport(p.report), "the report") }
 
-func (p *diagnosePage) showLessons() {
-	show(p.stage, p.lessons.list())
-	p.stage.Refresh()
-}
+func (p *diagnosePage) showLessons() { showWrapped(p.stage, p.lessons.list()) }
 
-// run diagnoses the ticket server.
-func (p *diagnosePage) run() { p.runOn(doctor.Diagnosis{}) }
+// run diagnoses the ticket server, with the page in front.
+func (p *diagnosePage) run() {
+	p.sidebar.open(p)
+	p.check(doctor.Diagnosis{})
+}
 
 // runAgain repeats the last diagnosis, so that a narrower one never passes for the cure of what that found.
-func (p *diagnosePage) runAgain() { p.runOn(p.wanted) }
+func (p *diagnosePage) runAgain() { p.check(p.wanted) }
 
-// runAll shows every other server's command in one question, and launches only what it has shown.
-func (p *diagnosePage) runAll() {
-	p.jobs.run("Reading the servers", func(ctx context.Context) (func(), error) {
-		pending := p.doctor.PendingLaunches(ctx)
-		if len(pending) > 0 && !p.dialogs.confirm(ctx, "Launch these servers?", launchesQuestion(pending), "Yes") {
-			return nil, usage.ErrDeclined
-		}
-		if err := p.doctor.Agree(pending...); err != nil {
-			return nil, err
-		}
-		return func() { p.runOn(doctor.Diagnosis{All: true}) }, nil
-	})
-}
+func (p *diagnosePage) checkAll() { p.check(doctor.Diagnosis{All: true}) }
 
-// launchesQuestion asks once for all of them.
-func launchesQuestion(launches []doctor.Launch) string {
-	var merged strings.Builder
-	for _, launch := range launches {
-		merged.WriteString(launch.Text() + "\n\n")
-	}
-	return merged.String() + "A config file can run anything. Do you trust them all?"
-}
+func (p *diagnosePage) checkServers(names ...string) { p.check(doctor.Diagnosis{Names: names}) }
 
-func (p *diagnosePage) runOn(wanted doctor.Diagnosis) {
-	p.sidebar.open(p)
+// check stays on the page that is in front, as the grid shows the outcome too.
+func (p *diagnosePage) check(wanted doctor.Diagnosis) {
 	if p.jobs.isRunning(diagnosing) {
 		return
 	}
-	p.wanted = wanted
-	p.start.SetText("Diagnose again")
-	arriving := container.NewVBox()
-	show(p.stage, container.NewVScroll(arriving))
+	progress := text(caption("Starting…"))
+	show(p.stage, container.NewVBox(text(strong("Checking…")), progress))
 	p.jobs.run(diagnosing, func(ctx context.Context) (func(), error) {
-		wanted.Consent = launchConsent(ctx, p.dialogs, wanted.Consent)
-		wanted.OnWait = p.jobs.progressOf(diagnosing)
-		wanted.OnCheck = func(check diagnose.Check) {
-			p.work.onUI(func() { arriving.Add(p.checkRow(check)) })
-		}
-		report, err := p.doctor.Diagnose(ctx, wanted)
+		report, err := p.diagnose(ctx, wanted, progress)
 		if err != nil {
-			return func() { p.showReport(diagnose.Report{}) }, err
+			return func() { p.showReport(p.report) }, err
 		}
 		return func() {
-			p.status.say(report.Summary(), report.OK)
+			p.wanted = wanted
+			p.start.SetText("Diagnose again")
 			p.showReport(report)
+			p.status.say(report.Summary(), report.OK)
+			if !p.sidebar.isOpen(p) {
+				p.status.offer(choice{"Details", func() { p.sidebar.open(p) }})
+			}
 		}, nil
 	})
 }
 
-// launchConsent asks the user about each entry that alreadyAgreed, which may be nil, does not cover.
-func launchConsent(ctx context.Context, dialogs *dialogs, alreadyAgreed func(string) bool) func(question string) bool {
-	return func(question string) bool {
-		if alreadyAgreed != nil && alreadyAgreed(question) {
-			return true
+// diagnose runs on a job's goroutine. For all servers it asks once, and launches only what it has shown.
+func (p *diagnosePage) diagnose(ctx context.Context, wanted doctor.Diagnosis, progress *widget.RichText) (diagnose.Report, error) {
+	if wanted.All {
+		if err := p.agreeToLaunches(ctx); err != nil {
+			return diagnose.Report{}, err
 		}
-		return dialogs.confirm(ctx, "Do you trust this entry?", question, "Yes")
+	} else {
+		wanted.Consent = launchConsent(ctx, p.dialogs)
+		wanted.RemembersConsent = true
 	}
+	wanted.OnWait = p.jobs.progressOf(diagnosing)
+	done := 0
+	wanted.OnCheck = func(check diagnose.Check) {
+		p.work.onUI(func() {
+			done++
+			setText(progress, caption(diagnose.Counted(done, "check")+" done. The last: "+flat(check.Heading())))
+		})
+	}
+	return p.doctor.Diagnose(ctx, wanted)
+}
+
+func (p *diagnosePage) agreeToLaunches(ctx context.Context) error {
+	pending := p.doctor.PendingLaunches(ctx)
+	if len(pending) == 0 {
+		return nil
+	}
+	chosen, goesAhead := chooseLaunches(ctx, p.dialogs, pending)
+	if !goesAhead {
+		return usage.ErrDeclined
+	}
+	return p.doctor.Agree(chosen...)
 }
 
 func (p *diagnosePage) showReport(report diagnose.Report) {
 	p.report = report
 	enable(p.copy, len(report.Checks) > 0)
 	if len(report.Checks) == 0 {
-		const hint = "Press Diagnose to prove that each editor can reach the ticket server, or to learn why it cannot. " +
-			"For any other, go to Servers."
+		const hint = "Diagnose proves that each editor can reach the ticket server, or says why it cannot.\n" +
+			"Check all does the same for every server."
 		show(p.stage, emptyState("Nothing has been checked yet", hint))
 		return
 	}
-	byRank := func(a, b diagnose.Check) int { return cmp.Compare(rankOf(a), rankOf(b)) }
 	items := []fyne.CanvasObject{verdict(report.Summary(), report.OK)}
-	for _, check := range slices.SortedStableFunc(slices.Values(report.Checks), byRank) {
-		items = append(items, p.checkRow(check))
+	items = append(items, capped(report.Findings(), func(found diagnose.Finding) fyne.CanvasObject {
+		return p.findings.full(problemOf(found))
+	})...)
+	if waiting := report.Waiting(); len(waiting) > 0 {
+		items = append(items, p.waitingRow(report, waiting))
 	}
-	show(p.stage, container.NewVScroll(rows(items)))
-	p.stage.Refresh()
+	items = append(items, p.folded(report, diagnose.Skip, "skipped")...)
+	items = append(items, p.folded(report, diagnose.Pass, "passed")...)
+	showWrapped(p.stage, container.NewVScroll(rows(items)))
 }
 
-// rankOf puts first what needs the reader: faults, then the editors' own next steps.
-func rankOf(check diagnose.Check) int {
-	hasNextStep := check.Next != ""
-	switch {
-	case check.Status == diagnose.Fail:
-		return 0
-	case check.Status == diagnose.Warn:
-		return 1
-	case check.Status == diagnose.Skip && hasNextStep:
-		return 2
-	case check.Status == diagnose.Pass && hasNextStep:
-		return 3
-	case check.Status == diagnose.Pass:
-		return 4
-	default:
-		return 5
+// waitingRow is calm: these entries work, and their editors have only not used them yet.
+func (p *diagnosePage) waitingRow(report diagnose.Report, editors []string) fyne.CanvasObject {
+	about := text(
+		strong("Waiting for the editor"),
+		plain("The entry works, and has not been used yet by "+strings.Join(editors, ", ")+"."))
+	steps := fold("What to do in each editor", p.stage, func() fyne.CanvasObject {
+		var lines []*widget.TextSegment
+		for _, check := range report.Checks {
+			if check.Cause == diagnose.NotConnected {
+				lines = append(lines, plain(check.Heading()), caption(p.shortPath(check.Next)))
+			}
+		}
+		return text(lines...)
+	})
+	return besideIcon(theme.NewColoredResource(theme.HistoryIcon(), colorMuted), tight(about, steps))
+}
+
+// folded is one row for all the checks with a status, or none if there are none.
+func (p *diagnosePage) folded(report diagnose.Report, status diagnose.Status, outcome string) []fyne.CanvasObject {
+	checks := slices.DeleteFunc(slices.Clone(report.Checks), func(check diagnose.Check) bool {
+		return check.Status != status || check.Cause == diagnose.NotConnected
+	})
+	if len(checks) == 0 {
+		return nil
 	}
+	title := diagnose.Counted(len(checks), "check") + " " + outcome
+	return []fyne.CanvasObject{fold(title, p.stage, func() fyne.CanvasObject { return rows(capped(checks, p.checkRow)) })}
 }
 
 func (p *diagnosePage) checkRow(check diagnose.Check) fyne.CanvasObject {
 	title := check.Heading()
 	style := caption
-	if check.Cause != "" {
-		title += " (" + check.Cause + ")"
+	if check.Status == diagnose.Fail || check.Status == diagnose.Warn {
+		title = diagnose.TitleOf(check.Cause)
 		style = plain
 	}
-	next := ""
-	if check.Next != "" {
-		next = "Next: " + check.Next
-	}
-	body := text(strong(title), style(p.shortPath(check.Detail)), style(next))
-	if check.Repair == nil {
-		return finding(check.Status, body)
-	}
-	fix := primaryButton("Fix", nil, func() { p.repairs.fix(p.runAgain, *check.Repair) })
-	return finding(check.Status, body, padded(0, gap/2, fix))
+	return finding(check.Status, text(strong(title), style(p.shortPath(check.Detail)), style(p.shortPath(nextStep(check.Next)))))
 }

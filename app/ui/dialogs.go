@@ -31,27 +31,63 @@ type dialogs struct {
 	shortPath func(string) string
 
 	report dialog.Dialog // open, and needing no answer
+	shown  []*dialogKeys // of those that are open, the topmost last
 }
 
-// open shows body in place of any report. The last choice is the main one, and has the focus.
+// dialogKeys is what Enter and Escape do in one dialog. Either may be nil.
+type dialogKeys struct{ enter, escape func() }
+
+// waysOut are the labels of the choices that change nothing, which is what Escape takes.
+var waysOut = []string{"Cancel", "Close", "No", "Keep it", "Back"}
+
+// typedKey gets the keys that no control has a use for.
+func (d *dialogs) typedKey(key *fyne.KeyEvent) {
+	if len(d.shown) == 0 {
+		return
+	}
+	top := d.shown[len(d.shown)-1]
+	if key.Name == fyne.KeyEscape && top.escape != nil {
+		top.escape()
+	} else if isEnter(key) && top.enter != nil {
+		top.enter()
+	}
+}
+
+func (d *dialogs) show(box dialog.Dialog, keys *dialogKeys) {
+	d.shown = append(d.shown, keys)
+	box.SetOnClosed(func() {
+		d.shown = slices.DeleteFunc(d.shown, func(other *dialogKeys) bool { return other == keys })
+		if d.report == box {
+			d.report = nil
+		}
+	})
+	d.window.raise()
+	box.Show()
+}
+
+// open shows body in place of any report. The last choice is the main one: it has the focus, and Enter takes it.
 func (d *dialogs) open(title string, width float32, body fyne.CanvasObject, choices ...choice) dialog.Dialog {
 	d.closeReport()
 	box := dialog.NewCustomWithoutButtons(title, d.fitted(body, width), d.window.Window)
 	var buttons []fyne.CanvasObject
-	var main *widget.Button
+	var main *dialogButton
+	keys := &dialogKeys{}
 	for _, c := range choices {
-		main = widget.NewButton(c.label, func() {
+		main = newDialogButton(c.label, func() {
 			box.Hide()
 			if c.act != nil {
 				c.act()
 			}
 		})
 		buttons = append(buttons, main)
+		if keys.escape == nil && slices.Contains(waysOut, c.label) {
+			keys.escape = main.OnTapped
+		}
 	}
+	keys.enter = main.OnTapped
 	main.Importance = widget.HighImportance
 	box.SetButtons(buttons)
-	d.window.raise()
-	box.Show()
+	d.show(box, keys)
 	d.window.Canvas().Focus(main)
 	return box
 }
@@ -62,6 +98,7 @@ func (d *dialogs) fitted(body fyne.CanvasObject, width float32) fyne.CanvasObjec
 	room := d.window.Canvas().Size()
 	width = min(width, room.Width-frame/2)
 	body.Resize(fyne.NewSize(width, 0)) // wrapped text knows its height only once it has a width
+	body.Resize(fyne.NewSize(width, body.MinSize().Height))
 	scroll := container.NewVScroll(body)
 	scroll.SetMinSize(fyne.NewSize(width, min(body.MinSize().Height, room.Height-frame)))
 	return scroll
@@ -100,7 +137,6 @@ func (d *dialogs) closeWhenDone(ctx context.Context, box dialog.Dialog) {
 func (d *dialogs) showReport(title string, width float32, body fyne.CanvasObject, choices ...choice) {
 	choices = slices.Concat([]choice{{label: "Close"}}, choices)
 	d.report = d.open(title, width, body, choices...)
-	d.report.SetOnClosed(func() { d.report = nil })
 }
 
 func (d *dialogs) closeReport() {
@@ -135,7 +171,21 @@ func (d *dialogs) pickFile(picked func(path string)) {
 	}, d.window.Window))
 }
 
+// pickNewFile asks where to save. Fyne makes the file, empty.
+func (d *dialogs) pickNewFile(name string, picked func(path string)) {
+	picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
+		if err != nil {
+			d.fail("Choosing a file failed", err)
+		} else if file != nil {
+			file.Close()
+			picked(file.URI().Path())
+		}
+	}, d.window.Window)
+	picker.SetFileName(name)
+	d.showPicker(picker)
+}
+
 func (d *dialogs) showPicker(picker *dialog.FileDialog) {
-	picker.Show()
+	d.show(picker, &dialogKeys{escape: picker.Hide})
 	picker.Resize(d.window.Canvas().Size().SubtractWidthHeight(8*gap, 8*gap))
 }

@@ -4,105 +4,133 @@ package ui
 
 import (
 	"context"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+	"errors"
+	"slices"
+	"strings"
 
 	"mcpdesk/app/edits"
-	"mcpdesk/diagnose"
 )
 
 // planner reads the editors' files, and says how they would change.
 type planner func(context.Context) (*edits.Edit, error)
 
-// editRunner previews, applies and undoes edits of the editors' files. next are the buttons under an edit's report.
+// proposal is an edit that the user has asked for.
+type proposal struct {
+	// title heads its dialogs, verb is the button that makes it, and doing is shown meanwhile.
+	title, verb, doing string
+	plan               planner
+	// form, if the proposal came from one, opens again for Back, or if the edit cannot be planned.
+	form *formDialog
+	// next, if set, gives what to offer once the edit of these servers is made.
+	next func(servers []string) choice
+
+	// previewedQuestion has been shown in the preview, and needs no asking again.
+	previewedQuestion string
+}
+
+// editRunner previews, applies, undoes and redoes edits of the editors' files.
 type editRunner struct {
 	*shell
 	edits edits.Service
+	// turn is held from an edit's plan to its end, so that quick clicks do not plan from the same text.
+	turn chan struct{}
 }
 
-// apply plans afresh, asks if another server would lose its entry, and shows what became of each file.
-func (r *editRunner) apply(doing, title string, plan planner, next ...choice) {
-	r.run(doing, title, next, func(ctx context.Context) (edits.Report, error) {
-		edit, err := plan(ctx)
-		if err != nil {
-			return edits.Report{}, err
+func newEditRunner(sh *shell, service edits.Service) *editRunner {
+	return &editRunner{shell: sh, edits: service, turn: make(chan struct{}, 1)}
+}
+
+func (r *editRunner) runInTurn(doing string, work func(context.Context) (func(), error)) {
+	r.jobs.run(doing, func(ctx context.Context) (func(), error) {
+		select {
+		case r.turn <- struct{}{}:
+			defer func() { <-r.turn }()
+			return work(ctx)
+		case <-ctx.Done():
+			return nil, ctx.Err()
 		}
-		if err := edit.Prepare(ctx, r.jobs.progressOf(doing)); err != nil {
-			return edits.Report{}, err
+	})
+}
+
+// refuse puts the reason into the proposal's form, if it has one.
+func (p proposal) refuse(err error) (func(), error) {
+	if p.form == nil || errors.Is(err, context.Canceled) {
+		return nil, err
+	}
+	return func() { p.form.open(sentence(err.Error())) }, nil
+}
+
+// apply plans afresh, asks if another server would lose its entry, and makes the edit.
+func (r *editRunner) apply(wanted proposal) {
+	r.runInTurn(wanted.doing, func(ctx context.Context) (func(), error) {
+		edit, err := wanted.plan(ctx)
+		if err != nil {
+			return wanted.refuse(err)
+		}
+		if err := edit.Prepare(ctx, r.jobs.progressOf(wanted.doing)); err != nil {
+			return nil, err
 		}
 		question := edit.ConsentQuestion()
-		agreed := question != "" && r.dialogs.confirm(ctx, "Before it is written", question, "Yes")
-		return r.edits.Apply(edit, agreed)
-	})
-}
-
-// preview shows the diffs, with a button named verb that makes the edit.
-func (r *editRunner) preview(title, verb string, plan planner, next ...choice) {
-	apply := choice{verb, func() { r.apply("Registering", verb, plan, next...) }}
-	r.run("Planning", title, []choice{apply}, func(ctx context.Context) (edits.Report, error) {
-		edit, err := plan(ctx)
-		if err != nil {
-			return edits.Report{}, err
+		needsNoAsking := question == "" || question == wanted.previewedQuestion
+		agreed := needsNoAsking || r.dialogs.confirm(ctx, "Before it is written", question, "Yes")
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-		return edit.Preview(), nil
-	})
-}
-
-func (r *editRunner) undo() {
-	r.run("Undoing", "Undo", nil, func(context.Context) (edits.Report, error) { return r.edits.Undo() })
-}
-
-func (r *editRunner) run(doing, title string, next []choice, work func(context.Context) (edits.Report, error)) {
-	r.jobs.run(doing, func(ctx context.Context) (func(), error) {
-		report, err := work(ctx)
+		report, err := r.edits.Apply(edit, agreed)
 		if err != nil {
 			return nil, err
 		}
+		var offers []choice
+		if wanted.next != nil {
+			offers = append(offers, wanted.next(edit.Names()))
+		}
+		if report.Changed() {
+			offers = append(offers, choice{"Undo…", r.undo})
+		}
+		return func() { r.tell(wanted.title, report.Summary(), report, offers...) }, nil
+	})
+}
+
+// tell puts the outcome in the status bar. It opens the report only if a file needs the user.
+func (r *editRunner) tell(title, summary string, report edits.Report, offers ...choice) {
+	showDetails := func() { r.dialogs.showReport(title, reportWidth, editReportView(report, r.shortPath)) }
+	hasNotes := slices.ContainsFunc(report.Files, func(file edits.FileResult) bool { return file.Notes != "" })
+	if hasNotes || !strings.Contains(summary, report.Remark) {
+		summary += " Details has a note."
+	}
+	r.status.say(summary, report.OK)
+	r.status.offer(slices.Concat([]choice{{"Details", showDetails}}, offers)...)
+	hasWarning := slices.ContainsFunc(report.Files, func(file edits.FileResult) bool { return file.Warning != "" })
+	if !report.OK || hasWarning {
+		showDetails()
+	}
+}
+
+// preview shows what would change, with a button that makes the edit.
+func (r *editRunner) preview(wanted proposal) {
+	r.jobs.run("Planning", func(ctx context.Context) (func(), error) {
+		edit, err := wanted.plan(ctx)
+		if err != nil {
+			return wanted.refuse(err)
+		}
+		shown := previewOf(edit)
+		wanted.previewedQuestion = strings.TrimSpace(edit.Question)
 		return func() {
-			r.status.say(report.Summary(), report.OK)
-			r.dialogs.showReport(title, reportWidth, editReportView(report, r.shortPath), next...)
+			r.status.say(shown.Summary(), shown.OK)
+			r.showPreview(wanted, shown)
 		}, nil
 	})
 }
 
-// editReportView tells what became, or would become, of each file, and what to do in each editor.
-func editReportView(report edits.Report, shortPath func(string) string) fyne.CanvasObject {
-	var items []fyne.CanvasObject
-	if report.Remark != "" {
-		items = append(items, text(plain(report.Remark)))
+func (r *editRunner) showPreview(wanted proposal, shown editPreview) {
+	choices := []choice{{label: "Cancel"}}
+	if wanted.form != nil {
+		choices = []choice{{"Back", func() { wanted.form.open("") }}}
 	}
-	for _, file := range report.Files {
-		items = append(items, editedFileRow(report, file, shortPath))
+	if shown.Changed() {
+		back := choice{"Back", func() { r.showPreview(wanted, shown) }}
+		showDiffs := func() { r.dialogs.open(wanted.title, reportWidth, diffsView(shown.Files, r.shortPath), back) }
+		choices = append(choices, choice{"Show the diffs", showDiffs}, choice{wanted.verb, func() { r.apply(wanted) }})
 	}
-	if len(report.Files) == 0 {
-		items = append(items, text(plain(report.Summary())))
-	}
-	return rows(items)
-}
-
-func editedFileRow(report edits.Report, file edits.FileResult, shortPath func(string) string) fyne.CanvasObject {
-	status := diagnose.Pass
-	lines := []*widget.TextSegment{strong(file.EditorName + ": " + report.Outcome(file))}
-	path := caption(shortPath(file.Path))
-	switch {
-	case file.Error != "":
-		status = diagnose.Fail
-		lines = append(lines, plain(shortPath(file.Error)))
-	case file.Warning != "":
-		status = diagnose.Warn
-		lines = append(lines, path, plain(file.Warning))
-	case report.DryRun:
-		lines = append(lines, path)
-	default:
-		lines = append(lines, path, plain(file.Next))
-	}
-	if file.Notes != "" {
-		status = diagnose.Warn
-		lines = append(lines, plain(shortPath(file.Notes)))
-	}
-	if report.DryRun {
-		lines = append(lines, code(file.Diff))
-	}
-	return finding(status, text(lines...))
+	r.dialogs.open(wanted.title, reportWidth, shown.view(r.shortPath), choices...)
 }

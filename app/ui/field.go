@@ -51,10 +51,14 @@ func newTextArea() *textArea {
 func (*textArea) AcceptsTab() bool { return false }
 
 // textField is an Entry that lets the window's keys through. Fyne gives a shortcut only to what has the focus.
-type textField struct{ widget.Entry }
+type textField struct {
+	widget.Entry
+	// isNewlyFocused holds until a key is pressed in it.
+	isNewlyFocused bool
+}
 
 func newField() *textField {
-	field := &textField{widget.Entry{Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}}
+	field := &textField{Entry: widget.Entry{Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}}
 	field.ExtendBaseWidget(field)
 	return field
 }
@@ -77,5 +81,27 @@ func (f *textField) TypedShortcut(shortcut fyne.Shortcut) {
 		if canvas, listens := window.Canvas().(fyne.Shortcutable); listens {
 			canvas.TypedShortcut(shortcut)
 		}
+	}
+}
+
+func (f *textField) FocusGained() {
+	f.isNewlyFocused = true
+	f.Entry.FocusGained()
+}
+
+func (f *textField) TypedKey(key *fyne.KeyEvent) {
+	f.isNewlyFocused = false
+	submitsDialog := isEnter(key) && !f.MultiLine && f.OnSubmitted == nil
+	if key.Name == fyne.KeyEscape || submitsDialog {
+		passToWindow(key)
+		return
+	}
+	f.Entry.TypedKey(key)
+}
+
+// TypedRune drops the space that pressed the button which opened the field's dialog.
+func (f *textField) TypedRune(typed rune) {
+	if typed != ' ' || !f.isNewlyFocused {
+		f.Entry.TypedRune(typed)
 	}
 }

@@ -120,7 +120,7 @@ func newSwitchControl(field formField) *formControl {
 }
 
 func newChoiceControl(field formField) *formControl {
-	list := widget.NewSelect(field.Choices, nil)
+	list := newDropDown(field.Choices)
 	list.PlaceHolder = notSet
 	if field.optional {
 		list.Options = append([]string{notSet}, field.Choices...)

@@ -3,7 +3,10 @@
 package ui
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
@@ -33,6 +36,40 @@ func rows(items []fyne.CanvasObject) *fyne.Container {
 func show(in *fyne.Container, content fyne.CanvasObject) {
 	in.Objects = []fyne.CanvasObject{content}
 	in.Refresh()
+}
+
+// tight stacks items with no space between them.
+func tight(items ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(0), items...)
+}
+
+// atLeast is as large as size, or as its content if that is larger.
+func atLeast(size fyne.Size, content ...fyne.CanvasObject) *fyne.Container {
+	strut := &canvas.Rectangle{}
+	strut.SetMinSize(size)
+	return container.NewStack(slices.Concat([]fyne.CanvasObject{strut}, content)...)
+}
+
+// refreshWrapped lays out twice, as wrapped text knows its height only once it has a width.
+func refreshWrapped(object fyne.CanvasObject) {
+	object.Refresh()
+	object.Refresh()
+}
+
+// showWrapped is show for content that has wrapped text.
+func showWrapped(in *fyne.Container, content fyne.CanvasObject) {
+	in.Objects = []fyne.CanvasObject{content}
+	refreshWrapped(in)
+}
+
+// widthWatcher is a layout that gives its one object all the room, and is first told how wide that is.
+type widthWatcher func(width float32)
+
+func (widthWatcher) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[0].MinSize() }
+
+func (tell widthWatcher) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	tell(size.Width)
+	objects[0].Resize(size)
 }
 
 // middle keeps controls at their own height beside something taller.
@@ -67,7 +104,7 @@ func pageFrame(title, purpose string, body fyne.CanvasObject, actions ...fyne.Ca
 
 func frameUnder(title, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
 	top := withTrailing(title, middle(actions...))
-	return padded(gap/6, gap, withTop(top, body))
+	return padded(gap/6, gap, withTopFirst(top, body))
 }
 
 // columns lays a row out at fixed widths. The column of width 0 takes what is left.

@@ -15,7 +15,6 @@ type observer struct {
 	setTheme func(fyne.Theme)
 	operator *operator
 	warnings *warnings
-	header   *header
 	banner   *banner
 	tray     *tray // nil where the desktop can have none
 }
@@ -52,7 +51,6 @@ func (o *observer) draw(snapshot app.Snapshot) {
 
 // drawOverallState redraws what is over every page, and the tray.
 func (o *observer) drawOverallState() {
-	o.header.draw()
 	o.banner.draw()
 	if o.tray != nil {
 		o.tray.draw()

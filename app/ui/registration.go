@@ -4,6 +4,7 @@ package ui
 
 import (
 	"context"
+	"strings"
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/tickets"
@@ -25,26 +26,26 @@ type wantedEntry struct {
 	address string // of a remote mode's host
 }
 
-func (r *registration) register(entry wantedEntry) {
-	r.edits.apply("Registering", "Register", r.planFor(entry), r.diagnoseChoice())
-}
+func (r *registration) register(entry wantedEntry) { r.edits.apply(r.proposalOf(entry)) }
 
-func (r *registration) preview(entry wantedEntry) {
-	r.edits.preview("Preview", "Register", r.planFor(entry), r.diagnoseChoice())
-}
+func (r *registration) preview(entry wantedEntry) { r.edits.preview(r.proposalOf(entry)) }
 
 func (r *registration) unregister(scope edits.Scope) {
-	r.edits.apply("Unregistering", "Unregister", func(ctx context.Context) (*edits.Edit, error) {
-		return r.withdraw.PlanOurs(ctx, scope)
+	r.edits.apply(proposal{
+		title: "Unregister",
+		doing: "Unregistering",
+		plan:  func(ctx context.Context) (*edits.Edit, error) { return r.withdraw.PlanOurs(ctx, scope) },
 	})
 }
 
-func (r *registration) undo() { r.edits.undo() }
-
-func (r *registration) planFor(entry wantedEntry) planner {
-	return func(ctx context.Context) (*edits.Edit, error) {
-		return r.registrar.Plan(ctx, entry.scope, entry.mode, entry.address)
+func (r *registration) proposalOf(entry wantedEntry) proposal {
+	return proposal{
+		title: "Register the ticket server",
+		verb:  "Register",
+		doing: strings.TrimSpace("Registering " + strings.Join(entry.scope.Editors, ", ")),
+		plan: func(ctx context.Context) (*edits.Edit, error) {
+			return r.registrar.Plan(ctx, entry.scope, entry.mode, entry.address)
+		},
+		next: func([]string) choice { return choice{"Diagnose it", r.diagnosis.run} },
 	}
 }
-
-func (r *registration) diagnoseChoice() choice { return choice{"Diagnose", r.diagnosis.run} }

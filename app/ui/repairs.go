@@ -14,11 +14,12 @@ import (
 type repairRunner struct {
 	*shell
 	doctor doctor.Service
+	edits  *editRunner
 }
 
 // fix calls onSuccess, if it is not nil, once every repair has worked.
 func (r *repairRunner) fix(onSuccess func(), repairs ...diagnose.Repair) {
-	r.jobs.run("Repairing", func(ctx context.Context) (func(), error) {
+	r.edits.runInTurn("Repairing", func(ctx context.Context) (func(), error) {
 		report, err := r.doctor.Fix(ctx, repairs)
 		if err != nil {
 			return nil, err
@@ -38,7 +39,10 @@ func (r *repairRunner) showOutcome(report edits.Report) {
 	}
 	message := report.Remark
 	if len(report.Files) > 0 {
-		message = report.Summary() + " Undo, in Setup, takes it back."
+		message = report.Summary()
 	}
 	r.status.announce(message, report.OK)
+	if report.Changed() {
+		r.status.offer(choice{"Undo…", r.edits.undo})
+	}
 }

@@ -3,189 +3,218 @@
 package ui
 
 import (
-	"cmp"
-	"context"
-	"fmt"
+	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
-	"mcpdesk/app/bridge"
-	"mcpdesk/app/doctor"
-	"mcpdesk/app/edits"
-	"mcpdesk/app/servers"
-	"mcpdesk/app/tickets"
-	"mcpdesk/app/workbench"
-	"mcpdesk/diagnose"
-	"mcpdesk/ideconfig"
+	"mcpdesk/app/servers/grid"
+	"mcpdesk/app/state"
+	"mcpdesk/assets"
 )
 
-// mostServerRows keeps the page quick to lay out.
-const mostServerRows = 200
+const (
+	everywhere    = "Everywhere"
+	chooseProject = "Choose a project…"
+)
 
-// serversPage lists every server of every editor.
+// serversPage is the home page: what needs attention, and then the grid. A server's page and others open in its place.
 type serversPage struct {
 	*shell
-	servers   servers.Service
-	edits     *editRunner
-	diagnosis *diagnosePage
-	tools     *toolsView
-	bridge    *bridgeView
+	serversPageParts
 
-	root        fyne.CanvasObject
-	byEditor    *fyne.Container
-	bridgeTab   *fyne.Container
-	undo        *widget.Button
-	diagnoseAll *widget.Button
+	stage *fyne.Container // holds home, or the page that is open in its place
+	home  fyne.CanvasObject
+	inner page // nil while home is shown
 
-	// Each is nil until it has first been drawn.
-	drawnServers   *servers.List
-	drawnProviders *bridge.Providers
+	attention *attentionCard
+	search    *textField
+	scope     *widget.Select
+	ticketBar *ticketBar
+	grid      *gridView
+	drawnGrid *grid.Grid // nil until it has first been drawn
 }
 
-func newServersPage(
-	sh *shell, servers servers.Service, edits *editRunner, diagnosis *diagnosePage, tools *toolsView, bridge *bridgeView,
-) *serversPage {
-	p := &serversPage{
-		shell:       sh,
-		servers:     servers,
-		edits:       edits,
-		diagnosis:   diagnosis,
-		tools:       tools,
-		bridge:      bridge,
-		byEditor:    container.NewStack(),
-		bridgeTab:   container.NewStack(),
-		undo:        widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), edits.undo),
-		diagnoseAll: widget.NewButtonWithIcon("Diagnose all", theme.SearchIcon(), diagnosis.runAll),
-	}
-	tabs := newTabStrip()
-	tabs.add("By editor", container.NewVScroll(p.byEditor))
-	tabs.add("Tool bridge", container.NewVScroll(container.NewVBox(p.bridgeTab)))
-	p.root = pageFrame("Servers", "In every editor, with secrets masked.", tabs.content,
-		p.undo,
-		p.diagnoseAll,
-		widget.NewButton("Try…", tools.askForUnregistered),
-		primaryButton("Add server", theme.ContentAddIcon(), func() { p.askForServer(serverDraft{}, "") }))
-	tools.setServerList(p.root)
+// serversPageParts is what the page's controls lead to.
+type serversPageParts struct {
+	changer   *serverChanger
+	adder     *serverAdder
+	sharing   *sharing
+	sets      *setsMenu
+	settings  *settingSaver
+	diagnosis *diagnosePage
+	findings  *findingView
+	demo      *ticketDemoPage
+	server    *serverPage
+	bridge    *bridgeView
+}
+
+func newServersPage(sh *shell, ticketServer *ticketServer, parts serversPageParts) *serversPage {
+	p := &serversPage{shell: sh, serversPageParts: parts}
+	p.attention = newAttentionCard(sh, parts.findings, p.openAttention)
+	p.ticketBar = newSlimTicketBar(sh, ticketServer, parts.demo.setup.registerAll)
+	p.grid = newGridView(p.ticketBar.content)
+	p.grid.onName = p.openRow
+	p.grid.onCell = p.changeCell
+	parts.server.onLeave = p.openHome
+	parts.bridge.onLeave = p.openHome
+
+	more := menuButton("More", sh.window, p.moreItems)
+	body := withTopFirst(tight(p.attention.content, p.toolbar()), p.grid.content)
+	p.home = pageFrame("Servers", "Every server, in every editor.", body,
+		more,
+		widget.NewButtonWithIcon("Check all", theme.SearchIcon(), parts.diagnosis.checkAll),
+		primaryButton("Add server", theme.ContentAddIcon(), parts.adder.askForServer))
+	p.stage = container.NewStack(p.home)
 	return p
 }
 
-func (p *serversPage) content() fyne.CanvasObject { return p.tools.stage }
+func (p *serversPage) toolbar() fyne.CanvasObject {
+	p.search = newField()
+	p.search.PlaceHolder = "Search"
+	p.search.OnChanged = func(string) { p.drawGrid() }
+	p.search.OnSubmitted = func(string) { p.focusGrid() }
+	p.scope = widget.NewSelect(nil, p.chooseScope)
+	sets := menuButton("Sets", p.window, p.sets.items)
+	return columns{0, gap / 3, 190, gap / 3, 84}.row(p.search, layout.NewSpacer(), p.scope, layout.NewSpacer(), sets)
+}
 
-// draw lays the lists out only while the page is in front, and only if they have changed.
+func (p *serversPage) moreItems() []*fyne.MenuItem {
+	return menuItems([]choice{
+		{"Sync from an editor…", p.sharing.askForSync},
+		{"Export…", p.sharing.export},
+		{"Import…", p.adder.askForImport},
+		{"Tool bridge", func() { p.openInner(p.bridge) }},
+	})
+}
+
+func (p *serversPage) content() fyne.CanvasObject { return p.stage }
+
+// draw lays out only what is in sight, and has changed.
 func (p *serversPage) draw(snapshot app.Snapshot) {
-	enable(p.undo, snapshot.LastEdit != "")
-	enable(p.diagnoseAll, len(snapshot.Servers.Servers) > 0)
-	if !p.sidebar.isOpen(p) {
+	switch {
+	case !p.sidebar.isOpen(p):
+	case p.inner != nil:
+		p.inner.draw(snapshot)
+	default:
+		p.drawHome(snapshot)
+	}
+}
+
+func (p *serversPage) drawHome(snapshot app.Snapshot) {
+	p.ticketBar.draw()
+	p.drawScope()
+	if p.attention.draw() {
+		refreshWrapped(p.home)
+	}
+	if !reflect.DeepEqual(p.drawnGrid, &snapshot.Grid) {
+		p.drawnGrid = &snapshot.Grid
+		p.drawGrid()
+	}
+}
+
+func (p *serversPage) drawGrid() {
+	query := strings.ToLower(strings.TrimSpace(p.search.Text))
+	rows := []grid.Row{{Name: assets.ServerName}}
+	for _, row := range p.snapshot.Grid.Servers {
+		if row.Name == assets.ServerName {
+			rows[0] = row
+		} else if strings.Contains(strings.ToLower(row.Name), query) {
+			rows = append(rows, row)
+		}
+	}
+	p.grid.show(p.snapshot.Grid.Editors, rows, p.emptyGrid(query))
+}
+
+func (p *serversPage) emptyGrid(query string) fyne.CanvasObject {
+	switch {
+	case p.snapshot.Probe == "":
+		return emptyState("Reading your editors' files…", "")
+	case query != "":
+		return emptyState("No server has that in its name", "Clear the search to see them all.")
+	case len(p.snapshot.Grid.Editors) == 0:
+		return emptyState("No editor was found on this machine", "Install one and start it once, or register an editor under Ticket demo.")
+	}
+	return emptyState("Your own servers will be listed here",
+		"Press Add server, and paste a command, a URL or a README's snippet.\nOr try the ticket server above: start it, and register it.")
+}
+
+// focusGrid puts the cursor on the first server that the search has found.
+func (p *serversPage) focusGrid() {
+	p.window.Canvas().Focus(p.grid.list)
+	p.grid.moveCursor(gridPlace{row: 1, column: nameColumn})
+}
+
+func (p *serversPage) drawScope() {
+	p.scope.Options = []string{everywhere, chooseProject}
+	p.scope.Selected = everywhere
+	if project := p.snapshot.Settings.Project; project != "" {
+		p.scope.Selected = "Project " + flat(filepath.Base(project))
+		p.scope.Options = []string{everywhere, p.scope.Selected, chooseProject}
+	}
+	p.scope.Refresh()
+}
+
+func (p *serversPage) chooseScope(option string) {
+	saveProject := func(folder string) { p.settings.save(state.ProjectKey, folder) }
+	switch option {
+	case everywhere:
+		saveProject("")
+	case chooseProject:
+		p.drawScope() // the user may cancel
+		p.dialogs.pickFolder(saveProject)
+	}
+}
+
+func (p *serversPage) changeCell(row grid.Row, editor grid.Column) {
+	cell, hasEntry := row.In(editor.ID)
+	switch {
+	case hasEntry:
+		p.changer.turn(row.Name, editor, !cell.Enabled)
+	case row.Name == assets.ServerName:
+		p.demo.setup.registerWith(editor.ID)
+	default:
+		p.changer.copyTo(row.Name, editor)
+	}
+}
+
+func (p *serversPage) openRow(row grid.Row) {
+	if len(row.Entries) == 0 {
+		p.sidebar.open(p.demo) // only the ticket server has a row before it is registered
 		return
 	}
-	if !reflect.DeepEqual(p.drawnProviders, &snapshot.Providers) {
-		p.drawnProviders = &snapshot.Providers
-		show(p.bridgeTab, p.bridge.list(snapshot.Providers))
-		p.root.Refresh()
-	}
-	if !reflect.DeepEqual(p.drawnServers, &snapshot.Servers) {
-		p.drawnServers = &snapshot.Servers
-		show(p.byEditor, p.editorCards(snapshot.Editors, snapshot.Servers))
-		p.root.Refresh()
-	}
+	p.openServer(row.Name)
 }
 
-func (p *serversPage) editorCards(editors []tickets.EditorStatus, list servers.List) fyne.CanvasObject {
-	shown := list.Servers[:min(len(list.Servers), mostServerRows)]
-	var cards []fyne.CanvasObject
-	for _, editor := range editors {
-		items := p.rowsOf(editor.ID, list.Problems, shown)
-		if len(items) > 0 {
-			title := []fyne.CanvasObject{oneLine(strong(editor.Name))}
-			cards = append(cards, card(rows(slices.Concat(title, items))))
-		}
-	}
-	if more := len(list.Servers) - len(shown); more > 0 {
-		cards = append(cards, text(caption(fmt.Sprintf("There are %d more. `mcpdesk list` shows them all.", more))))
-	}
-	if len(cards) == 0 {
-		return card(emptyState("No editor has a server yet",
-			"Press Add server and paste a command, a URL or a README's snippet, or register the ticket server in Setup."))
-	}
-	return spaced(cards...)
+func (p *serversPage) openServer(name string) {
+	p.server.choose(name)
+	p.openInner(p.server)
 }
 
-// rowsOf lists one editor's unreadable files, and then its servers.
-func (p *serversPage) rowsOf(editorID string, problems []servers.FileProblem, listed []servers.Listed) []fyne.CanvasObject {
-	var items []fyne.CanvasObject
-	for _, file := range problems {
-		if file.Editor == editorID {
-			items = append(items, finding(diagnose.Fail, text(plain(p.shortPath(file.Problem)))))
-		}
+func (p *serversPage) openHome() { p.openInner(nil) }
+
+func (p *serversPage) openInner(inner page) {
+	if isHomeAlready := inner == nil && p.inner == nil; isHomeAlready {
+		return
 	}
-	for _, server := range listed {
-		if server.Editor == editorID {
-			items = append(items, p.serverRow(server))
-		}
+	p.window.Canvas().Unfocus() // or the keys would go to a control that is out of sight
+	p.inner = inner
+	if inner == nil {
+		show(p.stage, p.home)
+	} else {
+		show(p.stage, inner.content())
 	}
-	return items
+	p.draw(p.snapshot)
 }
 
-func (p *serversPage) serverRow(server servers.Listed) fyne.CanvasObject {
-	target := p.shortPath(cmp.Or(server.Target, "No command or URL"))
-	about := oneLine(plain(flat(server.Name)), caption(flat(target)), caption(p.factsOf(server)))
-	row := withTrailing(about, p.buttonsFor(server))
-	if server.Problem == "" {
-		return row
-	}
-	return container.NewVBox(row, text(errorCaption(sentence(server.Problem))))
-}
+func (p *serversPage) openAttention() { p.openInner(newAttentionPage(p.findings, p.openHome)) }
 
-func (p *serversPage) factsOf(server servers.Listed) string {
-	var facts []string
-	if server.Level != ideconfig.UserLevel {
-		facts = append(facts, "this project")
-	}
-	if server.Transport != "" {
-		facts = append(facts, server.Transport)
-	}
-	if server.Disabled {
-		facts = append(facts, "switched off")
-	}
-	if server.Path != "" {
-		facts = append(facts, p.shortPath(server.Path))
-	}
-	return strings.Join(facts, " · ")
-}
-
-func (p *serversPage) buttonsFor(server servers.Listed) fyne.CanvasObject {
-	showTools := widget.NewButton("Tools", func() { p.tools.connect(workbench.Selector{Listed: &server}) })
-	diagnoseOne := widget.NewButton("Diagnose", func() { p.diagnose(server) })
-	copyToOthers := quietButton("Copy to others", func() { p.copyToOthers(server) })
-	remove := quietButton("Remove", func() { p.remove(server) })
-	enable(showTools, server.Target != "")
-	enable(copyToOthers, server.Target != "")
-	return middle(showTools, diagnoseOne, copyToOthers, remove)
-}
-
-func (p *serversPage) diagnose(server servers.Listed) {
-	scope := edits.Scope{Editors: []string{server.Editor}}
-	p.diagnosis.runOn(doctor.Diagnosis{Scope: scope, Names: []string{server.Name}})
-}
-
-func (p *serversPage) copyToOthers(server servers.Listed) {
-	plan := func(ctx context.Context) (*edits.Edit, error) { return p.servers.PlanCopyListed(ctx, server) }
-	p.edits.preview("Copy "+flat(server.Name), "Copy", plan, p.diagnoseChoice(server.Name))
-}
-
-func (p *serversPage) remove(server servers.Listed) {
-	plan := func(context.Context) (*edits.Edit, error) { return p.servers.PlanRemoveListed(server) }
-	p.edits.apply("Removing", "Remove", plan, choice{"Undo", p.edits.undo})
-}
-
-// diagnoseChoice offers to diagnose what has just been registered.
-func (p *serversPage) diagnoseChoice(names ...string) choice {
-	return choice{"Diagnose", func() { p.diagnosis.runOn(doctor.Diagnosis{Names: names}) }}
+func backButton(leave func()) *widget.Button {
+	return widget.NewButtonWithIcon("All servers", theme.NavigateBackIcon(), leave)
 }

@@ -76,7 +76,7 @@ func settingGroups() []*settingGroup {
 	var groups []*settingGroup
 	for _, setting := range state.SettingTable {
 		if setting.Key == state.ProjectKey {
-			continue // it is on the Setup page
+			continue // it is the scope on the Servers page
 		}
 		if setting.Group != "" {
 			groups = append(groups, &settingGroup{title: setting.Group})

@@ -7,13 +7,15 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
+	"mcpdesk/assets"
 )
 
 // page is one of the window's pages.
@@ -29,8 +31,11 @@ type sidebarItem struct {
 	page  page
 	// onOpen, if it is not nil, reads what the page does not keep fresh while it is out of sight.
 	onOpen func()
+	// onChosen, if it is not nil, comes first when the user presses the page's button or its shortcut.
+	onChosen func()
 
 	button *widget.Button
+	row    fyne.CanvasObject
 }
 
 func (i *sidebarItem) isAdvanced() bool {
@@ -64,20 +69,33 @@ func newSidebar(work *worker, window *mainWindow, dialogs *dialogs, configurator
 	}
 }
 
-// add gives the page a button, and the next digit as its shortcut.
+// add gives the page a button, and the next digit as its shortcut. Advanced pages are indented, and count apart, with Shift.
 func (s *sidebar) add(item sidebarItem) {
-	open := func() { s.open(item.page) }
+	open := func() {
+		if item.onChosen != nil {
+			item.onChosen()
+		}
+		s.open(item.page)
+	}
 	item.button = widget.NewButtonWithIcon(item.title, item.icon, open)
 	item.button.Alignment = widget.ButtonAlignLeading
-	s.buttons.Add(item.button)
 	s.items = append(s.items, &item)
-	addShortcut(s.window.Canvas(), fyne.KeyName(strconv.Itoa(len(s.items))), open)
-}
 
-// addShortcut calls act for the key with Ctrl, or with Command on macOS.
-func addShortcut(screen fyne.Canvas, key fyne.KeyName, act func()) {
-	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-	screen.AddShortcut(shortcut, func(fyne.Shortcut) { act() })
+	number := 0
+	for _, other := range s.items {
+		if other.isAdvanced() == item.isAdvanced() {
+			number++
+		}
+	}
+	key := fyne.KeyName(strconv.Itoa(number))
+	if item.isAdvanced() {
+		item.row = container.New(layout.NewCustomPaddedLayout(0, 0, 2*gap, 0), item.button)
+		addShiftedShortcut(s.window.Canvas(), key, open)
+	} else {
+		item.row = item.button
+		addShortcut(s.window.Canvas(), key, open)
+	}
+	s.buttons.Add(item.row)
 }
 
 func (s *sidebar) isOpen(p page) bool { return p == s.current }
@@ -126,11 +144,18 @@ func (s *sidebar) draw(settings state.Settings) {
 func (s *sidebar) drawButtons() {
 	for _, item := range s.items {
 		isOpen := s.isOpen(item.page)
-		reveal(item.button, isOpen || s.showsAdvanced || !item.isAdvanced())
+		reveal(item.row, isOpen || s.showsAdvanced || !item.isAdvanced())
 		item.button.Importance = widget.LowImportance
 		if isOpen {
 			item.button.Importance = widget.MediumImportance
 		}
-		item.button.Refresh()
 	}
+	s.buttons.Refresh()
+}
+
+func brand() fyne.CanvasObject {
+	logo := canvas.NewImageFromResource(appIcon)
+	logo.SetMinSize(fyne.NewSquareSize(26))
+	name := widget.NewRichText(strong(assets.AppName))
+	return padded(gap/3, gap/3, container.NewHBox(container.NewCenter(logo), container.NewCenter(name)))
 }

@@ -19,6 +19,7 @@ type statusBar struct {
 	result  *fyne.Container
 	icon    *widget.Icon
 	outcome *widget.RichText
+	offers  *fyne.Container
 
 	busy     *fyne.Container
 	activity *widget.Activity
@@ -29,15 +30,16 @@ type statusBar struct {
 func newStatusBar() *statusBar {
 	b := &statusBar{
 		icon:     widget.NewIcon(statusIcon(diagnose.Skip)),
-		outcome:  oneLine(plain("Three steps to a proven connection: Start server, Register with all IDEs, Diagnose.")),
+		outcome:  oneLine(muted("Nothing is launched or changed until you ask, and every edit can be undone.")),
+		offers:   container.NewHBox(),
 		activity: widget.NewActivity(),
 		doing:    oneLine(plain("")),
 		cancel:   widget.NewButton("Cancel", nil),
 	}
-	b.result = container.NewBorder(nil, nil, b.icon, nil, b.outcome)
+	b.result = container.NewBorder(nil, nil, b.icon, b.offers, b.outcome)
 	b.busy = container.NewBorder(nil, nil, b.activity, b.cancel, b.doing)
 	b.busy.Hide()
-	b.content = padded(gap/4, gap*1.5, container.NewStack(b.result, b.busy))
+	b.content = padded(gap/4, gap, atLeast(b.cancel.MinSize(), b.result, b.busy))
 	return b
 }
 
@@ -58,4 +60,13 @@ func (b *statusBar) drawSteps(steps []string) {
 func (b *statusBar) drawResult(message string, ok bool) {
 	b.icon.SetResource(statusIcon(passOrFail(ok)))
 	setText(b.outcome, plain(message))
+	b.drawOffers(nil)
+}
+
+func (b *statusBar) drawOffers(choices []choice) {
+	b.offers.Objects = nil
+	for _, c := range choices {
+		b.offers.Objects = append(b.offers.Objects, widget.NewButton(c.label, c.act))
+	}
+	b.result.Refresh()
 }

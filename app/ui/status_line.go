@@ -22,6 +22,9 @@ func (s *statusLine) say(message string, ok bool) {
 	}
 }
 
+// offer puts buttons beside what was last said. They go when something else is said.
+func (s *statusLine) offer(choices ...choice) { s.bar.drawOffers(choices) }
+
 // announce is say for somebody who may not be looking at the window.
 func (s *statusLine) announce(message string, ok bool) {
 	s.say(message, ok)

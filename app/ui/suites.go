@@ -38,7 +38,7 @@ func newSuitesView(sh *shell, workbench workbench.Service) *suitesView {
 	v.path.OnSubmitted = func(string) { v.run() }
 	v.server.PlaceHolder = "The one that the suite names, or an entry's name or a URL"
 	v.stage = container.NewStack(emptyState("No suite has been run yet",
-		"Choose a file. To start one, run a tool on the Servers page and press Save as test."))
+		"Choose a file. To start one, run a tool under Tools and press Save as test."))
 	v.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), v.copyReport)
 	v.copy.Disable()
 
@@ -131,7 +131,7 @@ func (v *suitesView) save(call suite.Call, path string) {
 		if err != nil {
 			return func() { v.askWhereToSave(call, sentence(err.Error())) }
 		}
-		message := strings.TrimSpace("Saved in " + path + ". Run it from Test, under Suites. " + remark)
+		message := strings.TrimSpace("Saved in " + path + ". Run it from Workbench, under Suites. " + remark)
 		return func() { v.status.say(message, true) }
 	})
 }

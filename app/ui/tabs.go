@@ -12,6 +12,8 @@ import (
 type tabStrip struct {
 	content    fyne.CanvasObject
 	bar, stage *fyne.Container
+	// onOpen, if it is not nil, follows each change of the part in front.
+	onOpen func()
 }
 
 func newTabStrip() *tabStrip {
@@ -31,6 +33,9 @@ func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
 		button.Importance = widget.MediumImportance
 		t.bar.Refresh()
 		show(t.stage, part)
+		if t.onOpen != nil {
+			t.onOpen()
+		}
 	}
 	t.bar.Add(button)
 	if len(t.bar.Objects) == 1 {
@@ -38,3 +43,5 @@ func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
 	}
 	return button.OnTapped
 }
+
+func (t *tabStrip) isOpen(part fyne.CanvasObject) bool { return t.stage.Objects[0] == part }

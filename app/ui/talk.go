@@ -24,7 +24,7 @@ func (t *talkPreparation) getReady() {
 	const doing = "Getting ready"
 	t.jobs.run(doing, func(ctx context.Context) (func(), error) {
 		consent := t.dialogs.consent(ctx, "Get ready for a talk?", "Go ahead")
-		diagnosis := doctor.Diagnosis{Consent: launchConsent(ctx, t.dialogs, nil), OnWait: t.jobs.progressOf(doing)}
+		diagnosis := doctor.Diagnosis{Consent: launchConsent(ctx, t.dialogs), OnWait: t.jobs.progressOf(doing)}
 		readiness, err := t.ready.GetReady(ctx, consent, diagnosis)
 		if err != nil {
 			return nil, err
@@ -35,6 +35,7 @@ func (t *talkPreparation) getReady() {
 
 func (t *talkPreparation) showReadiness(readiness ready.Readiness) {
 	summary := readiness.Diagnosis.Summary()
+	t.diagnosis.wanted = doctor.Diagnosis{}
 	t.diagnosis.showReport(readiness.Diagnosis)
 	t.sidebar.open(t.diagnosis)
 	t.status.say("The seed tickets are back. "+summary, readiness.OK)

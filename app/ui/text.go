@@ -5,6 +5,7 @@ package ui
 import (
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -97,8 +98,15 @@ func sentence(message string) string {
 	if strings.ContainsAny(firstWord, "_-/") {
 		return message // a name keeps its case
 	}
-	first, size := utf8.DecodeRuneInString(message)
-	return string(unicode.ToUpper(first)) + message[size:]
+	return capitalised(message)
+}
+
+func capitalised(words string) string {
+	if words == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(first)) + words[size:]
 }
 
 // singleSpaced turns each run of spaces and line breaks into one space.
@@ -108,3 +116,33 @@ func firstRunes(content string, most int) string { return fmt.Sprintf("%.*s", mo
 
 // flat fits a file's text on one line.
 func flat(content string) string { return firstRunes(singleSpaced(content), 300) }
+
+// shortTitle fits a file's text in a dialog's title, which cannot wrap.
+func shortTitle(content string) string {
+	const longest = 48
+	whole := singleSpaced(content)
+	if start := firstRunes(whole, longest); start != whole {
+		return start + "…"
+	}
+	return whole
+}
+
+func isToday(at time.Time) bool {
+	return at.Local().Format(time.DateOnly) == time.Now().Format(time.DateOnly)
+}
+
+// shortTime is such as "14:02", or "3 Jan" for another day.
+func shortTime(at time.Time) string {
+	if isToday(at) {
+		return at.Local().Format("15:04")
+	}
+	return at.Local().Format("2 Jan")
+}
+
+// moment is such as "at 14:02", or "on 3 Jan at 14:02".
+func moment(at time.Time) string {
+	if isToday(at) {
+		return at.Local().Format("at 15:04")
+	}
+	return at.Local().Format("on 2 Jan at 15:04")
+}

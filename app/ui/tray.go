@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -10,6 +11,7 @@ import (
 	"fyne.io/systray"
 
 	"mcpdesk/app/lessons"
+	"mcpdesk/app/servers/grid"
 	"mcpdesk/assets"
 	"mcpdesk/runtime/loopback"
 )
@@ -33,6 +35,7 @@ func (t *tray) draw() {
 	outline := outlineOf(menu) + t.snapshot.Probe
 	if outline != t.drawnMenu {
 		t.drawnMenu = outline
+		escapeLabels(menu)
 		t.host.SetSystemTrayMenu(menu)
 	}
 	if t.snapshot.Probe == "" {
@@ -62,6 +65,7 @@ func (t *tray) menu() *fyne.Menu {
 	items = append(items, t.pageItems()...)
 	items = append(items,
 		fyne.NewMenuItemSeparator(),
+		submenu("Sets", t.pages.servers.sets.items()),
 		submenu("Prompts", t.promptItems()),
 		submenu("Lessons", t.lessonItems()),
 		submenu("Open", t.openItems()),
@@ -81,6 +85,27 @@ func (t *tray) stateItems() []*fyne.MenuItem {
 	}
 	if drift := t.snapshot.Drift; len(drift) > 0 {
 		items = append(items, t.warningItems(driftTitle(drift), t.warnings.driftChoices())...)
+	}
+	if problems := problemsBesideDrift(t.snapshot); len(problems) > 0 {
+		title := fmt.Sprintf("Needs attention (%d)", len(problems))
+		items = append(items, submenu(title, t.problemItems(problems)))
+	}
+	return items
+}
+
+// problemItems each open the page that has the problem's buttons.
+func (t *tray) problemItems(problems []grid.Problem) (items []*fyne.MenuItem) {
+	const mostItems = 15
+	home := t.pages.servers
+	for _, problem := range problems[:min(len(problems), mostItems)] {
+		open := home.openAttention
+		if problem.Server != "" {
+			open = func() { home.openServer(problem.Server) }
+		}
+		items = append(items, t.pageItem(problemTitle(problem), home, open))
+	}
+	if len(problems) > mostItems {
+		items = append(items, t.pageItem("Show all", home, home.openAttention))
 	}
 	return items
 }
@@ -112,10 +137,10 @@ func (t *tray) containerItems() []*fyne.MenuItem {
 func (t *tray) pageItems() []*fyne.MenuItem {
 	all := t.pages
 	return []*fyne.MenuItem{
-		t.pageItem("Register with all IDEs", all.setup, all.setup.registerAll),
+		t.pageItem("Register with all IDEs", all.demo, all.demo.registerAll),
 		t.pageItem("Diagnose", all.diagnose, all.diagnose.run),
-		t.pageItem("Diagnose all servers", all.diagnose, all.diagnose.runAll),
-		t.pageItem("Run CRUD test", all.test, all.test.runCRUD),
+		t.pageItem("Diagnose all servers", all.diagnose, all.diagnose.checkAll),
+		t.pageItem("Run CRUD test", all.demo, all.demo.runCRUD),
 		menuItem("Get ready for a talk", all.remote.demo.talk.getReady),
 		submenu("Advanced", t.advancedItems()),
 	}

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
 	"mcpdesk/assets"
@@ -28,6 +29,7 @@ type ui struct {
 type actions struct {
 	ticketServer *ticketServer
 	edits        *editRunner
+	serverEditor *serverEditor
 	repairs      *repairRunner
 	settings     *settingSaver
 	warnings     *warnings
@@ -36,15 +38,16 @@ type actions struct {
 }
 
 type pages struct {
-	setup    *setupPage
-	diagnose *diagnosePage
-	test     *testPage
-	prompts  *promptsPage
-	servers  *serversPage
-	settings *settingsPage
-	remote   *remotePage
-	events   *eventsPage
-	browser  *browserPage
+	servers   *serversPage
+	diagnose  *diagnosePage
+	workbench *workbenchPage
+	history   *historyPage
+	demo      *ticketDemoPage
+	prompts   *promptsPage
+	settings  *settingsPage
+	remote    *remotePage
+	events    *eventsPage
+	browser   *browserPage
 }
 
 func newUI(ctx context.Context, services app.Services, toolkit fyne.App) *ui {
@@ -61,7 +64,6 @@ func newUI(ctx context.Context, services app.Services, toolkit fyne.App) *ui {
 		setTheme: toolkit.Settings().SetTheme,
 		operator: u.actions.operator,
 		warnings: u.actions.warnings,
-		header:   newHeader(u.shell, u.actions.ticketServer),
 		banner:   newBanner(u.shell, u.actions.warnings),
 	}
 
@@ -74,8 +76,9 @@ func newUI(ctx context.Context, services app.Services, toolkit fyne.App) *ui {
 
 	u.fillSidebar()
 	u.fillWindow()
+	addZoom(u.shell, toolkit.Settings())
 	u.sidebar.draw(settings)
-	u.sidebar.open(u.pages.setup)
+	u.sidebar.open(u.pages.servers)
 	return u
 }
 
@@ -104,8 +107,9 @@ func newActions(sh *shell, services app.Services, toolkit fyne.App) actions {
 		native:    &nativeControl{shell: sh, native: services.Tickets.Native, container: services.Tickets.Container},
 		container: &containerControl{shell: sh, container: services.Tickets.Container},
 	}
-	all.edits = &editRunner{shell: sh, edits: services.Edits}
-	all.repairs = &repairRunner{shell: sh, doctor: services.Doctor}
+	all.edits = newEditRunner(sh, services.Edits)
+	all.repairs = &repairRunner{shell: sh, doctor: services.Doctor, edits: all.edits}
+	all.serverEditor = &serverEditor{shell: sh, grid: services.Grid, servers: services.Servers, edits: all.edits}
 	all.settings = &settingSaver{shell: sh, configurator: services.Tickets.Configurator}
 	all.warnings = &warnings{shell: sh, repairs: all.repairs, settings: all.settings}
 	all.operator = &operator{shell: sh, operators: services.Tickets.Operators}
@@ -115,7 +119,7 @@ func newActions(sh *shell, services app.Services, toolkit fyne.App) actions {
 
 func newPages(sh *shell, services app.Services, actions actions) pages {
 	var all pages
-	all.diagnose = newDiagnosePage(sh, services.Doctor, services.Lessons, actions.repairs)
+	all.diagnose = newDiagnosePage(sh, services.Doctor, services.Lessons, actions.serverEditor, actions.repairs)
 
 	registration := &registration{
 		registrar: services.Tickets.Registrar,
@@ -123,21 +127,12 @@ func newPages(sh *shell, services app.Services, actions actions) pages {
 		edits:     actions.edits,
 		diagnosis: all.diagnose,
 	}
-	all.setup = newSetupPage(sh, registration, actions.settings, actions.ticketServer.container)
+	setup := newSetupView(sh, registration, actions.settings, actions.ticketServer.container)
+	all.demo = newTicketDemoPage(sh, actions.ticketServer, setup, newCRUDView(sh, services.Tickets.Desk))
 
-	suites := newSuitesView(sh, services.Workbench)
-	all.test = newTestPage(sh, services.Tickets.Desk, suites)
-
-	tools := newToolsView(sh, services.Workbench, suites)
-	toolBridge := &bridgeView{
-		shell:     sh,
-		providers: services.Providers,
-		companion: services.Companion,
-		registrar: services.BridgeRegistrar,
-		edits:     actions.edits,
-		tools:     tools,
-	}
-	all.servers = newServersPage(sh, services.Servers, actions.edits, all.diagnose, tools, toolBridge)
+	all.workbench = newWorkbenchPage(sh, services.Workbench)
+	all.history = newHistoryPage(sh, actions.edits)
+	all.servers = newServersPage(sh, actions.ticketServer, newServersPageParts(sh, services, actions, all))
 
 	all.prompts = newPromptsPage(sh, services.Prompts)
 	all.settings = newSettingsPage(actions.settings, sh.shortPath(services.Home.Dir))
@@ -149,20 +144,44 @@ func newPages(sh *shell, services app.Services, actions actions) pages {
 	return all
 }
 
+func newServersPageParts(sh *shell, services app.Services, actions actions, others pages) serversPageParts {
+	changer := &serverChanger{servers: services.Servers, edits: actions.edits}
+	findings := &findingView{
+		shell:   sh,
+		editor:  actions.serverEditor,
+		repairs: actions.repairs,
+		check:   func(server string) { others.diagnose.checkServers(server) },
+	}
+	return serversPageParts{
+		changer:   changer,
+		adder:     &serverAdder{shell: sh, servers: services.Servers, edits: actions.edits, diagnosis: others.diagnose},
+		sharing:   &sharing{shell: sh, servers: services.Servers, edits: actions.edits},
+		sets:      &setsMenu{shell: sh, sets: services.Sets, edits: actions.edits},
+		settings:  actions.settings,
+		diagnosis: others.diagnose,
+		findings:  findings,
+		demo:      others.demo,
+		server:    newServerPage(sh, services.Grid, changer, findings, others.workbench),
+		bridge:    newBridgeView(sh, services, actions.edits, others.workbench),
+	}
+}
+
 func (u *ui) fillSidebar() {
 	all := u.pages
 	drawServers := func() { all.servers.draw(u.snapshot) }
+	drawHistory := func() { all.history.draw(u.snapshot) }
 	readServer := u.actions.operator.reload
 	for _, item := range []sidebarItem{
-		{title: "Setup", icon: theme.ComputerIcon(), page: all.setup},
+		{title: "Servers", icon: theme.GridIcon(), page: all.servers, onOpen: drawServers, onChosen: all.servers.openHome},
 		{title: "Diagnose", icon: theme.SearchIcon(), page: all.diagnose},
-		{title: "Test", icon: theme.ListIcon(), page: all.test, onOpen: all.test.tickets.reload},
+		{title: "Workbench", icon: theme.MediaPlayIcon(), page: all.workbench},
+		{title: "History", icon: theme.HistoryIcon(), page: all.history, onOpen: drawHistory},
+		{title: "Ticket demo", icon: theme.ListIcon(), page: all.demo, onOpen: all.demo.reload},
+		{title: "Remote config", page: all.remote, onOpen: readServer},
+		{title: "Events", page: all.events, onOpen: readServer},
+		{title: "Browser", page: all.browser, onOpen: readServer},
 		{title: "Prompts", icon: theme.MailComposeIcon(), page: all.prompts},
-		{title: "Servers", icon: theme.StorageIcon(), page: all.servers, onOpen: drawServers},
 		{title: "Settings", icon: theme.SettingsIcon(), page: all.settings},
-		{title: "Remote config", icon: theme.AccountIcon(), page: all.remote, onOpen: readServer},
-		{title: "Events", icon: theme.HistoryIcon(), page: all.events, onOpen: readServer},
-		{title: "Browser", icon: theme.DesktopIcon(), page: all.browser, onOpen: readServer},
 	} {
 		u.sidebar.add(item)
 	}
@@ -170,10 +189,11 @@ func (u *ui) fillSidebar() {
 
 func (u *ui) fillWindow() {
 	// Tab visits things in this order: the sidebar, the page, then the rest.
-	side := padded(gap*2/3, gap/2, u.sidebar.buttons)
+	side := onSurface(false, withTrailing(padded(gap/2, gap/2, container.NewVBox(brand(), u.sidebar.buttons)), widget.NewSeparator()))
 	main := container.NewBorder(u.observer.banner.content, u.statusBar.content, nil, nil, u.sidebar.stage)
-	u.window.SetContent(withTop(u.observer.header.content, columns{156, 0}.row(side, main)))
-	u.window.SetPadded(false) // the header runs from edge to edge
+	u.window.SetContent(columns{156, 0}.row(side, main))
+	u.window.SetPadded(false) // the sidebar runs from edge to edge
+	u.window.Canvas().SetOnTypedKey(u.dialogs.typedKey)
 	u.window.Resize(windowSize)
 	u.window.SetMaster()
 

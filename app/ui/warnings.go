@@ -5,7 +5,7 @@ package ui
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"mcpdesk/app/state"
 	"mcpdesk/diagnose"
@@ -21,6 +21,8 @@ type warnings struct {
 	settings *settingSaver
 
 	splitStore *diagnose.Check // nil unless chat reaches another store
+	// announcedDrift is as the status bar showed it.
+	announcedDrift string
 }
 
 func (w *warnings) setSplitStore(check *diagnose.Check) {
@@ -44,20 +46,29 @@ func (w *warnings) splitStoreChoices() []choice {
 // announceDrift tells of new drift, and takes that back once there is none.
 func (w *warnings) announceDrift(before, now []diagnose.Check) {
 	isOver := len(before) > 0 && len(now) == 0
-	isStillShown := strings.HasSuffix(w.status.last, " out of date.")
 	switch {
 	case len(now) > len(before):
 		w.status.announce(driftTitle(now), false)
-	case isOver && isStillShown:
+		w.announcedDrift = w.status.last
+	case isOver && w.status.last == w.announcedDrift:
 		w.status.say("Every entry is up to date again.", true)
 	}
 }
 
+// leadingDrift is the fault of a whole file if there is one, as that hides every entry in it.
+func leadingDrift(drift []diagnose.Check) diagnose.Check {
+	return drift[max(0, slices.IndexFunc(drift, func(check diagnose.Check) bool { return check.Server == "" }))]
+}
+
 func driftTitle(drift []diagnose.Check) string {
-	if len(drift) > 1 {
+	leading := leadingDrift(drift)
+	editor, _ := ideconfig.EditorByID(leading.Editor) // it is from the table
+	switch {
+	case leading.Server == "":
+		return editor.Name + ": " + leading.Title
+	case len(drift) > 1:
 		return fmt.Sprintf("%d entries are out of date", len(drift))
 	}
-	editor, _ := ideconfig.EditorByID(drift[0].Editor) // it is from the table
 	return editor.Name + "'s entry is out of date"
 }
 

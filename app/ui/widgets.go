@@ -25,20 +25,26 @@ func (s *surface) CreateRenderer() fyne.WidgetRenderer {
 		shape.CornerRadius = 8
 		shape.StrokeWidth = 1
 	}
-	renderer := surfaceRenderer{widget.NewSimpleRenderer(shape), shape}
-	renderer.Refresh()
-	return renderer
+	return newPainter(shape, func() {
+		shape.FillColor = theme.Color(colorCard)
+		shape.StrokeColor = theme.Color(theme.ColorNameSeparator)
+	})
 }
 
-type surfaceRenderer struct {
+// painter is the renderer of a widget whose colours or parts follow its state and the theme.
+type painter struct {
 	fyne.WidgetRenderer
-	shape *canvas.Rectangle
+	paint func()
 }
 
-func (r surfaceRenderer) Refresh() {
-	r.shape.FillColor = theme.Color(colorCard)
-	r.shape.StrokeColor = theme.Color(theme.ColorNameSeparator)
-	r.shape.Refresh()
+func newPainter(body fyne.CanvasObject, paint func()) fyne.WidgetRenderer {
+	paint()
+	return painter{widget.NewSimpleRenderer(body), paint}
+}
+
+func (p painter) Refresh() {
+	p.paint()
+	p.WidgetRenderer.Refresh()
 }
 
 func onSurface(outlined bool, content fyne.CanvasObject) *fyne.Container {
@@ -74,8 +80,31 @@ func statusIcon(status diagnose.Status) fyne.Resource {
 
 // finding is a row of a report: a status, its text, and perhaps something to do about it.
 func finding(status diagnose.Status, body fyne.CanvasObject, actions ...fyne.CanvasObject) fyne.CanvasObject {
-	icon := container.NewVBox(padded(gap/2, 0, widget.NewIcon(statusIcon(status))))
-	return container.NewBorder(nil, nil, icon, middle(actions...), body)
+	return besideIcon(statusIcon(status), withTrailing(body, middle(actions...)))
+}
+
+func besideIcon(resource fyne.Resource, body fyne.CanvasObject) fyne.CanvasObject {
+	icon := container.NewVBox(padded(gap/2, 0, widget.NewIcon(resource)))
+	return container.NewBorder(nil, nil, icon, nil, body)
+}
+
+// fold is a button that shows or hides more beneath it, which is built only when it is shown. page is laid out again then.
+func fold(title string, page fyne.CanvasObject, build func() fyne.CanvasObject) fyne.CanvasObject {
+	button := quietButton(title, nil)
+	button.Icon = theme.NavigateNextIcon()
+	button.Alignment = widget.ButtonAlignLeading
+	box := tight(button)
+	button.OnTapped = func() {
+		if isOpen := len(box.Objects) > 1; isOpen {
+			box.Objects = box.Objects[:1]
+			button.Icon = theme.NavigateNextIcon()
+		} else {
+			box.Objects = append(box.Objects, build())
+			button.Icon = theme.MenuDropDownIcon()
+		}
+		refreshWrapped(page)
+	}
+	return box
 }
 
 func primaryButton(label string, icon fyne.Resource, tapped func()) *widget.Button {
@@ -119,8 +148,8 @@ func reveal(object fyne.CanvasObject, visible bool) {
 }
 
 // newOnOff is a tick box whose label says how it stands. show sets it, without calling changed.
-func newOnOff(changed func(on bool)) (box *widget.Check, show func(on bool)) {
-	box = widget.NewCheck("Off", nil)
+func newOnOff(changed func(on bool)) (box *tickBox, show func(on bool)) {
+	box = newTickBox("Off", false)
 	show = func(on bool) {
 		box.Checked = on
 		box.Text = "Off"

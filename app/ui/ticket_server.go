@@ -24,7 +24,7 @@ type ticketServer struct {
 	container *containerControl
 }
 
-// activeServer is the server that the header and the tray speak of.
+// activeServer is the server that the window and the tray speak of.
 type activeServer struct {
 	ticketapi.Status
 	noun    string

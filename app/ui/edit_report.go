@@ -1,0 +1,151 @@
+//go:build cgo
+
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/diagnose"
+)
+
+// mostListed keeps a long list quick to lay out.
+const mostListed = 200
+
+// capped draws the first of the items, and says how many it leaves out.
+func capped[T any](items []T, draw func(T) fyne.CanvasObject) (drawn []fyne.CanvasObject) {
+	for _, item := range items[:min(len(items), mostListed)] {
+		drawn = append(drawn, draw(item))
+	}
+	if more := len(items) - mostListed; more > 0 {
+		drawn = append(drawn, text(caption(fmt.Sprintf("There are %d more.", more))))
+	}
+	return drawn
+}
+
+// editPreview is what an edit would do.
+type editPreview struct {
+	edits.Report
+	// commands says what each new server would run or call.
+	commands string
+}
+
+func previewOf(edit *edits.Edit) editPreview {
+	preview := editPreview{Report: edit.Preview(), commands: edit.Question}
+	if preview.commands != "" {
+		return preview
+	}
+	isListed := map[string]bool{}
+	for _, change := range edit.Changes() {
+		if change.Err != nil || change.Action() != "add" || isListed[change.Name] {
+			continue
+		}
+		if entry, found := edit.Result(change); found {
+			isListed[change.Name] = true
+			preview.commands += change.Name + ": " + entry.Summary() + "\n"
+		}
+	}
+	return preview
+}
+
+func (p editPreview) view(shortPath func(string) string) fyne.CanvasObject {
+	report := editReportView(p.Report, shortPath)
+	if p.commands == "" {
+		return report
+	}
+	return rows([]fyne.CanvasObject{text(code(strings.TrimSpace(shortPath(p.commands)))), report})
+}
+
+// editReportView says each change, fault and note once, with the editors that it is about.
+func editReportView(report edits.Report, shortPath func(string) string) fyne.CanvasObject {
+	var items []fyne.CanvasObject
+	if len(report.Changes) > 0 {
+		items = append(items, changesView(report.Changes))
+	} else {
+		items = append(items, text(strong(report.Summary())))
+	}
+	if report.Remark != "" {
+		items = append(items, text(plain(shortPath(report.Remark))))
+	}
+	drawNote := func(note *editNote) fyne.CanvasObject {
+		return finding(note.status, text(plain(shortPath(note.text)), caption(strings.Join(note.editors, ", "))))
+	}
+	return rows(slices.Concat(items, capped(notesOf(report), drawNote)))
+}
+
+func changesView(changes []edits.Change) fyne.CanvasObject {
+	return rows(capped(changes, func(change edits.Change) fyne.CanvasObject {
+		return text(strong(changeTitle(change)), caption("In "+strings.Join(change.Editors, ", ")))
+	}))
+}
+
+// changeTitle is such as "github: GITHUB_TOKEN changes".
+func changeTitle(change edits.Change) string {
+	switch {
+	case change.Server == "":
+		return sentence(change.What)
+	case strings.HasPrefix(change.What, "is "):
+		return flat(change.Server) + " " + change.What
+	}
+	return flat(change.Server) + ": " + change.What
+}
+
+// editNote is something that an edit's report says of one or more editors.
+type editNote struct {
+	status  diagnose.Status
+	text    string
+	editors []string
+}
+
+// notesOf lists the faults, then the warnings, then what to do in each editor.
+func notesOf(report edits.Report) (notes []*editNote) {
+	byText := map[string]*editNote{}
+	collect := func(status diagnose.Status, textOf func(edits.FileResult) string) {
+		for _, file := range report.Files {
+			for line := range strings.Lines(textOf(file)) {
+				line = strings.TrimSpace(line)
+				if byText[line] == nil {
+					byText[line] = &editNote{status: status, text: line}
+					notes = append(notes, byText[line])
+				}
+				if note := byText[line]; !slices.Contains(note.editors, file.EditorName) {
+					note.editors = append(note.editors, file.EditorName)
+				}
+			}
+		}
+	}
+	collect(diagnose.Fail, func(file edits.FileResult) string { return file.Error })
+	collect(diagnose.Warn, func(file edits.FileResult) string { return file.Warning })
+	collect(diagnose.Warn, func(file edits.FileResult) string { return file.Notes })
+	if !report.DryRun {
+		collect(diagnose.Pass, func(file edits.FileResult) string { return file.Next })
+	}
+	return notes
+}
+
+func diffsView(files []edits.FileResult, shortPath func(string) string) fyne.CanvasObject {
+	changed := slices.DeleteFunc(slices.Clone(files), func(file edits.FileResult) bool { return file.Diff == "" })
+	return rows(capped(changed, func(file edits.FileResult) fyne.CanvasObject {
+		lines := []*widget.TextSegment{strong(file.EditorName), caption(shortPath(file.Path))}
+		for line := range strings.Lines(shortPath(file.Diff)) {
+			lines = append(lines, diffLine(strings.TrimRight(line, "\r\n")))
+		}
+		return text(lines...)
+	}))
+}
+
+func diffLine(line string) *widget.TextSegment {
+	switch {
+	case strings.HasPrefix(line, "+"):
+		return tinted(theme.ColorNameSuccess, code(line))
+	case strings.HasPrefix(line, "-"):
+		return tinted(theme.ColorNameError, code(line))
+	}
+	return tinted(colorMuted, code(line))
+}

@@ -1,0 +1,184 @@
+//go:build cgo
+
+package ui
+
+import (
+	"image/color"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcpdesk/app/servers/grid"
+	"mcpdesk/diagnose"
+)
+
+// gridSpot is a place in the grid that can be clicked, or reached by the grid's cursor. It takes no focus of its own.
+type gridSpot struct {
+	widget.BaseWidget
+	content fyne.CanvasObject
+	// label is such as "notes in Cursor".
+	label    string
+	onTapped func()
+	onHover  func(isOver bool)
+
+	hasCursor, isHovered bool
+}
+
+func newGridSpot(content fyne.CanvasObject) *gridSpot {
+	spot := &gridSpot{content: content}
+	spot.ExtendBaseWidget(spot)
+	return spot
+}
+
+func (s *gridSpot) Tapped(*fyne.PointEvent) { s.onTapped() }
+
+func (*gridSpot) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+func (s *gridSpot) MouseIn(*desktop.MouseEvent) { s.hover(true) }
+
+func (*gridSpot) MouseMoved(*desktop.MouseEvent) {}
+
+func (s *gridSpot) MouseOut() { s.hover(false) }
+
+func (s *gridSpot) hover(isOver bool) {
+	s.isHovered = isOver
+	s.Refresh()
+	s.onHover(isOver)
+}
+
+func (s *gridSpot) CreateRenderer() fyne.WidgetRenderer {
+	highlight := &canvas.Rectangle{CornerRadius: 6, StrokeWidth: 1.5}
+	body := container.NewStack(highlight, container.New(centredLine{}, s.content))
+	return newPainter(body, func() {
+		highlight.FillColor = color.Transparent
+		highlight.StrokeColor = color.Transparent
+		if s.isHovered {
+			highlight.FillColor = theme.Color(theme.ColorNameHover)
+		}
+		if s.hasCursor {
+			highlight.StrokeColor = theme.Color(theme.ColorNamePrimary)
+		}
+	})
+}
+
+// centredLine gives its object the whole width, and centres it vertically even if it is taller than the line.
+type centredLine struct{}
+
+func (centredLine) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (centredLine) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	height := objects[0].MinSize().Height
+	objects[0].Resize(fyne.NewSize(size.Width, height))
+	objects[0].Move(fyne.NewPos(0, (size.Height-height)/2))
+}
+
+// cellFace draws an entry: its switch, its health, whether it differs, and when it was last checked.
+type cellFace struct {
+	widget.BaseWidget
+	cell     grid.Cell
+	hasEntry bool
+	// isUnknown says that the editor's file cannot be read, so that it may well have the server.
+	isUnknown bool
+	showsTime bool
+}
+
+func newCellFace() *cellFace {
+	face := &cellFace{}
+	face.ExtendBaseWidget(face)
+	return face
+}
+
+func (*cellFace) MinSize() fyne.Size { return fyne.NewSize(narrowestColumn, 16) }
+
+func (f *cellFace) CreateRenderer() fyne.WidgetRenderer {
+	parts := cellParts{
+		track:  &canvas.Rectangle{CornerRadius: 8},
+		knob:   &canvas.Circle{},
+		absent: &widget.Icon{},
+		health: &widget.Icon{},
+		marks:  &canvas.Text{TextSize: 12},
+	}
+	place(parts.track, 7, 0, 28, 16)
+	place(parts.absent, 13, 0, 16, 16)
+	place(parts.health, 40, 0, 16, 16)
+	place(parts.marks, 59, 0, 50, 16)
+	body := container.NewWithoutLayout(parts.track, parts.knob, parts.absent, parts.health, parts.marks)
+	return newPainter(body, func() {
+		parts.paintSwitch(f)
+		parts.paintHealth(f)
+	})
+}
+
+func place(object fyne.CanvasObject, x, y, width, height float32) {
+	object.Move(fyne.NewPos(x, y))
+	object.Resize(fyne.NewSize(width, height))
+}
+
+type cellParts struct {
+	track          *canvas.Rectangle
+	knob           *canvas.Circle
+	absent, health *widget.Icon
+	marks          *canvas.Text
+}
+
+func (p cellParts) paintSwitch(face *cellFace) {
+	reveal(p.track, face.hasEntry)
+	reveal(p.knob, face.hasEntry)
+	reveal(p.absent, !face.hasEntry)
+	p.absent.Resource = theme.NewDisabledResource(theme.ContentAddIcon())
+	if face.isUnknown {
+		p.absent.Resource = theme.NewDisabledResource(theme.QuestionIcon())
+	}
+	p.knob.FillColor = color.White
+	if face.cell.Enabled {
+		p.track.FillColor = theme.Color(theme.ColorNamePrimary)
+		place(p.knob, 21, 2, 12, 12)
+	} else {
+		p.track.FillColor = theme.Color(theme.ColorNameInputBorder)
+		place(p.knob, 9, 2, 12, 12)
+	}
+}
+
+func (p cellParts) paintHealth(face *cellFace) {
+	health := face.cell.Health
+	isKnown := face.cell.Enabled && health.Status != diagnose.Skip
+	reveal(p.health, isKnown)
+	p.health.Resource = statusIcon(health.Status)
+
+	var marks []string
+	p.marks.Color = theme.Color(colorMuted)
+	p.marks.TextStyle.Bold = face.cell.Differs
+	if face.cell.Differs {
+		marks = append(marks, differsMark)
+		p.marks.Color = theme.Color(theme.ColorNameWarning)
+	}
+	if isKnown && face.showsTime && !health.CheckedAt.IsZero() {
+		marks = append(marks, shortTime(health.CheckedAt))
+	}
+	p.marks.Text = strings.Join(marks, " ")
+}
+
+const differsMark = "≠"
+
+// describeHealth is a cell's state in a sentence, with the time of its last real check.
+func describeHealth(cell grid.Cell) string {
+	switch {
+	case !cell.Enabled:
+		return "Switched off."
+	case cell.Health.CheckedAt.IsZero():
+		return sentence(cell.Health.Title)
+	}
+	return cell.Health.Title + ", as checked " + moment(cell.Health.CheckedAt) + "."
+}
+
+func describeDifferences(cell grid.Cell) string {
+	if len(cell.Differences) == 0 {
+		return ""
+	}
+	return "It differs in " + strings.Join(cell.Differences, ", ") + "."
+}
