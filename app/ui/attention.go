@@ -48,7 +48,7 @@ func (c *attentionCard) draw() bool {
 		label := fmt.Sprintf("Show all %d that need attention", len(problems))
 		items = append(items, quietButton(label, c.showAll))
 	}
-	c.content.Objects = []fyne.CanvasObject{onSurface(true, padded(0, gap*2/3, rows(items))), atLeast(fyne.NewSize(0, gap/2))}
+	c.content.Objects = []fyne.CanvasObject{onSurface(true, padded(0, gap*2/3, rows(items))), atLeast(fyne.NewSize(0, gap/3))}
 	return true
 }
 

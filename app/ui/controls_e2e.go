@@ -8,6 +8,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"slices"
 	_ "unsafe" // for go:linkname
 
 	"fyne.io/fyne/v2"
@@ -85,7 +86,9 @@ func (f *controlFinder) visit(object fyne.CanvasObject, origin fyne.Position, vi
 		return
 	case *widget.PopUpMenu: // it takes clicks, but is only the frame of its items
 	case fyne.Tappable, fyne.Focusable:
-		f.add(object, area.centre(), viewports)
+		if !slices.ContainsFunc(childrenOf(object), isGridRow) { // the list's item is covered by its row's own spots
+			f.add(object, area.centre(), viewports)
+		}
 	case fyne.Scrollable:
 		viewports = append([]screenArea{area}, viewports...)
 	}
@@ -122,6 +125,11 @@ func (f *controlFinder) add(object fyne.CanvasObject, centre fyne.Position, view
 		control.Disabled = disableable.Disabled()
 	}
 	f.found = append(f.found, control)
+}
+
+func isGridRow(object fyne.CanvasObject) bool {
+	_, isRow := object.(*gridRow)
+	return isRow
 }
 
 // takesLabel is false for a control that its own text names.

@@ -131,6 +131,9 @@ func notesOf(report edits.Report) (notes []*editNote) {
 
 func diffsView(files []edits.FileResult, shortPath func(string) string) fyne.CanvasObject {
 	changed := slices.DeleteFunc(slices.Clone(files), func(file edits.FileResult) bool { return file.Diff == "" })
+	if len(changed) == 0 {
+		return text(plain("Only values that are masked change, so there is no diff to show."))
+	}
 	return rows(capped(changed, func(file edits.FileResult) fyne.CanvasObject {
 		lines := []*widget.TextSegment{strong(file.EditorName), caption(shortPath(file.Path))}
 		for line := range strings.Lines(shortPath(file.Diff)) {

@@ -66,7 +66,8 @@ func (v *findingView) brief(problem grid.Problem) fyne.CanvasObject {
 	}
 	mends := v.mendButtons(problem)
 	buttons := slices.Concat(mends[:min(1, len(mends))], v.fileButtons(problem), v.checkButtons(problem))
-	return finding(problem.Status, oneLine(strong(problemTitle(problem)), caption(whereFound(problem))), buttons...)
+	about := oneLine(strong(problemTitle(problem)), caption(whereFound(problem)))
+	return padded(-gap/6, 0, finding(problem.Status, about, buttons...))
 }
 
 func (v *findingView) full(problem grid.Problem) fyne.CanvasObject {

@@ -3,9 +3,6 @@
 package ui
 
 import (
-	"slices"
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -46,9 +43,11 @@ type gridView struct {
 	previous, next *widget.Button
 }
 
-func newGridView(firstRowBar fyne.CanvasObject) *gridView {
+// newGridView puts corner over the names.
+func newGridView(corner, firstRowBar fyne.CanvasObject) *gridView {
 	g := &gridView{cursor: gridPlace{column: nameColumn}, empty: container.NewStack(), hint: oneLine(caption(gridLegend))}
-	g.titles = container.NewStack()
+	besideTitles := layout.NewCustomPaddedLayout(0, 0, 0, gap/2)
+	g.titles = container.New(&g.columns, container.New(besideTitles, container.New(centredLine{}, corner)))
 	g.firstRow = newGridRow(&g.columns)
 	g.list = &gridList{onKey: g.typedKey, onFocus: g.setFocus}
 	g.list.Length = func() int { return max(0, len(g.rows)-1) }
@@ -64,8 +63,8 @@ func newGridView(firstRowBar fyne.CanvasObject) *gridView {
 	g.next.IconPlacement = widget.ButtonIconTrailingText
 	g.pager = container.NewHBox(g.previous, g.next)
 
-	top := rows([]fyne.CanvasObject{g.titles, tight(padded(gap/6, 0, g.firstRow), firstRowBar), tight()})
-	bottom := tight(widget.NewSeparator(), withTrailing(g.hint, g.pager))
+	top := rows([]fyne.CanvasObject{atLeast(fyne.NewSize(0, titlesHeight), g.titles), tight(padded(gap/6, 0, g.firstRow), firstRowBar), tight()})
+	bottom := tight(widget.NewSeparator(), padded(-gap/4, 0, withTrailing(g.hint, g.pager)))
 	body := container.NewStack(g.list, g.empty)
 	frame := container.New(layout.NewBorderLayout(top, bottom, nil, nil), top, body, bottom)
 	g.content = onSurface(true, padded(0, gap*2/3, container.New(widthWatcher(g.setWidth), frame)))
@@ -81,14 +80,6 @@ func (g *gridView) show(editors []grid.Column, rows []grid.Row, whenEmpty fyne.C
 	show(g.empty, whenEmpty)
 	reveal(g.empty, len(rows) == 1)
 	g.redraw()
-}
-
-// keepCursorOn follows the cursor's server to its place among the new rows.
-func (g *gridView) keepCursorOn(rows []grid.Row) {
-	if g.cursor.row < len(g.rows) {
-		name := g.rows[g.cursor.row].Name
-		g.cursor.row = max(0, slices.IndexFunc(rows, func(row grid.Row) bool { return row.Name == name }))
-	}
 }
 
 func (g *gridView) setWidth(width float32) {
@@ -113,15 +104,12 @@ func (g *gridView) redraw() {
 }
 
 func (g *gridView) drawTitles() {
-	line := container.New(&g.columns, oneLine(caption("Server")))
+	g.titles.Objects = g.titles.Objects[:1]
 	for _, editor := range g.editors[g.columns.first:][:g.columns.count] {
-		line.Objects = append(line.Objects, columnTitle(editor, g.columns.width >= roomyColumn))
+		title := columnTitle(editor, g.columns.width >= roomyColumn)
+		g.titles.Objects = append(g.titles.Objects, container.New(centredLine{}, title))
 	}
-	var height float32
-	for _, title := range line.Objects {
-		height = max(height, title.MinSize().Height)
-	}
-	show(g.titles, atLeast(fyne.NewSize(0, height), line))
+	g.titles.Refresh()
 }
 
 func (g *gridView) fillRow(widgets *gridRow, row int) {
@@ -157,92 +145,7 @@ func (g *gridView) bind(spot *gridSpot, label string, at gridPlace) {
 	}
 }
 
-func (g *gridView) drawRestingHint() {
-	if g.hasFocus {
-		setText(g.hint, caption(g.describe(g.cursor)))
-	} else {
-		setText(g.hint, caption(gridLegend))
-	}
-}
-
-func (g *gridView) has(at gridPlace) bool { return at.row < len(g.rows) && at.column < len(g.editors) }
-
-// describe says in words what a place shows.
-func (g *gridView) describe(at gridPlace) string {
-	if !g.has(at) {
-		return gridLegend
-	}
-	name := flat(g.rows[at.row].Name)
-	if at.column == nameColumn {
-		return "Open the page of " + name + "."
-	}
-	editor := g.editors[at.column]
-	cell, hasEntry := g.rows[at.row].In(editor.ID)
-	switch {
-	case !hasEntry && editor.Problem != "":
-		return editor.Name + "'s file cannot be read as it is."
-	case !hasEntry:
-		return "Add " + name + " to " + editor.Name + "."
-	}
-	where := name + " in " + editor.Name + ", " + strings.ToLower(levelTitle(cell.Level)) + ": "
-	return where + describeHealth(cell) + " " + describeDifferences(cell)
-}
-
-func (g *gridView) activate(at gridPlace) {
-	if !g.has(at) {
-		return
-	}
-	g.cursor = at
-	if at.column == nameColumn {
-		g.onName(g.rows[at.row])
-	} else {
-		g.onCell(g.rows[at.row], g.editors[at.column])
-	}
-}
-
 func (g *gridView) turnPage(direction int) {
 	g.columns.first += direction * g.columns.count
-	g.redraw()
-}
-
-func (g *gridView) setFocus(hasFocus bool) {
-	g.hasFocus = hasFocus
-	g.redraw()
-}
-
-func (g *gridView) typedKey(key *fyne.KeyEvent) {
-	const rowsInPage = 10
-	at := g.cursor
-	switch key.Name {
-	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		g.activate(at)
-		return
-	case fyne.KeyUp:
-		at.row--
-	case fyne.KeyDown:
-		at.row++
-	case fyne.KeyLeft:
-		at.column--
-	case fyne.KeyRight:
-		at.column++
-	case fyne.KeyPageUp:
-		at.row -= rowsInPage
-	case fyne.KeyPageDown:
-		at.row += rowsInPage
-	case fyne.KeyHome:
-		at.row = 0
-	case fyne.KeyEnd:
-		at.row = len(g.rows)
-	}
-	g.moveCursor(at)
-}
-
-func (g *gridView) moveCursor(to gridPlace) {
-	g.cursor.row = max(0, min(to.row, len(g.rows)-1))
-	g.cursor.column = max(nameColumn, min(to.column, len(g.editors)-1))
-	if column := g.cursor.column; column != nameColumn {
-		g.columns.first = max(column-g.columns.count+1, min(g.columns.first, column))
-	}
-	g.list.ScrollTo(max(0, g.cursor.row-1))
 	g.redraw()
 }

@@ -97,17 +97,17 @@ func (*cellFace) MinSize() fyne.Size { return fyne.NewSize(narrowestColumn, 16) 
 
 func (f *cellFace) CreateRenderer() fyne.WidgetRenderer {
 	parts := cellParts{
-		track:  &canvas.Rectangle{CornerRadius: 8},
-		knob:   &canvas.Circle{},
-		absent: &widget.Icon{},
-		health: &widget.Icon{},
-		marks:  &canvas.Text{TextSize: 12},
+		track:   &canvas.Rectangle{CornerRadius: 8},
+		knob:    &canvas.Circle{},
+		absent:  &widget.Icon{},
+		health:  &widget.Icon{},
+		differs: &canvas.Text{Text: differsMark, TextSize: 14, TextStyle: fyne.TextStyle{Bold: true}},
+		time:    &canvas.Text{TextSize: 12},
 	}
 	place(parts.track, 7, 0, 28, 16)
 	place(parts.absent, 13, 0, 16, 16)
 	place(parts.health, 40, 0, 16, 16)
-	place(parts.marks, 59, 0, 50, 16)
-	body := container.NewWithoutLayout(parts.track, parts.knob, parts.absent, parts.health, parts.marks)
+	body := container.NewWithoutLayout(parts.track, parts.knob, parts.absent, parts.health, parts.time, parts.differs)
 	return newPainter(body, func() {
 		parts.paintSwitch(f)
 		parts.paintHealth(f)
@@ -123,7 +123,7 @@ type cellParts struct {
 	track          *canvas.Rectangle
 	knob           *canvas.Circle
 	absent, health *widget.Icon
-	marks          *canvas.Text
+	time, differs  *canvas.Text
 }
 
 func (p cellParts) paintSwitch(face *cellFace) {
@@ -150,17 +150,16 @@ func (p cellParts) paintHealth(face *cellFace) {
 	reveal(p.health, isKnown)
 	p.health.Resource = statusIcon(health.Status)
 
-	var marks []string
-	p.marks.Color = theme.Color(colorMuted)
-	p.marks.TextStyle.Bold = face.cell.Differs
-	if face.cell.Differs {
-		marks = append(marks, differsMark)
-		p.marks.Color = theme.Color(theme.ColorNameWarning)
-	}
+	p.time.Text = ""
 	if isKnown && face.showsTime && !health.CheckedAt.IsZero() {
-		marks = append(marks, shortTime(health.CheckedAt))
+		p.time.Text = shortTime(health.CheckedAt)
 	}
-	p.marks.Text = strings.Join(marks, " ")
+	p.time.Color = theme.Color(colorMuted)
+	place(p.time, 59, 0, 40, 16)
+
+	reveal(p.differs, face.cell.Differs)
+	p.differs.Color = theme.Color(theme.ColorNameWarning)
+	place(p.differs, 62+p.time.MinSize().Width, 0, 12, 16)
 }
 
 const differsMark = "≠"

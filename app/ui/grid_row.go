@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	gridRowHeight   = 24
+	titlesHeight    = 40
+	gridRowHeight   = 22
 	narrowestName   = 164
 	narrowestColumn = 84
 	widestColumn    = 128

@@ -118,7 +118,7 @@ func (f *editFields) content() fyne.CanvasObject {
 	if len(values.Objects) > 0 {
 		body.Add(labelled(valuesTitle, values))
 	}
-	body.Add(labelled("Add", f.extras))
+	body.Add(labelled("Add more", f.extras))
 	body.Add(labelled("Editors", f.editors.content))
 	body.Add(text(caption("Only what you change is written. One undo takes it back in every editor.")))
 	return body

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -59,30 +58,26 @@ func newServersPage(sh *shell, ticketServer *ticketServer, parts serversPagePart
 	p := &serversPage{shell: sh, serversPageParts: parts}
 	p.attention = newAttentionCard(sh, parts.findings, p.openAttention)
 	p.ticketBar = newSlimTicketBar(sh, ticketServer, parts.demo.setup.registerAll)
-	p.grid = newGridView(p.ticketBar.content)
+	p.scope = widget.NewSelect(nil, p.chooseScope)
+	p.search = newField()
+	p.search.PlaceHolder = "Search"
+	p.search.OnChanged = func(string) { p.drawGrid() }
+	p.search.OnSubmitted = func(string) { p.focusGrid() }
+	p.grid = newGridView(p.search, p.ticketBar.content)
 	p.grid.onName = p.openRow
 	p.grid.onCell = p.changeCell
 	parts.server.onLeave = p.openHome
 	parts.bridge.onLeave = p.openHome
 
-	more := menuButton("More", sh.window, p.moreItems)
-	body := withTopFirst(tight(p.attention.content, p.toolbar()), p.grid.content)
+	body := withTopFirst(p.attention.content, p.grid.content)
 	p.home = pageFrame("Servers", "Every server, in every editor.", body,
-		more,
-		widget.NewButtonWithIcon("Check all", theme.SearchIcon(), parts.diagnosis.checkAll),
+		atLeast(fyne.NewSize(140, 0), p.scope),
+		menuButton("Sets", sh.window, parts.sets.items),
+		menuButton("More", sh.window, p.moreItems),
+		widget.NewButton("Check all", parts.diagnosis.checkAll),
 		primaryButton("Add server", theme.ContentAddIcon(), parts.adder.askForServer))
 	p.stage = container.NewStack(p.home)
 	return p
-}
-
-func (p *serversPage) toolbar() fyne.CanvasObject {
-	p.search = newField()
-	p.search.PlaceHolder = "Search"
-	p.search.OnChanged = func(string) { p.drawGrid() }
-	p.search.OnSubmitted = func(string) { p.focusGrid() }
-	p.scope = widget.NewSelect(nil, p.chooseScope)
-	sets := menuButton("Sets", p.window, p.sets.items)
-	return columns{0, gap / 3, 190, gap / 3, 84}.row(p.search, layout.NewSpacer(), p.scope, layout.NewSpacer(), sets)
 }
 
 func (p *serversPage) moreItems() []*fyne.MenuItem {
@@ -155,7 +150,7 @@ func (p *serversPage) drawScope() {
 	p.scope.Options = []string{everywhere, chooseProject}
 	p.scope.Selected = everywhere
 	if project := p.snapshot.Settings.Project; project != "" {
-		p.scope.Selected = "Project " + flat(filepath.Base(project))
+		p.scope.Selected = "In " + flat(filepath.Base(project))
 		p.scope.Options = []string{everywhere, p.scope.Selected, chooseProject}
 	}
 	p.scope.Refresh()

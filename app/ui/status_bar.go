@@ -30,7 +30,7 @@ type statusBar struct {
 func newStatusBar() *statusBar {
 	b := &statusBar{
 		icon:     widget.NewIcon(statusIcon(diagnose.Skip)),
-		outcome:  oneLine(muted("Nothing is launched or changed until you ask, and every edit can be undone.")),
+		outcome:  oneLine(muted("Each edit of an editor's file is listed in History, and can be undone.")),
 		offers:   container.NewHBox(),
 		activity: widget.NewActivity(),
 		doing:    oneLine(plain("")),
@@ -39,7 +39,7 @@ func newStatusBar() *statusBar {
 	b.result = container.NewBorder(nil, nil, b.icon, b.offers, b.outcome)
 	b.busy = container.NewBorder(nil, nil, b.activity, b.cancel, b.doing)
 	b.busy.Hide()
-	b.content = padded(gap/4, gap, atLeast(b.cancel.MinSize(), b.result, b.busy))
+	b.content = padded(gap/6, gap, atLeast(b.cancel.MinSize(), b.result, b.busy))
 	return b
 }
 

@@ -91,13 +91,13 @@ func besideIcon(resource fyne.Resource, body fyne.CanvasObject) fyne.CanvasObjec
 // fold is a button that shows or hides more beneath it, which is built only when it is shown. page is laid out again then.
 func fold(title string, page fyne.CanvasObject, build func() fyne.CanvasObject) fyne.CanvasObject {
 	button := quietButton(title, nil)
-	button.Icon = theme.NavigateNextIcon()
+	button.Icon = theme.MenuExpandIcon()
 	button.Alignment = widget.ButtonAlignLeading
 	box := tight(button)
 	button.OnTapped = func() {
 		if isOpen := len(box.Objects) > 1; isOpen {
 			box.Objects = box.Objects[:1]
-			button.Icon = theme.NavigateNextIcon()
+			button.Icon = theme.MenuExpandIcon()
 		} else {
 			box.Objects = append(box.Objects, build())
 			button.Icon = theme.MenuDropDownIcon()
