@@ -161,7 +161,25 @@ func (h History) newest(matches func(step) bool) (*record, step) {
 
 func (r *record) path() string { return filepath.Join(r.dir, recordName) }
 
+// loadedRecords spares an edit of many entries from reading the whole history again for each.
+var loadedRecords fileCache[string, loadedRecord]
+
+type loadedRecord struct {
+	record
+	err error
+}
+
 func (r *record) load() error {
+	loaded := loadedRecords.get(r.path(), r.path(), func() loadedRecord {
+		fresh := record{dir: r.dir}
+		err := fresh.read()
+		return loadedRecord{fresh, err}
+	})
+	*r = loaded.record
+	return loaded.err
+}
+
+func (r *record) read() error {
 	data, err := os.ReadFile(r.path())
 	if err != nil {
 		return err
@@ -177,6 +195,7 @@ func (r *record) load() error {
 
 // save writes the record, or removes its folder if no step is left.
 func (r *record) save() error {
+	loadedRecords.entries.Delete(r.path())
 	if len(r.Files) == 0 {
 		return os.RemoveAll(r.dir)
 	}

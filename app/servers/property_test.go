@@ -1,0 +1,167 @@
+package servers_test
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"mcpdesk/app/edits"
+	"mcpdesk/app/internal/apptest"
+	"mcpdesk/app/servers"
+	"mcpdesk/ideconfig"
+)
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil { // the command line is parsed later, and outranks these
+			panic(err)
+		}
+	}
+	m.Run()
+}
+
+// handWrittenFiles have every kind of switch, and the habits of people who write them by hand.
+var handWrittenFiles = map[string]string{
+	apptest.CursorFile: "\ufeff{\r\n\t// mine\r\n\t\"mcpServers\": {\r\n\t\t// café\r\n\t\t\"notes\": {\"command\": \"sh\", /* why */ \"args\": [\"a\"]},\r\n" +
+		"\t\t\"docs\": {\"url\": \"https://example.com/mcp\"}, // the team's\r\n\t},\r\n}",
+	apptest.GeminiFile: `{"theme": "dark", "mcp": {"excluded": ["docs"]},
+  "mcpServers": {"docs": {"httpUrl": "https://example.com/mcp"}, "clock": {"command": "sh", "env": {"TZ": "UTC"}}}}`,
+	".codex/config.toml": "model = 'o' # mine\n\n# my notes\n[mcp_servers.notes]\ncommand = 'sh'\nenv = { LEVEL = '1' }\n\n" +
+		"[mcp_servers.clock]\ncommand = \"sh\"\nenabled = false\n\n[mcp_servers.clock.env]\nTZ = \"UTC\"\n\n[profiles.x]\nmodel = 'p'\n",
+	".claude.json":                      `{"numStartups":3,"mcpServers":{"clock":{"type":"stdio","command":"sh","args":[]}}}`,
+	".codeium/windsurf/mcp_config.json": "{\n    \"mcpServers\": {\n        \"notes\": {\"command\": \"sh\", \"disabled\": true}\n    }\n}\n",
+	".config/opencode/opencode.json":    "{\n  \"mcp\": {\"notes\": {\"type\": \"local\", \"command\": [\"sh\", \"b\"]}}\n}\n",
+	"project/.mcp.json":                 `{"mcpServers": {"docs": {"type": "http", "url": "https://example.com/team"}}}`,
+	"project/.cursor/mcp.json":          `{"mcpServers": {"clock": {"command": "sh"}}}`,
+}
+
+func TestAnyCommandsUndoneRestoreEveryByteAndRedoneGiveThemAgain(t *testing.T) {
+	made := map[string]int{}
+	rapid.Check(t, func(draws *rapid.T) {
+		user := apptest.NewUser(t)
+		for path, text := range handWrittenFiles {
+			user.Write(path, text)
+		}
+		_, err := user.Sets.Save("first", edits.Scope{})
+		user.Check(err)
+
+		states := []folderState{stateOf(user)}
+		for range rapid.IntRange(3, 8).Draw(draws, "commands") {
+			command := rapid.SampledFrom(slices.Sorted(maps.Keys(commands))).Draw(draws, "command")
+			edit, err := commands[command](typist{user, draws})
+			if err != nil {
+				continue // such as a name that no editor has
+			}
+			report, err := user.Edits.Apply(edit, true)
+			user.Check(err)
+			if report.Changed() {
+				made[command]++
+				states = append(states, stateOf(user))
+			}
+		}
+		for _, want := range slices.Backward(states[:len(states)-1]) {
+			wantState(draws, user, "undo", user.Edits.Undo, want)
+		}
+		for _, want := range states[1:] {
+			wantState(draws, user, "redo", user.Edits.Redo, want)
+		}
+	})
+	if len(made) != len(commands) {
+		t.Errorf("only these commands ever changed a file: %v", made)
+	}
+}
+
+func wantState(t *rapid.T, user apptest.User, name string, step func() (edits.Report, error), want folderState) {
+	if report, err := step(); err != nil || !report.OK {
+		t.Fatalf("%s: %v %+v", name, err, report)
+	}
+	got := stateOf(user)
+	for _, path := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(want))) {
+		if got[path] != want[path] {
+			t.Fatalf("after the %s, %s is\n%q, and not\n%q", name, path, got[path], want[path])
+		}
+	}
+}
+
+// folderState has the permissions and bytes of each editor's file, and of each file with entries that are switched off.
+type folderState map[string]string
+
+func stateOf(user apptest.User) folderState {
+	state := folderState{}
+	user.Check(filepath.WalkDir(user.Path("."), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if inOurHome, _ := filepath.Rel(user.Home.Dir, path); filepath.IsLocal(inOurHome) && filepath.Dir(path) != user.Edits.Parking.Dir {
+			return nil
+		}
+		info, err := entry.Info()
+		user.Check(err)
+		text, err := os.ReadFile(path)
+		state[path] = fmt.Sprint(info.Mode(), " ", string(text))
+		return err
+	}))
+	return state
+}
+
+// typist draws what a user gives a command.
+type typist struct {
+	apptest.User
+	draws *rapid.T
+}
+
+func (u typist) pick(choices ...string) string {
+	return rapid.SampledFrom(choices).Draw(u.draws, "choice")
+}
+
+func (u typist) name() string { return u.pick("notes", "docs", "clock", "other") }
+
+func (u typist) editor() string {
+	return u.pick("cursor", "gemini", "codex", "claude-code", "windsurf", "opencode")
+}
+
+func (u typist) scope() edits.Scope {
+	scope := edits.Scope{Project: u.pick("", "", u.Path("project"))}
+	if u.pick("every editor", "one editor") == "one editor" {
+		scope.Editors = []string{u.editor()}
+	}
+	return scope
+}
+
+func (u typist) alter(change servers.Alteration) (*edits.Edit, error) {
+	change.Scope, change.Name = u.scope(), u.name()
+	return u.Servers.PlanAlter(u.draws.Context(), change)
+}
+
+var commands = map[string]func(typist) (*edits.Edit, error){
+	"disable": func(u typist) (*edits.Edit, error) {
+		return u.Servers.PlanSwitch(u.scope(), ideconfig.Off, u.name(), u.name())
+	},
+	"enable": func(u typist) (*edits.Edit, error) { return u.Servers.PlanSwitch(u.scope(), ideconfig.On, u.name()) },
+	"edit --env": func(u typist) (*edits.Edit, error) {
+		return u.alter(servers.Alteration{Spec: servers.Spec{Env: []string{u.pick("LEVEL=2", "API_TOKEN=opensesame")}}, UnsetEnv: []string{"TZ"}})
+	},
+	"edit --rename": func(u typist) (*edits.Edit, error) { return u.alter(servers.Alteration{Rename: u.name()}) },
+	"edit the target": func(u typist) (*edits.Edit, error) {
+		return u.alter(servers.Alteration{Spec: servers.AdditionOf("", u.pick("sh -c true", "https://example.com/v2"), "").Spec})
+	},
+	"sync": func(u typist) (*edits.Edit, error) {
+		return u.Servers.PlanSync(u.draws.Context(), u.scope(), u.editor())
+	},
+	"sets use": func(u typist) (*edits.Edit, error) { return u.Sets.PlanUse("first", u.scope()) },
+	"import": func(u typist) (*edits.Edit, error) {
+		export, err := u.Servers.Export(edits.Scope{}, u.name())
+		if err != nil {
+			return nil, err
+		}
+		return u.Servers.PlanImport(u.draws.Context(), servers.Addition{Scope: u.scope(), Snippet: string(export.Text)})
+	},
+	"unregister": func(u typist) (*edits.Edit, error) { return u.Servers.PlanRemove(u.scope(), u.name()) },
+}
