@@ -3,12 +3,18 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"mcpdesk/ideconfig/editors"
 )
 
 // eachBuild runs a benchmark on both builds of the executable.
@@ -130,4 +136,48 @@ func BenchmarkBridge(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkGrid prints the grid of 13 editors that each have every server. Its peer is the grid with one server.
+func BenchmarkGrid(b *testing.B) {
+	for _, count := range []int{1, 200, 2000} {
+		b.Run(fmt.Sprint(count, " servers"), func(b *testing.B) {
+			s := newSandbox(b, staticBuild(b))
+			s.lend("sh")
+			s.giveEveryEditor(count)
+			for b.Loop() {
+				if rows := strings.Count(s.run("servers"), "\nserver-"); rows != count {
+					b.Fatalf("the grid has %d rows", rows)
+				}
+			}
+		})
+	}
+}
+
+// giveEveryEditor registers one server, and repeats its entry under other names.
+func (s *sandbox) giveEveryEditor(count int) {
+	for _, editor := range editors.All {
+		var report struct{ Files []struct{ Path string } }
+		output := s.run("register", "--json", "--editor", editor.ID, "--name", "server-0", "--env", "LEVEL=debug", "--", "sh", "-c", "exit")
+		check(s.t, json.Unmarshal([]byte(output), &report))
+		for _, file := range report.Files {
+			text := string(must[[]byte](s.t)(os.ReadFile(file.Path)))
+			check(s.t, os.WriteFile(file.Path, []byte(withRepeatedEntry(text, count)), 0o600))
+		}
+	}
+}
+
+var firstEntry = regexp.MustCompile(`(?s)    "server-0": \{\n.*?\n    \}|\[mcp_servers.server-0\].*`)
+
+func withRepeatedEntry(text string, count int) string {
+	return firstEntry.ReplaceAllStringFunc(text, func(entry string) string {
+		var entries []string
+		for i := range count {
+			entries = append(entries, strings.ReplaceAll(entry, "server-0", fmt.Sprint("server-", i)))
+		}
+		if strings.HasPrefix(entry, "[") {
+			return strings.Join(entries, "\n")
+		}
+		return strings.Join(entries, ",\n")
+	})
 }

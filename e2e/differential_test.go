@@ -44,6 +44,7 @@ func TestWeAgreeWithTheRealClients(t *testing.T) {
 			}
 			c.compareRevision2026()
 			c.compareRegistered()
+			c.compareManaged()
 
 			t.Logf("%s: it reached %d servers, and not %d; %d runs followed a repair", client.editor, c.reached, c.notReached, c.repairs)
 			if c.reached < casesPerClient/2 || c.notReached < 5 {

@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"mcpdesk/ideconfig/editors"
@@ -77,8 +78,9 @@ func (c *Config) readOtherRoots(section, root jsonc.Value) {
 func (c *Config) readRoot(root jsonc.Value) {
 	dialect := c.File.Dialect()
 	var containers []string
+	values := maps.Collect(root.Members())
 	for _, entry := range readEntries(c.File, root) {
-		value := root.Get(entry.Name)
+		value := values[entry.Name]
 		isSetting := slices.Contains(dialect.Settings, entry.Name) && !isEntry(value)
 		if isContainer(entry.Name, value, dialect) {
 			containers = append(containers, entry.Name)

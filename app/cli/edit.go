@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -85,15 +86,15 @@ func (t *terminal) printEdit(report edits.Report, withDiffs bool) {
 		for note := range strings.Lines(file.Notes) {
 			t.line("    ! %s", strings.TrimSuffix(note, "\n"))
 		}
-		lastOfEditor := i+1 == len(report.Files) || report.Files[i+1].Next != file.Next
-		if file.Next != "" && !report.DryRun && lastOfEditor {
+		comesAgain := slices.ContainsFunc(report.Files[i+1:], func(later edits.FileResult) bool { return later.Next == file.Next })
+		if file.Next != "" && !report.DryRun && !comesAgain {
 			t.line("    → %s", file.Next)
 		}
 	}
 	if report.DryRun && len(report.Changes) > 0 {
-		t.remark("In short:")
+		t.line("In short:")
 		for _, change := range report.Changes {
-			t.remark("    %s", change)
+			t.line("    %s", change)
 		}
 	}
 	if report.Remark != "" {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"runtime"
 	"sync"
 	"time"
 
@@ -137,10 +138,25 @@ func (h *HealthMonitor) judge(ctx context.Context, entries []ideconfig.Entry) {
 		Program: h.Program.Command(),
 		BuiltIn: setup.Registrations.BuiltIn(),
 	}
-	inspection := diagnose.NewInspection(request, h.known.configs)
+	healths := h.inspectOnEveryCore(entries, diagnose.NewInspection(request, h.known.configs))
 	for i, entry := range entries {
-		h.known.entries[entryID{entry.File, entry.Name}] = judgedEntry{entry: &entries[i], health: h.healthOf(entry, inspection)}
+		h.known.entries[entryID{entry.File, entry.Name}] = judgedEntry{entry: &entries[i], health: healths[i]}
 	}
+}
+
+func (h *HealthMonitor) inspectOnEveryCore(entries []ideconfig.Entry, inspection diagnose.Inspection) []Health {
+	healths := make([]Health, len(entries))
+	cores := runtime.GOMAXPROCS(0)
+	var inspecting sync.WaitGroup
+	for core := range cores {
+		inspecting.Go(func() {
+			for i := core; i < len(entries); i += cores {
+				healths[i] = h.healthOf(entries[i], inspection)
+			}
+		})
+	}
+	inspecting.Wait()
+	return healths
 }
 
 func (h *HealthMonitor) healthOf(entry ideconfig.Entry, inspection diagnose.Inspection) Health {

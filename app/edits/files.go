@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"sync"
 
 	"mcpdesk/app/state"
 	"mcpdesk/app/usage"
@@ -28,11 +29,14 @@ func parkingOf(home state.Home) ideconfig.Parking {
 }
 
 // All reads every file of every editor, with those of a project if one is given.
-func (f *Files) All(project string) (configs []ideconfig.Config) {
-	for _, editor := range editors.All {
-		configs = append(configs, f.Of(editor, project)...)
+func (f *Files) All(project string) []ideconfig.Config {
+	byEditor := make([][]ideconfig.Config, len(editors.All))
+	var reading sync.WaitGroup
+	for i, editor := range editors.All {
+		reading.Go(func() { byEditor[i] = f.Of(editor, project) })
 	}
-	return configs
+	reading.Wait()
+	return slices.Concat(byEditor...)
 }
 
 // Of reads the files that one editor goes by.

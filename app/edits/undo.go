@@ -33,9 +33,9 @@ func (s Service) Redo() (Report, error) {
 	case !report.OK:
 		report.Remark = "Redo again once that is mended, to make the rest of " + edit + "."
 	case report.Changed():
-		report.Remark = "Made again " + edit + "."
+		report.Remark = "Redid " + edit + "."
 	default:
-		report.Remark = "Nothing was left to make again of " + edit + "."
+		report.Remark = "Nothing was left to redo of " + edit + "."
 	}
 	return report, err
 }

@@ -1,9 +1,11 @@
 package jsonc
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 )
@@ -98,7 +100,7 @@ func (v Value) members() []hujson.ObjectMember {
 // indexOf is the position of the last member of that name, or -1.
 func (v Value) indexOf(name string) int {
 	for i, member := range slices.Backward(v.members()) {
-		if nameOf(member) == name {
+		if isNamed(member, name) {
 			return i
 		}
 	}
@@ -106,3 +108,12 @@ func (v Value) indexOf(name string) int {
 }
 
 func nameOf(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
+
+// isNamed decodes only a name with an escape in it, as looking members up is most of the work of reading a file.
+func isNamed(member hujson.ObjectMember, name string) bool {
+	quoted := member.Name.Value.(hujson.Literal)
+	if bytes.IndexByte(quoted, '\\') >= 0 || !utf8.Valid(quoted) {
+		return nameOf(member) == name
+	}
+	return string(quoted[1:len(quoted)-1]) == name
+}
