@@ -28,9 +28,10 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 	d.launch()
 	d.awaitMenu("Server running")
 	calm := d.trayIcon()
-	repair := func(cause, editor string) {
+	const outOfDate = "entry is out of date"
+	repair := func(notice, cause, editor string) {
 		t.Helper()
-		d.awaitNotification(heard, "entry is out of date")
+		d.awaitNotification(heard, notice)
 		d.wantDrift(cause)
 		eventually(t, "the icon to ask for attention", func() bool { return d.trayIcon() != calm })
 		d.clickMenu("Repair")
@@ -41,7 +42,7 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 
 	moved := freePort(t)
 	d.write(cursorFile, strings.Replace(d.read(cursorFile), d.port, moved, 1))
-	repair("port-closed*", "Cursor")
+	repair(outOfDate, "port-closed*", "Cursor")
 	wantIn(t, d.read(cursorFile), ":"+d.port+"/mcp")
 
 	var issued struct{ ID, Key string }
@@ -50,7 +51,7 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 	d.run("register", "--editor", "cursor", "--mode", "http")
 	d.wantDrift("")
 	d.run("keys", "revoke", issued.ID)
-	repair("unauthorized*", "Cursor")
+	repair(outOfDate, "unauthorized*", "Cursor")
 	if strings.Contains(d.read(cursorFile), issued.Key) {
 		t.Error("the revoked key is still in the file")
 	}
@@ -59,14 +60,15 @@ func TestTheTrayNoticesDriftAndRepairsIt(t *testing.T) {
 	d.run("register", "--editor", "cline")
 	sound := d.read(clineFile)
 	d.write(clineFile, strings.Replace(sound, d.program, "/gone/mcpdesk", 1))
-	repair("stale-path*", "Cline")
+	repair(outOfDate, "stale-path*", "Cline")
 	d.write(clineFile, "\ufeff"+sound)
-	repair("config-bom*", "Cline")
+	repair("starts with a byte order mark", "config-bom*", "Cline")
 	if d.read(clineFile) != sound {
 		t.Errorf("after the repairs the file is %s", d.read(clineFile))
 	}
 
 	d.write(clineFile, sound+"}")
+	d.awaitMenu("Cline: The config file cannot be read")
 	d.awaitMenu("Open cline")
 	d.wantDrift("config-syntax")
 	if _, err := os.Stat(d.path("launched")); err == nil {

@@ -74,7 +74,7 @@ func editReportView(report edits.Report, shortPath func(string) string) fyne.Can
 		items = append(items, text(plain(shortPath(report.Remark))))
 	}
 	drawNote := func(note *editNote) fyne.CanvasObject {
-		return finding(note.status, text(plain(shortPath(note.text)), caption(strings.Join(note.editors, ", "))))
+		return finding(note.status, text(plain(shortPath(note.text)), caption(flat(strings.Join(note.places, ", ")))))
 	}
 	return rows(slices.Concat(items, capped(notesOf(report), drawNote)))
 }
@@ -98,24 +98,30 @@ func changeTitle(change edits.Change) string {
 
 // editNote is something that an edit's report says of one or more editors.
 type editNote struct {
-	status  diagnose.Status
-	text    string
-	editors []string
+	status diagnose.Status
+	text   string
+	// places are editors, each with its server if the edit is about several.
+	places []string
 }
 
 // notesOf lists the faults, then the warnings, then what to do in each editor.
 func notesOf(report edits.Report) (notes []*editNote) {
+	hasSeveralServers := slices.ContainsFunc(report.Files, func(file edits.FileResult) bool { return file.Server != report.Files[0].Server })
 	byText := map[string]*editNote{}
 	collect := func(status diagnose.Status, textOf func(edits.FileResult) string) {
 		for _, file := range report.Files {
+			place := file.EditorName
+			if hasSeveralServers && file.Server != "" && status != diagnose.Pass {
+				place = flat(file.Server) + " in " + file.EditorName
+			}
 			for line := range strings.Lines(textOf(file)) {
 				line = strings.TrimSpace(line)
 				if byText[line] == nil {
 					byText[line] = &editNote{status: status, text: line}
 					notes = append(notes, byText[line])
 				}
-				if note := byText[line]; !slices.Contains(note.editors, file.EditorName) {
-					note.editors = append(note.editors, file.EditorName)
+				if note := byText[line]; !slices.Contains(note.places, place) {
+					note.places = append(note.places, place)
 				}
 			}
 		}
@@ -137,7 +143,9 @@ func diffsView(files []edits.FileResult, shortPath func(string) string) fyne.Can
 	return rows(capped(changed, func(file edits.FileResult) fyne.CanvasObject {
 		lines := []*widget.TextSegment{strong(file.EditorName), caption(shortPath(file.Path))}
 		for line := range strings.Lines(shortPath(file.Diff)) {
-			lines = append(lines, diffLine(strings.TrimRight(line, "\r\n")))
+			if isHeader := strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ "); !isHeader {
+				lines = append(lines, diffLine(strings.TrimRight(line, "\r\n")))
+			}
 		}
 		return text(lines...)
 	}))
