@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -34,7 +35,7 @@ func (c *comparison) compareManaged() {
 
 	// No real client is Cursor, so its file is only a source.
 	source := object{"mcpServers": object{
-		"synced-command": commandWith(object{"env": object{"CASE_ONE": "${env:CASE_SET}"}})(c.commandFor("synced-command/user")),
+		"synced-command": commandWith(object{"env": object{"CASE_SET": "${env:CASE_SET}"}})(c.commandFor("synced-command/user")),
 		"synced-url":     urlWith(object{"headers": object{"X-Case-One": "synced"}})(c.urlFor("synced-url/user")),
 	}}
 	c.write(cursorFile, string(must[[]byte](c.t)(formatConfig(cursorFile, source))))
@@ -48,7 +49,7 @@ func (c *comparison) compareManaged() {
 	}
 	for name, want := range values {
 		for _, got := range fromClient[name] {
-			if got.Variables["CASE_ONE"]+got.Headers["X-Case-One"] != want {
+			if cmp.Or(got.Headers["X-Case-One"], got.Variables["CASE_ONE"], got.Variables["CASE_SET"]) != want {
 				c.t.Errorf("%s (%s) is to get %q, and got %v", name, wanted[name], want, got)
 			}
 		}

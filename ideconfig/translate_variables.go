@@ -201,7 +201,7 @@ func (t *translator) movedFilePath(v variable) string {
 func (t *translator) refuseVariable(v variable) {
 	next := "Register it there by its command or URL, with the value itself in that place."
 	if v.inValue {
-		next = "Give the value itself in its place, as with --env NAME=VALUE or --header NAME:VALUE."
+		next = "Register it there with the value itself, as with `mcpdesk register --from ID --env NAME=VALUE` or --header NAME:VALUE."
 	}
 	if t.to.Level() == ProjectLevel {
 		next = "Use a plain variable of the name that the server reads, as in --env 'NAME=${NAME}', or register it for every project."

@@ -54,10 +54,13 @@ func (r Report) Outcome(file FileResult) string {
 	if r.DryRun && file.Changed() {
 		outcome = "would be " + outcome
 	}
-	if file.Changed() && file.Server != "" && file.Server != assets.ServerName {
-		return file.Server + " " + outcome
+	switch {
+	case file.Server == "" || file.Server == assets.ServerName:
+		return outcome
+	case file.Action == "none":
+		return outcome + " for " + file.Server
 	}
-	return outcome
+	return file.Server + " " + outcome
 }
 
 // Summary is the report in a line.

@@ -50,3 +50,17 @@ func TestOneFieldTakesAURLACommandOrASnippet(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditorsInstallCommandIsNotTakenForTheServer(t *testing.T) {
+	for line, isRefused := range map[string]bool{
+		"claude mcp add clock -- python3 s.py":        true,
+		`claude mcp add-json clock '{"command":"a"}'`: true,
+		"codex mcp add docs --url https://a.example":  true,
+		`code --add-mcp '{"name":"a"}'`:               true,
+		"claude mcp serve":                            false,
+	} {
+		if _, err := servers.AdditionOf("a", line, "").Spec.Entry(); (err != nil) != isRefused {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}

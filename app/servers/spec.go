@@ -39,10 +39,21 @@ func (s Spec) Entry() (entry ideconfig.Entry, err error) {
 	switch {
 	case (entry.URL == "") == (strings.TrimSpace(entry.Command) == ""):
 		return entry, usage.Errorf("the server needs either a URL or a command, as in --url URL or -- COMMAND ARG")
+	case isInstallCommand(s.Command):
+		return entry, usage.Errorf("that command adds a server to one editor, and is not the server: " +
+			"give only the server's own command or URL, which stands at its end")
 	case entry.URL != "" && !strings.Contains(entry.URL, "{") && !IsHTTPURL(entry.URL):
 		return entry, usage.Errorf("that is not a server's URL: give one such as https://example.com/mcp")
 	}
 	return entry, s.AddTo(&entry)
+}
+
+// isInstallCommand is for lines that READMEs print, such as `claude mcp add NAME -- COMMAND`.
+func isInstallCommand(words []string) bool {
+	if len(words) < 3 {
+		return false
+	}
+	return words[1] == "--add-mcp" || words[1] == "mcp" && (words[2] == "add" || words[2] == "add-json")
 }
 
 // IsHTTPURL reports whether text is a whole http or https address.
