@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -216,8 +217,9 @@ func (d *desktop) clickMenu(prefix string) {
 
 // clickItem reports false if the menu was rebuilt just before the click, which the tray's library then logs.
 func (d *desktop) clickItem(menu dbus.BusObject, id int32) bool {
-	if menu.Call(trayMenu+".Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err != nil {
-		return false
+	if err := menu.Call(trayMenu+".Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err; err != nil {
+		refusal, _ := errors.AsType[dbus.Error](err)
+		return refusal.Name == "org.freedesktop.DBus.Error.NoReply" // after Quit, the app may be gone before it has answered
 	}
 	output, _ := os.ReadFile(d.outputPath) // an app that the session started has none
 	return !bytes.Contains(output, fmt.Appendf(nil, "no menu item with ID %d\n", id))

@@ -2,7 +2,6 @@ package servers
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,11 +51,6 @@ type FileProblem struct {
 // List reads the files of the scope's editors, with those of its project or else the chosen one. It launches nothing.
 func (s Service) List(scope edits.Scope) (List, error) {
 	configs, project, err := s.read(scope)
-	return s.ListIn(configs, project), err
-}
-
-// ListIn is List for files that have been read.
-func (s Service) ListIn(configs []ideconfig.Config, project string) List {
 	list := List{Servers: []Listed{}}
 	byEditor := map[*editors.Editor][]ideconfig.Config{}
 	for _, config := range s.Files.WithParked(configs) {
@@ -70,7 +64,7 @@ func (s Service) ListIn(configs []ideconfig.Config, project string) List {
 			list.Servers = append(list.Servers, listEditor(editor, own, s.Files.Former(editor, project))...)
 		}
 	}
-	return list
+	return list, err
 }
 
 // listEditor sorts one editor's entries by name. It includes those that the editor does not see, and says why.
@@ -118,30 +112,4 @@ func listed(entry ideconfig.Entry, problem string) Listed {
 		server.Problem = entry.Fault.Error()
 	}
 	return server
-}
-
-// EntryOf finds a listed server again, in the chosen project.
-func (s Service) EntryOf(server Listed) (ideconfig.Entry, error) {
-	editor, err := ideconfig.EditorByID(server.Editor)
-	if err != nil {
-		return ideconfig.Entry{}, err
-	}
-	project, _ := s.Settings.ProjectOrChosen("") // nothing typed, nothing wrong
-	for _, config := range slices.Concat(s.Files.Of(editor, project), s.Files.Former(editor, project)) {
-		for _, entry := range slices.Concat(config.Entries, config.Misplaced, config.Overwritten) {
-			if entry.Name == server.Name && locationOf(config.File) == server.Location {
-				return entry, nil
-			}
-		}
-	}
-	return ideconfig.Entry{}, fmt.Errorf("%s no longer has %q", server.Path, server.Name)
-}
-
-// PlanCopyListed plans one listed server's entry in the other editors, at its own level.
-func (s Service) PlanCopyListed(ctx context.Context, server Listed) (*edits.Edit, error) {
-	entry, err := s.EntryOf(server)
-	if err := cmp.Or(err, CheckHasTarget(entry)); err != nil {
-		return nil, err
-	}
-	return s.PlanEntries(ctx, []ideconfig.Entry{entry}, edits.Scope{Project: entry.File.Project})
 }

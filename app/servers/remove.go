@@ -24,14 +24,3 @@ func (s Service) PlanRemove(scope edits.Scope, name string) (*edits.Edit, error)
 	}
 	return edit, nil
 }
-
-// PlanRemoveListed plans to remove one listed server, from its own file alone.
-func (s Service) PlanRemoveListed(server Listed) (*edits.Edit, error) {
-	entry, err := s.EntryOf(server)
-	if err != nil {
-		return nil, err
-	}
-	edit := s.Edits.Begin("unregister")
-	edit.Remove(entry.File, entry.Name, nil)
-	return edit, nil
-}

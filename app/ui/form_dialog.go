@@ -65,7 +65,7 @@ func newEditorChoice(editors []grid.Column) *editorChoice {
 	for _, editor := range editors {
 		box := newTickBox(editor.Name, true)
 		c.boxes = append(c.boxes, box)
-		boxes.Add(box)
+		boxes.Add(container.NewHBox(box))
 	}
 	toggleAll := newDialogButton("All or none", func() {
 		isAnyUnticked := len(c.ids()) < len(editors)

@@ -36,15 +36,13 @@ type Selector struct {
 	edits.Scope
 	Name string
 	Spec servers.Spec
-	// Listed, if set, is the very entry that is meant.
-	Listed *servers.Listed
 	// Wait lets a URL take that long to start answering.
 	Wait time.Duration
 }
 
 // IsZero reports whether no server is named.
 func (s Selector) IsZero() bool {
-	return s.Name == "" && s.Listed == nil && !s.Spec.HasTarget()
+	return s.Name == "" && !s.Spec.HasTarget()
 }
 
 // Target is a server that has been found, and not yet launched or called.
@@ -81,8 +79,6 @@ func (s Service) find(ctx context.Context, selector Selector) (Target, error) {
 		err = usage.Errorf("give the server in one way: by its name, by its URL or by its command")
 	case selector.Spec.HasTarget():
 		entry, err = selector.Spec.Entry()
-	case selector.Listed != nil:
-		entry, err = s.Servers.EntryOf(*selector.Listed)
 	case selector.Name == "":
 		return s.builtIn(ctx, selector.Spec)
 	default:
