@@ -131,6 +131,7 @@ func (f *editFields) fieldFor(fault string) fyne.Focusable {
 	}
 	for _, value := range slices.Concat(f.variables, f.headers) {
 		if strings.Contains(fault, value.name) {
+			value.field.Entry.TypedShortcut(&fyne.ShortcutSelectAll{}) // so that typing replaces it
 			return value.field
 		}
 	}

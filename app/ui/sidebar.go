@@ -103,9 +103,9 @@ func (s *sidebar) isOpen(p page) bool { return p == s.current }
 // open brings a page to the front.
 func (s *sidebar) open(wanted page) {
 	s.dialogs.closeReport()
-	_, isTyping := s.window.Canvas().Focused().(fyne.Shortcutable)
-	if isTyping && !s.isOpen(wanted) {
-		s.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a field that is out of sight
+	isDialogOpen := s.window.Canvas().Overlays().Top() != nil
+	if !s.isOpen(wanted) && !s.hasFocus() && !isDialogOpen {
+		s.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a control that is out of sight
 	}
 	s.current = wanted
 	item := s.itemOf(wanted)
@@ -117,6 +117,11 @@ func (s *sidebar) open(wanted page) {
 	if item.onOpen != nil {
 		item.onOpen()
 	}
+}
+
+func (s *sidebar) hasFocus() bool {
+	focused := s.window.Canvas().Focused()
+	return slices.ContainsFunc(s.items, func(item *sidebarItem) bool { return focused == item.button })
 }
 
 func (s *sidebar) itemOf(p page) *sidebarItem {

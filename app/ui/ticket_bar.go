@@ -26,7 +26,7 @@ type ticketBar struct {
 }
 
 func newBareTicketBar(sh *shell, server *ticketServer) *ticketBar {
-	b := &ticketBar{
+	return &ticketBar{
 		shell:        sh,
 		ticketServer: server,
 		icon:         widget.NewIcon(stoppedIcon),
@@ -35,7 +35,6 @@ func newBareTicketBar(sh *shell, server *ticketServer) *ticketBar {
 		stop:         widget.NewButtonWithIcon("Stop server", theme.MediaStopIcon(), func() { server.active().stop(nil) }),
 		restart:      widget.NewButtonWithIcon("Restart", theme.ViewRefreshIcon(), func() { server.active().restart() }),
 	}
-	return b
 }
 
 // newTicketBar is for the ticket demo's page.

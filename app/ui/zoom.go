@@ -24,11 +24,13 @@ type zoom struct {
 	// base is the scale that the user had given Fyne when the app started.
 	base  float32
 	level int
+	// chosenSize is the window's size as the user last made it, measured at the normal level.
+	chosenSize fyne.Size
 }
 
 func addZoom(sh *shell, settings fyne.Settings) {
 	normal := slices.Index(zoomLevels, 1)
-	z := &zoom{shell: sh, settings: settings, base: cmp.Or(settings.Scale(), 1), level: normal}
+	z := &zoom{shell: sh, settings: settings, base: cmp.Or(settings.Scale(), 1), level: normal, chosenSize: windowSize}
 	if given, err := strconv.ParseFloat(os.Getenv(scaleVariable), 32); err == nil && given > 0 {
 		z.base = float32(given)
 	}
@@ -52,9 +54,15 @@ func (z *zoom) set(level int) {
 		return
 	}
 	size := z.window.Canvas().Size()
-	ratio := zoomLevels[z.level] / zoomLevels[level]
+	if isLargerThanNeeded := size.Width > windowSize.Width+gap || size.Height > windowSize.Height+gap; isLargerThanNeeded {
+		z.chosenSize = scaled(size, zoomLevels[z.level])
+	}
 	z.level = level
 	z.settings.SetTheme(z.settings.Theme())
-	z.window.Resize(fyne.NewSize(size.Width*ratio, size.Height*ratio).Max(windowSize))
+	z.window.Resize(scaled(z.chosenSize, 1/zoomLevels[level]).Max(windowSize))
 	z.status.say(fmt.Sprintf("The zoom is %.0f%%.", zoomLevels[level]*100), true)
+}
+
+func scaled(size fyne.Size, factor float32) fyne.Size {
+	return fyne.NewSize(size.Width*factor, size.Height*factor)
 }
