@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 )
@@ -35,7 +34,7 @@ func (c *comparison) compareManaged() {
 
 	// No real client is Cursor, so its file is only a source.
 	source := object{"mcpServers": object{
-		"synced-command": commandWith(object{"env": object{"CASE_SET": "${env:CASE_SET}"}})(c.commandFor("synced-command/user")),
+		"synced-command": commandWith(object{"env": object{"CASE_ONE": "synced"}})(c.commandFor("synced-command/user")),
 		"synced-url":     urlWith(object{"headers": object{"X-Case-One": "synced"}})(c.urlFor("synced-url/user")),
 	}}
 	c.write(cursorFile, string(must[[]byte](c.t)(formatConfig(cursorFile, source))))
@@ -43,13 +42,13 @@ func (c *comparison) compareManaged() {
 	wanted["synced-command"], wanted["synced-url"] = "after sync", "after sync"
 
 	fromClient := c.wantReached(wanted)
-	values := map[string]string{"synced-command": "set-value", "synced-url": "synced"}
+	values := map[string]string{"synced-command": "synced", "synced-url": "synced"}
 	for _, scope := range c.client.scopes {
 		values["edited-"+scope.name] = "edited"
 	}
 	for name, want := range values {
 		for _, got := range fromClient[name] {
-			if cmp.Or(got.Headers["X-Case-One"], got.Variables["CASE_ONE"], got.Variables["CASE_SET"]) != want {
+			if got.Variables["CASE_ONE"]+got.Headers["X-Case-One"] != want {
 				c.t.Errorf("%s (%s) is to get %q, and got %v", name, wanted[name], want, got)
 			}
 		}

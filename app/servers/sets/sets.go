@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
 	"mcpdesk/app/state"
@@ -85,10 +87,11 @@ func (s Service) setsIn(document *jsonc.Document) ([]Set, error) {
 }
 
 func indexOf(all []Set, name string) int {
-	return slices.IndexFunc(all, func(set Set) bool { return strings.EqualFold(set.Name, tidy(name)) })
+	return slices.IndexFunc(all, func(set Set) bool { return strings.EqualFold(tidy(set.Name), tidy(name)) })
 }
 
-func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+// tidy makes one name of those that look the same, whatever their spaces or the form of their accents.
+func tidy(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
 
 func errNoSet(name string) error {
 	return fmt.Errorf("there is no set %q: `mcpdesk sets` lists them", name)
