@@ -192,6 +192,10 @@ func valueFields(values []servers.ShownValue) (fields []*valueField) {
 		default:
 			value.old = distinct[0]
 			value.field.SetText(value.old)
+			value.field.OnChanged = func(typed string) { // a key may take the place of a README's example
+				value.field.Password = redact.HoldsKey(name, typed)
+				value.field.Refresh()
+			}
 		}
 		fields = append(fields, value)
 	}

@@ -105,7 +105,7 @@ func (p *serverPage) entryRow(entry grid.Detail) fyne.CanvasObject {
 		})
 	})
 	actions.Importance = widget.LowImportance
-	return columns{176, 0, 104}.row(about, text(p.entryLines(entry)...), container.NewVBox(padded(gap/3, 0, actions)))
+	return columns{200, 0, 104}.row(about, text(p.entryLines(entry)...), container.NewVBox(padded(gap/3, 0, actions)))
 }
 
 func healthLine(cell grid.Cell) *widget.TextSegment {
