@@ -137,6 +137,7 @@ func (h History) writeWithRetries(edit *record, index int, change *Change) error
 		if !errors.Is(err, errChanged) {
 			return err
 		}
+		edit.MetOtherWriter = true
 		if err := change.planAgain(); err != nil {
 			return err
 		}

@@ -34,6 +34,8 @@ type record struct {
 	Files  []step    `json:"files"`
 	// Continues makes Undo take back the edit before this one too.
 	Continues bool `json:"continues,omitempty"`
+	// MetOtherWriter says that another program saved a file during the edit, so an earlier step's backup lacks what that wrote.
+	MetOtherWriter bool `json:"met_other_writer,omitempty"`
 
 	dir string
 }

@@ -172,43 +172,4 @@ func (s Switcher) withoutFlag(file File, from document, path []string) (document
 	return setFields(from, fields)
 }
 
-// planTurningOn gives the file its very bytes again, if nothing has touched it since the server was switched off.
-func (s Switcher) planTurningOn(change *Change, apply edit) *Change {
-	return change.planWith(func(before content) error {
-		change.emptyFolders = nil
-		if err := change.planEdit(before, apply); err != nil || change.Action() == "none" {
-			return err
-		}
-		last, step := s.History.newest(func(step step) bool { return step.Path == change.File.Path })
-		if last == nil || step.Turns != Off || step.server() != change.Name || step.AfterHash != before.hash() {
-			return nil
-		}
-		original, err := last.backupOf(step)
-		if err != nil {
-			return nil //nolint:nilerr // the plan stands without the backup
-		}
-		parsed, err := parse(original.data, step.TOML)
-		if err == nil && (change.setting != nil || sameJSON(parsed.Get(change.path()...).Text(), change.afterEntry)) {
-			change.after, change.emptyFolders = original, step.NewFolders
-			change.afterEntry = parsed.Get(change.path()...).Text()
-		}
-		return nil
-	})
-}
 
-// beforeTurningOff is the file as it was before the entry at path was last switched off, or nil.
-func (h History) beforeTurningOff(file File, path []string) document {
-	edit, s := h.newest(func(s step) bool { return s.Turns == Off && s.Path == file.Path && slices.Equal(s.entryPath(), path) })
-	if edit == nil {
-		return nil
-	}
-	backup, err := edit.backupOf(s)
-	if err != nil {
-		return nil
-	}
-	parsed, err := parse(backup.data, s.TOML)
-	if err != nil {
-		return nil
-	}
-	return parsed
-}

@@ -88,6 +88,7 @@ func (r reverser) reverseLast() (UndoneEdit, error) {
 		}
 		inverse := &record{Format: recordFormat, Label: edit.Label, At: edit.At, dir: r.to.folder(r.to.nextNumber())}
 		inverse.Continues = undone.Label != ""
+		inverse.MetOtherWriter = edit.MetOtherWriter
 		files, failed := r.reverseSteps(edit, inverse)
 		_ = inverse.save() // without it, there is only no way back
 		undone = UndoneEdit{Label: edit.Label, At: edit.At, Files: append(files, undone.Files...)}

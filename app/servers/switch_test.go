@@ -120,3 +120,34 @@ func TestAHandEditDuringAnEditStaysAndOneUndoTakesBackTheRest(t *testing.T) {
 		t.Errorf("got %q and %q", cursor, gemini)
 	}
 }
+
+func TestSwitchingSeveralInAnyOrderEndsWithTheFilesAsTheyWere(t *testing.T) {
+	const original = `{"mcpServers": {"c": {"command": "sh"},  "a": {"command": "sh"}, /* b */ "b": {"command": "sh"}}}`
+	files := []string{"project/" + apptest.CursorFile, "project/" + apptest.GeminiFile}
+	user := apptest.NewUser(t)
+	for _, file := range files {
+		user.Write(file, original)
+	}
+	project := edits.Scope{Project: user.Path("project")}
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.Off, "a", "c"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.Off, "b"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.On, "a"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.On, "b", "c"))
+	for _, file := range files {
+		if got := user.Read(file); got != original {
+			t.Errorf("%s has %s", file, got)
+		}
+	}
+}
+
+func TestACommentThatWasAddedWhileAServerWasOffStays(t *testing.T) {
+	user := apptest.NewUser(t)
+	user.Write(apptest.CursorFile, `{"mcpServers": {"a": {"command": "sh"}, "b": {"command": "sh"}}}`)
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.Off, "a"))
+	user.Write(apptest.CursorFile, "// by hand\n"+user.Read(apptest.CursorFile))
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.Off, "b"))
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.On, "a", "b"))
+	if got := user.Read(apptest.CursorFile); !strings.HasPrefix(got, "// by hand\n") {
+		t.Errorf("got %s", got)
+	}
+}
