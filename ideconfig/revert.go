@@ -57,7 +57,12 @@ func (s step) revertEntry(edited, backup document) (document, error) {
 	if isUntouched && (!s.TOML || hasLostComments(backup, edited, path)) {
 		return edited.copyFrom(backup, path, path)
 	}
-	return setFields(edited, reversal(path, before, parseFragment(s.AfterEntry)))
+	after := parseFragment(s.AfterEntry)
+	wasChangedSince := func(f field) bool {
+		inEntry := f.path[len(path):]
+		return !sameJSON(current.Get(inEntry...).Text(), after.Get(inEntry...).Text())
+	}
+	return setFields(edited, slices.DeleteFunc(reversal(path, before, after), wasChangedSince))
 }
 
 // takeBackBOM puts a byte order mark back. Any other repair of a whole file cannot be told from the edits made since.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -19,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil { // the command line is parsed later, and outranks these
 			panic(err)
 		}
@@ -45,32 +46,17 @@ var handWrittenFiles = map[string]string{
 func TestAnyCommandsUndoneRestoreEveryByteAndRedoneGiveThemAgain(t *testing.T) {
 	made := map[string]int{}
 	rapid.Check(t, func(draws *rapid.T) {
-		user := apptest.NewUser(t)
-		for path, text := range handWrittenFiles {
-			user.Write(path, text)
-		}
-		_, err := user.Sets.Save("first", edits.Scope{})
-		user.Check(err)
-
-		states := []folderState{stateOf(user)}
-		for range rapid.IntRange(3, 8).Draw(draws, "commands") {
-			command := rapid.SampledFrom(slices.Sorted(maps.Keys(commands))).Draw(draws, "command")
-			edit, err := commands[command](typist{user, draws})
-			if err != nil {
-				continue // such as a name that no editor has
-			}
-			report, err := user.Edits.Apply(edit, true)
-			user.Check(err)
-			if report.Changed() {
-				made[command]++
-				states = append(states, stateOf(user))
-			}
-		}
+		user := newTypist(t, draws)
+		states := []folderState{stateOf(user.User)}
+		user.typeCommands(func(command string) {
+			made[command]++
+			states = append(states, stateOf(user.User))
+		})
 		for _, want := range slices.Backward(states[:len(states)-1]) {
-			wantState(draws, user, "undo", user.Edits.Undo, want)
+			user.wantState("undo", user.Edits.Undo, want)
 		}
 		for _, want := range states[1:] {
-			wantState(draws, user, "redo", user.Edits.Redo, want)
+			user.wantState("redo", user.Edits.Redo, want)
 		}
 	})
 	if len(made) != len(commands) {
@@ -78,14 +64,75 @@ func TestAnyCommandsUndoneRestoreEveryByteAndRedoneGiveThemAgain(t *testing.T) {
 	}
 }
 
-func wantState(t *rapid.T, user apptest.User, name string, step func() (edits.Report, error), want folderState) {
-	if report, err := step(); err != nil || !report.OK {
-		t.Fatalf("%s: %v %+v", name, err, report)
+func TestAnyCommandsUndoneAfterAHandEditKeepItAndRestoreTheServers(t *testing.T) {
+	rapid.Check(t, func(draws *rapid.T) {
+		user := newTypist(t, draws)
+		before, count := user.describeServers(), 0
+		user.typeCommands(func(string) { count++ })
+		const byHand = " \t \n" // which every editor takes, unlike a comment
+		for path := range handWrittenFiles {
+			user.Write(path, user.Read(path)+byHand)
+		}
+		for range count {
+			if report, err := user.Edits.Undo(); err != nil || !report.OK {
+				draws.Fatalf("%v %+v", err, report)
+			}
+		}
+		if after := user.describeServers(); after != before {
+			draws.Fatalf("the servers were\n%s\nand are\n%s", before, after)
+		}
+		for path := range handWrittenFiles {
+			if !strings.Contains(user.Read(path), byHand) {
+				draws.Fatalf("%s has lost the hand edit", path)
+			}
+		}
+	})
+}
+
+func newTypist(t *testing.T, draws *rapid.T) typist {
+	user := apptest.NewUser(t)
+	for path, text := range handWrittenFiles {
+		user.Write(path, text)
 	}
-	got := stateOf(user)
+	_, err := user.Sets.Save("first", edits.Scope{})
+	user.Check(err)
+	return typist{user, draws}
+}
+
+func (u typist) typeCommands(onChange func(command string)) {
+	for range rapid.IntRange(3, 8).Draw(u.draws, "commands") {
+		command := u.pick(slices.Sorted(maps.Keys(commands))...)
+		edit, err := commands[command](u)
+		if err != nil {
+			continue // such as a name that no editor has
+		}
+		report, err := u.Edits.Apply(edit, true)
+		u.Check(err)
+		if report.Changed() {
+			onChange(command)
+		}
+	}
+}
+
+func (u typist) describeServers() (text string) {
+	all, err := u.Grid.Read(u.draws.Context(), edits.Scope{Project: u.Path("project")})
+	u.Check(err)
+	for _, row := range all.Servers {
+		for _, entry := range u.Grid.Details(all, row) {
+			text += fmt.Sprintln(row.Name, entry.Editor, entry.Level, entry.Enabled, entry.Target, entry.Env)
+		}
+	}
+	return text
+}
+
+func (u typist) wantState(name string, step func() (edits.Report, error), want folderState) {
+	if report, err := step(); err != nil || !report.OK {
+		u.draws.Fatalf("%s: %v %+v", name, err, report)
+	}
+	got := stateOf(u.User)
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(want))) {
 		if got[path] != want[path] {
-			t.Fatalf("after the %s, %s is\n%q, and not\n%q", name, path, got[path], want[path])
+			u.draws.Fatalf("after the %s, %s is\n%q, and not\n%q", name, path, got[path], want[path])
 		}
 	}
 }

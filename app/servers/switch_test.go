@@ -100,27 +100,6 @@ func TestACrashBetweenTheTwoWritesOfASwitchLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAHandEditDuringAnEditStaysAndOneUndoTakesBackTheRest(t *testing.T) {
-	const before, byHand = `{"mcpServers": {"notes": {"command": "sh"}}}`, `{"mcpServers": {"notes": {"command": "mine"}}}`
-	user := apptest.NewUser(t)
-	user.Write(apptest.CursorFile, before)
-	user.Write(apptest.GeminiFile, before)
-	edit, err := user.Servers.PlanAlter(t.Context(), servers.Alteration{Name: "notes", Spec: servers.Spec{Env: []string{"LEVEL=2"}}})
-	user.Check(err)
-	user.Write(apptest.GeminiFile, byHand)
-
-	report, err := user.Edits.Apply(edit, false)
-	user.Check(err)
-	if got := report.Summary(); got != "Updated Cursor. Could not update Gemini CLI." {
-		t.Errorf("got %q", got)
-	}
-	_, err = user.Edits.Undo()
-	user.Check(err)
-	if cursor, gemini := user.Read(apptest.CursorFile), user.Read(apptest.GeminiFile); cursor != before || gemini != byHand {
-		t.Errorf("got %q and %q", cursor, gemini)
-	}
-}
-
 func TestSwitchingSeveralInAnyOrderEndsWithTheFilesAsTheyWere(t *testing.T) {
 	const original = `{"mcpServers": {"c": {"command": "sh"},  "a": {"command": "sh"}, /* b */ "b": {"command": "sh"}}}`
 	files := []string{"project/" + apptest.CursorFile, "project/" + apptest.GeminiFile}
