@@ -100,23 +100,33 @@ func TestACrashBetweenTheTwoWritesOfASwitchLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAHandEditDuringAnEditStaysAndOneUndoTakesBackTheRest(t *testing.T) {
-	const before, byHand = `{"mcpServers": {"notes": {"command": "sh"}}}`, `{"mcpServers": {"notes": {"command": "mine"}}}`
+func TestSwitchingSeveralInAnyOrderEndsWithTheFilesAsTheyWere(t *testing.T) {
+	const original = `{"mcpServers": {"c": {"command": "sh"},  "a": {"command": "sh"}, /* b */ "b": {"command": "sh"}}}`
+	files := []string{"project/" + apptest.CursorFile, "project/" + apptest.GeminiFile}
 	user := apptest.NewUser(t)
-	user.Write(apptest.CursorFile, before)
-	user.Write(apptest.GeminiFile, before)
-	edit, err := user.Servers.PlanAlter(t.Context(), servers.Alteration{Name: "notes", Spec: servers.Spec{Env: []string{"LEVEL=2"}}})
-	user.Check(err)
-	user.Write(apptest.GeminiFile, byHand)
-
-	report, err := user.Edits.Apply(edit, false)
-	user.Check(err)
-	if got := report.Summary(); got != "Updated Cursor. Could not update Gemini CLI." {
-		t.Errorf("got %q", got)
+	for _, file := range files {
+		user.Write(file, original)
 	}
-	_, err = user.Edits.Undo()
-	user.Check(err)
-	if cursor, gemini := user.Read(apptest.CursorFile), user.Read(apptest.GeminiFile); cursor != before || gemini != byHand {
-		t.Errorf("got %q and %q", cursor, gemini)
+	project := edits.Scope{Project: user.Path("project")}
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.Off, "a", "c"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.Off, "b"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.On, "a"))
+	user.Apply(user.Servers.PlanSwitch(project, ideconfig.On, "b", "c"))
+	for _, file := range files {
+		if got := user.Read(file); got != original {
+			t.Errorf("%s has %s", file, got)
+		}
+	}
+}
+
+func TestACommentThatWasAddedWhileAServerWasOffStays(t *testing.T) {
+	user := apptest.NewUser(t)
+	user.Write(apptest.CursorFile, `{"mcpServers": {"a": {"command": "sh"}, "b": {"command": "sh"}}}`)
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.Off, "a"))
+	user.Write(apptest.CursorFile, "// by hand\n"+user.Read(apptest.CursorFile))
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.Off, "b"))
+	user.Apply(user.Servers.PlanSwitch(edits.Scope{}, ideconfig.On, "a", "b"))
+	if got := user.Read(apptest.CursorFile); !strings.HasPrefix(got, "// by hand\n") {
+		t.Errorf("got %s", got)
 	}
 }
