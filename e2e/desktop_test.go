@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"os"
 	"strings"
 	"testing"
 )
@@ -236,16 +237,20 @@ func TestTheDiagnosePageChecksTheSameServersAgain(t *testing.T) {
 	d.pressDefault("Check the ticked")
 	d.awaitMenu("1 problem found. Checked all servers")
 
-	// The same server in a second editor is the same finding, and only the new one is asked about.
+	// The same server in a second editor is the same finding, and only the new ones are asked about.
 	d.run("register", "--editor", "bob", "--name", "gone", "--", "/no/such/server")
 	d.run("register", "--editor", "bob", "--name", "lost", "--", "/no/other/server")
+	d.run("register", "--editor", "bob", "--name", "unticked", "--", "/bin/sh", "-c", ": > "+d.path("launched"))
 	d.clickControl("Diagnose again")
-	d.awaitControl("lost")
+	d.clickControl("unticked")
 	if _, err := d.findControl("gone"); err == nil {
 		t.Error("consent was asked for twice")
 	}
-	d.pressDefault("Check the ticked")
+	d.clickControl("Check the ticked")
 	d.awaitMenu("2 problems found. Checked all servers")
+	if _, err := os.Stat(d.path("launched")); err == nil {
+		t.Error("a server was launched without consent")
+	}
 }
 
 func TestTheWindowRunsAToolAndSavesItAsATest(t *testing.T) {

@@ -46,7 +46,7 @@ func launchList(pending []doctor.Launch, shortPath func(string) string) (body fy
 			where = warningCaption(where.Text + ". It comes with the project " + shortPath(launch.Project) + ".")
 		}
 		about := text(code(strings.TrimSpace(shortPath(what))), where)
-		items = append(items, columns{180, 0}.row(container.NewVBox(boxes[i]), about))
+		items = append(items, columns{180, 0}.row(container.NewVBox(container.NewHBox(boxes[i])), about))
 	}
 	return rows(items), func() (chosen []doctor.Launch) {
 		for i, box := range boxes {
