@@ -17,7 +17,8 @@ func TestAFaultThatEditorsShareIsOneFinding(t *testing.T) {
 		{Status: Fail, Editor: "cursor", File: "a.json", Cause: causeSyntax},
 		{Status: Fail, Editor: "zed", File: "b.json", Cause: causeSyntax},
 		{Status: Warn, Editor: "zed", Server: "tickets", Cause: NotConnected},
-		{Status: Pass}, {Status: Skip},
+		{Status: Pass},
+		{Status: Skip},
 	}}
 	findings := report.Findings()
 	if len(findings) != 4 || findings[3].Server != "clock" {

@@ -171,5 +171,3 @@ func (s Switcher) withoutFlag(file File, from document, path []string) (document
 	}
 	return setFields(from, fields)
 }
-
-

@@ -208,7 +208,7 @@ var commands = map[string]func(typist) (*edits.Edit, error){
 		if err != nil {
 			return nil, err
 		}
-		return u.Servers.PlanImport(u.draws.Context(), servers.Addition{Scope: u.scope(), Snippet: string(export.Text)})
+		return u.Servers.PlanImport(u.draws.Context(), servers.Addition{Scope: u.scope(), Snippet: export.Text})
 	},
 	"unregister": func(u typist) (*edits.Edit, error) { return u.Servers.PlanRemove(u.scope(), u.name()) },
 }
