@@ -14,10 +14,13 @@ import (
 func doubtCharacters(entry ideconfig.Entry) *doubt {
 	var odd string
 	mended := entry.PatchTexts(func(text string) string {
+		if jsonc.OddCharacterIn(text) == "" {
+			return text
+		}
 		plain := jsonc.PlainWord(text)
 		_, missing := os.Stat(text)
 		// In the text of another language, or the name of a file that exists, such a character is meant.
-		if jsonc.OddCharacterIn(text) == "" || strings.ContainsFunc(plain, isBeyondASCII) || missing == nil {
+		if strings.ContainsFunc(plain, isBeyondASCII) || missing == nil {
 			return text
 		}
 		odd = jsonc.OddCharacterIn(text)

@@ -66,16 +66,18 @@ func otherSide(system string, server ideconfig.Server, cwd string) (path, side s
 		paths = append(paths, server.Args...)
 	}
 	for position, path := range paths {
-		_, err := os.Stat(path)
-		isMissing := err != nil && position < 2 // an argument may name a file that the server is to make
+		isMissing := func() bool {
+			_, err := os.Stat(path)
+			return err != nil && position < 2 // an argument may name a file that the server is to make
+		}
 		switch {
 		case system != "windows" && (launch.DriveLetter.MatchString(path) || strings.HasPrefix(path, `\\wsl`)):
 			return path, "Windows"
 		case system == "windows" && (unixHome.MatchString(path) || position == 0 && strings.HasPrefix(path, "/")):
 			return path, "Linux, WSL or macOS"
-		case system == "linux" && isMissing && (strings.HasPrefix(path, "/Users/") || strings.HasPrefix(path, "/opt/homebrew/")):
+		case system == "linux" && (strings.HasPrefix(path, "/Users/") || strings.HasPrefix(path, "/opt/homebrew/")) && isMissing():
 			return path, "macOS"
-		case system == "darwin" && isMissing && strings.HasPrefix(path, "/home/"):
+		case system == "darwin" && strings.HasPrefix(path, "/home/") && isMissing():
 			return path, "Linux"
 		}
 	}
