@@ -67,9 +67,9 @@ func (r Report) Outcome(file FileResult) string {
 func (r Report) Summary() string {
 	var changed, failed []string
 	for _, file := range r.Files {
-		if file.Error != "" {
+		if file.Error != "" && !slices.Contains(failed, file.EditorName) {
 			failed = append(failed, file.EditorName)
-		} else if file.Changed() {
+		} else if file.Changed() && !slices.Contains(changed, file.EditorName) {
 			changed = append(changed, file.EditorName)
 		}
 	}
@@ -79,10 +79,10 @@ func (r Report) Summary() string {
 		if r.DryRun {
 			verb = "Would update "
 		}
-		sentences = append(sentences, verb+strings.Join(slices.Compact(changed), ", ")+".")
+		sentences = append(sentences, verb+strings.Join(changed, ", ")+".")
 	}
 	if len(failed) > 0 {
-		sentences = append(sentences, "Could not update "+strings.Join(slices.Compact(failed), ", ")+".")
+		sentences = append(sentences, "Could not update "+strings.Join(failed, ", ")+".")
 	}
 	if len(sentences) == 0 {
 		return "Nothing needed to change."

@@ -36,7 +36,9 @@ func (s Service) planPlacing(ctx context.Context, label string, entries []idecon
 	edit := s.Edits.Begin(label)
 	host := s.Home.NewShell(ctx).Host // a diagnosis reports a shell that fails
 	for _, entry := range entries {
-		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command(), makesSame: label == syncLabel}
+		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command()}
+		p.keepsKeys = label == importLabel
+		p.makesSame = label == importLabel || label == syncLabel
 		edit.Place(targets, entry.Name, p.planIn, p.isAnother)
 	}
 	return edit, nil
@@ -51,10 +53,16 @@ type placement struct {
 	program ideconfig.Server
 	// makesSame leaves an entry alone if it means the same, and takes any other for another server's.
 	makesSame bool
+	// keepsKeys takes a value that the entry leaves open from the entry that it replaces.
+	keepsKeys bool
 }
 
 func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
-	if present, has := ideconfig.Read(file).Entry(p.entry.Name); p.makesSame && has && len(p.differencesFrom(present)) == 0 {
+	present, has := ideconfig.Read(file).Entry(p.entry.Name)
+	if has && p.keepsKeys && present.HasTarget() {
+		p.entry = p.host.WithKeysOf(p.entry, present)
+	}
+	if has && p.makesSame && len(p.differencesFrom(present)) == 0 {
 		return &ideconfig.Change{File: file, Name: p.entry.Name}
 	}
 	direct := func() *ideconfig.Change { return p.planAs(p.host.Translate(p.entry, file, p.program)) }

@@ -15,6 +15,8 @@ import (
 	"mcpdesk/runtime/redact"
 )
 
+const importLabel = "import"
+
 // mostImported is far more servers than any team has.
 const mostImported = 1000
 
@@ -84,7 +86,7 @@ func (s Service) PlanImport(ctx context.Context, wanted Addition) (*edits.Edit, 
 		}
 		entries[i] = entry.WithValues(wanted.Values)
 	}
-	edit, err := s.planPlacing(ctx, "import", entries, wanted.Scope)
+	edit, err := s.planPlacing(ctx, importLabel, entries, wanted.Scope)
 	if err != nil {
 		return nil, err
 	}

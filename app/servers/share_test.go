@@ -70,3 +70,38 @@ func TestAnExportBecomesTheSameServersInAnotherHome(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestImportingAnExportAgainKeepsTheWorkingKeys(t *testing.T) {
+	const original = `{"mcpServers": {
+  "notes": {"command": "sh", "args": ["--token", "opensesame"], "env": {"API_TOKEN": "hunter2222"}},
+  "docs": {"url": "https://a.example/mcp", "headers": {"Authorization": "Bearer hunter3333"}},
+  "other": {"command": "sh", "env": {"API_TOKEN": "hunter4444"}}}}`
+	user := apptest.NewUser(t)
+	user.Write(apptest.CursorFile, original)
+	export, err := user.Servers.Export(edits.Scope{})
+	user.Check(err)
+	scope := edits.Scope{Editors: []string{"claude-code", "cursor"}}
+	edit, err := user.Servers.PlanImport(t.Context(), servers.Addition{Scope: scope, Snippet: export.Text})
+	user.Check(err)
+	report, err := user.Edits.Apply(edit, true)
+	user.Check(err)
+	if got := user.Read(apptest.CursorFile); got != original || report.Summary() != "Updated Claude Code." {
+		t.Errorf("%s Cursor has %s", report.Summary(), got)
+	}
+}
+
+func TestAnImportKeepsAKeyOnlyForTheSameServer(t *testing.T) {
+	const present = `{"mcpServers": {"docs": {"url": "https://a.example/mcp", "headers": {"X-Api-Key": "hunter2222"}}}}`
+	for address, keepsKey := range map[string]bool{"https://a.example/mcp": true, "https://b.example/mcp": false} {
+		user := apptest.NewUser(t)
+		user.Write(apptest.CursorFile, present)
+		file := `{"mcpServers": {"docs": {"url": "` + address + `", "headers": {"X-Api-Key": "${DOCS_KEY}", "X-Team": "tools"}}}}`
+		edit, err := user.Servers.PlanImport(t.Context(), servers.Addition{Snippet: file})
+		user.Check(err)
+		_, err = user.Edits.Apply(edit, true)
+		user.Check(err)
+		if got := user.Read(apptest.CursorFile); strings.Contains(got, "hunter2222") != keepsKey || !strings.Contains(got, "X-Team") {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}
