@@ -35,7 +35,7 @@ bench-more: ## Measure the rest of docs/benchmarks.md
 	go test -run '^$$' -bench 'Pages|Container' -benchtime 50x -timeout 20m ./e2e
 	go test -run '^$$' -bench Twenty -benchtime 3x ./e2e
 	go test -run '^$$' -bench Suite -benchtime 5x ./e2e
-	go test -run '^$$' -bench Grid -benchtime 20x ./e2e
+	go test -run '^$$' -bench Grid -benchtime 10x ./e2e
 	go test -run '^$$' -bench Bridge -benchtime 5000x ./e2e
 	go test -run '^$$' -bench Load -benchtime 60s ./e2e
 
