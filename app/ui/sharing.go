@@ -12,6 +12,7 @@ import (
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
+	"mcpdesk/app/servers/grid"
 	"mcpdesk/diagnose"
 )
 
@@ -37,7 +38,7 @@ func (s *sharing) askForSync() {
 	source.OnChanged = func(string) {
 		where.tick(func(editorID string) bool { return editorID != editors[source.SelectedIndex()].ID })
 	}
-	source.SetSelectedIndex(0)
+	source.SetSelectedIndex(fullestColumn(s.snapshot.Grid))
 	help := text(caption("No server is removed. One that differs is replaced only if you agree."))
 
 	form := &formDialog{dialogs: s.dialogs, title: "Sync servers", body: container.NewVBox(labelled("From", source), where.content, help)}
@@ -52,6 +53,22 @@ func (s *sharing) askForSync() {
 		s.edits.preview(proposal{title: form.title, verb: "Sync", doing: "Syncing", plan: plan, form: form})
 	}}}
 	form.open("")
+}
+
+// fullestColumn is the position of the editor with the most servers, which is the likeliest to be copied from.
+func fullestColumn(all grid.Grid) (fullest int) {
+	counts := map[string]int{}
+	for _, row := range all.Servers {
+		for _, cell := range row.Entries {
+			counts[cell.Editor]++
+		}
+	}
+	for i, editor := range all.Editors {
+		if counts[editor.ID] > counts[all.Editors[fullest].ID] {
+			fullest = i
+		}
+	}
+	return fullest
 }
 
 func (s *sharing) export() {
