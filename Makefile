@@ -5,9 +5,10 @@ export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/a
 run: build ## Open the window and tray
 	bin/mcpdesk
 
+# Go's test cache cannot see the program that the end-to-end tests build, so -count=1 keeps it from passing them unrun.
 test: ## Run every test
 	@scripts/setup build test
-	go test -race -timeout 20m ./...
+	go test -race -count=1 -timeout 30m ./...
 
 build: ## Make bin/mcpdesk, and the windowless bin/mcpdesk-static
 	@scripts/setup build
