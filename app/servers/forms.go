@@ -2,13 +2,12 @@ package servers
 
 import (
 	"encoding/json"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"mcpdesk/app/edits"
+	"mcpdesk/app/internal/plaintext"
 	"mcpdesk/app/usage"
 	"mcpdesk/ideconfig"
 )
@@ -39,19 +38,14 @@ func WordsOfLines(lines string) (words []string) {
 	return words
 }
 
-// ReadImport reads a file for PlanImport, which refuses one that is too large. The path may start with ~.
+// ReadImport reads a file for PlanImport. The path may start with ~.
 func (s Service) ReadImport(path string) (Addition, error) {
 	path = strings.TrimSpace(path)
 	if path == "" {
 		return Addition{}, usage.Errorf("choose the file to import")
 	}
-	file, err := os.Open(s.Home.TypedPath(path))
-	if err != nil {
-		return Addition{}, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxSnippetBytes+1))
-	return Addition{Snippet: string(text)}, err
+	text, err := plaintext.ReadFile(s.Home.TypedPath(path), MaxSnippetBytes)
+	return Addition{Snippet: text}, err
 }
 
 // PlanRemoveAtEveryLevel plans to remove a server from the user's files and from the chosen project's, in the editors named or in all.

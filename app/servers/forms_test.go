@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"mcpdesk/app/internal/apptest"
 	"mcpdesk/app/servers"
 	"mcpdesk/ideconfig"
 )
@@ -16,5 +17,13 @@ func TestACommandSurvivesTheEditForm(t *testing.T) {
 	}
 	if got := servers.WordsOfLines("node\r\n\n  my notes \n"); !slices.Equal(got, []string{"node", "my notes"}) {
 		t.Errorf("typed lines are read as %q", got)
+	}
+}
+
+func TestTheImportFormReadsAFileThatPowerShellHasSaved(t *testing.T) {
+	user := apptest.NewUser(t)
+	user.Write("servers.json", "\xff\xfe{\x00}\x00") // UTF-16
+	if wanted, err := user.Servers.ReadImport(user.Path("servers.json")); wanted.Snippet != "{}" {
+		t.Errorf("got %q, %v", wanted.Snippet, err)
 	}
 }
