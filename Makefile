@@ -5,10 +5,10 @@ export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/a
 run: build ## Open the window and tray
 	bin/mcpdesk
 
-# Go's test cache cannot see the program that the end-to-end tests build, so -count=1 keeps it from passing them unrun.
+# Go's test cache cannot see the program that the end-to-end tests build, so -count=1 turns it off.
 test: ## Run every test
 	@scripts/setup build test
-	go test -race -count=1 -timeout 30m ./...
+	go test -race -count=1 -timeout 20m ./...
 
 build: ## Make bin/mcpdesk, and the windowless bin/mcpdesk-static
 	@scripts/setup build
