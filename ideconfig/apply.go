@@ -41,7 +41,8 @@ func sequence(changes []*Change) (pending []*Change, duplicates map[*Change]*Cha
 	duplicates = map[*Change]*Change{}
 	lastInFile := map[string]*Change{}
 	for _, change := range changes {
-		if change.Err != nil || change.planFrom == nil { // the latter only reports that nothing is to do
+		isOnlyForTheReport := change.planFrom == nil
+		if change.Err != nil || isOnlyForTheReport {
 			continue
 		}
 		if i := slices.IndexFunc(pending, change.isSameEditAs); i >= 0 {

@@ -14,15 +14,18 @@ type Change struct {
 	Editors []string `json:"editors"`
 }
 
-func (c Change) String() string {
-	subject := c.Server + ": "
-	if c.Server == "" {
-		subject = ""
-	} else if strings.HasPrefix(c.What, "is ") {
-		subject = c.Server + " "
+// Title is such as "github: GITHUB_TOKEN changes", or "notes is added".
+func (c Change) Title() string {
+	switch {
+	case c.Server == "":
+		return c.What
+	case strings.HasPrefix(c.What, "is "):
+		return c.Server + " " + c.What
 	}
-	return subject + c.What + " in " + strings.Join(c.Editors, ", ")
+	return c.Server + ": " + c.What
 }
+
+func (c Change) String() string { return c.Title() + " in " + strings.Join(c.Editors, ", ") }
 
 func summarize(host ideconfig.Host, planned []*ideconfig.Change) (all []Change) {
 	type key struct{ server, what string }

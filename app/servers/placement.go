@@ -53,17 +53,19 @@ type placement struct {
 	program ideconfig.Server
 	// makesSame leaves an entry alone if it means the same, and takes any other for another server's.
 	makesSame bool
-	// keepsKeys takes a value that the entry leaves open from the entry that it replaces.
+	// keepsKeys goes with makesSame. It takes a value that the entry leaves open from the entry that it replaces.
 	keepsKeys bool
 }
 
 func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
-	present, has := ideconfig.Read(file).Entry(p.entry.Name)
-	if has && p.keepsKeys && present.HasTarget() {
-		p.entry = p.host.WithKeysOf(p.entry, present)
-	}
-	if has && p.makesSame && len(p.differencesFrom(present)) == 0 {
-		return &ideconfig.Change{File: file, Name: p.entry.Name}
+	if p.makesSame {
+		present, has := ideconfig.Read(file).Entry(p.entry.Name)
+		if has && p.keepsKeys && present.HasTarget() {
+			p.entry = p.host.WithKeysOf(p.entry, present)
+		}
+		if has && len(p.differencesFrom(present)) == 0 {
+			return &ideconfig.Change{File: file, Name: p.entry.Name}
+		}
 	}
 	direct := func() *ideconfig.Change { return p.planAs(p.host.Translate(p.entry, file, p.program)) }
 	throughConnect := func() *ideconfig.Change { return p.planAs(p.host.TranslateThroughConnect(p.entry, file, p.program)) }

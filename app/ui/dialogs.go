@@ -110,11 +110,16 @@ func (d *dialogs) ask(title, question string, choices ...choice) dialog.Dialog {
 
 // confirm asks from a job's goroutine, and waits for the answer. No is the main choice.
 func (d *dialogs) confirm(ctx context.Context, title, question, yesLabel string) bool {
+	return d.awaitAnswer(ctx, func(agree, decline func()) dialog.Dialog {
+		return d.ask(title, question, choice{yesLabel, agree}, choice{"No", decline})
+	})
+}
+
+// awaitAnswer has open show a dialog, and blocks a job's goroutine until the user answers. The job's end declines.
+func (d *dialogs) awaitAnswer(ctx context.Context, open func(agree, decline func()) dialog.Dialog) bool {
 	answer := make(chan bool, 1)
 	d.work.onUI(func() {
-		yes := choice{yesLabel, func() { answer <- true }}
-		no := choice{"No", func() { answer <- false }}
-		d.closeWhenDone(ctx, d.ask(title, question, yes, no))
+		d.closeWhenDone(ctx, open(func() { answer <- true }, func() { answer <- false }))
 	})
 	select {
 	case agreed := <-answer:

@@ -85,15 +85,12 @@ func changesView(changes []edits.Change) fyne.CanvasObject {
 	}))
 }
 
-// changeTitle is such as "github: GITHUB_TOKEN changes".
 func changeTitle(change edits.Change) string {
-	switch {
-	case change.Server == "":
-		return sentence(change.What)
-	case strings.HasPrefix(change.What, "is "):
-		return flat(change.Server) + " " + change.What
+	if change.Server == "" {
+		return sentence(change.Title())
 	}
-	return flat(change.Server) + ": " + change.What
+	change.Server = flat(change.Server)
+	return change.Title()
 }
 
 // editNote is something that an edit's report says of one or more editors.

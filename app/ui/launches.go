@@ -8,29 +8,26 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
 
 	"mcpdesk/app/doctor"
 )
 
 // chooseLaunches asks, from a job's goroutine, which of the servers may be launched. It is false for Cancel.
 func chooseLaunches(ctx context.Context, d *dialogs, pending []doctor.Launch) (chosen []doctor.Launch, goesAhead bool) {
-	answer := make(chan bool, 1)
 	var ticked []doctor.Launch
-	d.work.onUI(func() {
+	goesAhead = d.awaitAnswer(ctx, func(agree, decline func()) dialog.Dialog {
 		body, tickedNow := launchList(pending, d.shortPath)
-		cancel := choice{"Cancel", func() { answer <- false }}
 		check := choice{"Check the ticked", func() {
 			ticked = tickedNow()
-			answer <- true
+			agree()
 		}}
-		d.closeWhenDone(ctx, d.open("Which servers may be launched?", reportWidth, body, cancel, check))
+		return d.open("Which servers may be launched?", reportWidth, body, choice{"Cancel", decline}, check)
 	})
-	select {
-	case goesAhead = <-answer:
-		return ticked, goesAhead
-	case <-ctx.Done():
+	if !goesAhead {
 		return nil, false
 	}
+	return ticked, true
 }
 
 // launchList leaves a project's servers unticked, as they may have come with a cloned repository.
