@@ -146,9 +146,12 @@ func TestEachEditorHasAPageInItsDialect(t *testing.T) {
 		dialect := editor.UserFiles[0].Dialect
 		page := decode[struct{ Dialects []struct{ HTTP string } }](t, []byte(c.do(http.MethodGet, "/clients/"+editor.ID+".html", "").body))
 		want := fmt.Sprintf("%q: %q", dialect.URLKey, c.url+"/mcp")
-		if dialect.TOML {
+		switch {
+		case dialect.Format == editors.TOML:
 			want = fmt.Sprintf("url = %q", c.url+"/mcp")
-		} else if dialect.StdioOnly {
+		case dialect.Format.IsYAML():
+			want = fmt.Sprintf("%s: %s", dialect.URLKey, c.url+"/mcp")
+		case dialect.StdioOnly:
 			want = fmt.Sprintf(`"args": ["connect", %q]`, c.url+"/mcp")
 		}
 		contains(t, page.Dialects[0].HTTP, dialect.Root, want)

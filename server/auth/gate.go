@@ -11,19 +11,15 @@ import (
 type Gate struct {
 	meter   Meter
 	tenant  string
-	signIns signIns
+	signIns SignIns
 
 	hashing sync.Mutex
 	proven  sync.Map // a user's name → proof of the password that last fitted, so that it is hashed once
 }
 
 // NewGate returns a Gate that counts on meter. If tenant is set, writes over HTTP must name it.
-func NewGate(meter Meter, tenant string) *Gate {
-	shared, isShared := meter.(signIns)
-	if !isShared {
-		shared = &ownSignIns{ends: map[string]time.Time{}}
-	}
-	return &Gate{meter: meter, tenant: tenant, signIns: shared}
+func NewGate(meter Meter, signIns SignIns, tenant string) *Gate {
+	return &Gate{meter: meter, tenant: tenant, signIns: signIns}
 }
 
 // Rule is what one operation asks of its caller, under the present settings.

@@ -5,21 +5,16 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
-const (
-	// SignInLife is how long a sign-in lasts, however much it is used.
-	SignInLife = 8 * time.Hour
-	maxSignIns = 2_000
-)
+// SignInLife is how long a sign-in lasts, however much it is used.
+const SignInLife = 8 * time.Hour
 
-// signIns knows which sign-ins are open, by their digests. A Meter that replicas share is one too.
-type signIns interface {
+// SignIns knows which sign-ins are open, by their digests.
+type SignIns interface {
 	StartSession(ctx context.Context, digest string, life time.Duration) error
 	UseSession(ctx context.Context, digest string, life time.Duration) (open bool, err error)
 	EndSession(ctx context.Context, digest string) error
@@ -73,39 +68,4 @@ func holderOf(info RequestInfo, accounts []Accounts) (_ Caller, digest string) {
 		}
 	}
 	return caller, ""
-}
-
-// ownSignIns is signIns for one process. Past its limit the oldest gives way.
-type ownSignIns struct {
-	mu   sync.Mutex
-	ends map[string]time.Time
-}
-
-func (s *ownSignIns) StartSession(_ context.Context, digest string, life time.Duration) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	oldest := time.Now().Add(life)
-	for _, end := range s.ends {
-		if end.Before(oldest) {
-			oldest = end
-		}
-	}
-	if len(s.ends) >= maxSignIns {
-		maps.DeleteFunc(s.ends, func(_ string, end time.Time) bool { return end.Equal(oldest) })
-	}
-	s.ends[digest] = time.Now().Add(life)
-	return nil
-}
-
-func (s *ownSignIns) UseSession(_ context.Context, digest string, _ time.Duration) (bool, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return time.Now().Before(s.ends[digest]), nil
-}
-
-func (s *ownSignIns) EndSession(_ context.Context, digest string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.ends, digest)
-	return nil
 }

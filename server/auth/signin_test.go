@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,10 +9,27 @@ import (
 	"time"
 )
 
+// lastingSignIns never lets one expire, so only the token's own end can.
+type lastingSignIns map[string]bool
+
+func (s lastingSignIns) StartSession(_ context.Context, digest string, _ time.Duration) error {
+	s[digest] = true
+	return nil
+}
+
+func (s lastingSignIns) UseSession(_ context.Context, digest string, _ time.Duration) (bool, error) {
+	return s[digest], nil
+}
+
+func (s lastingSignIns) EndSession(_ context.Context, digest string) error {
+	delete(s, digest)
+	return nil
+}
+
 func TestASignInExpiresHoweverMuchItIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		user, _ := ProcessUser("ann", "secret", []Scope{Admin}, Environment)
-		gate, accounts := NewGate(&MemoryMeter{}, ""), Accounts{Users: []User{user}}
+		gate, accounts := NewGate(&MemoryMeter{}, lastingSignIns{}, ""), Accounts{Users: []User{user}}
 		token, err := gate.SignIn(t.Context(), gate.Recognise(RequestInfo{Username: "ann", Password: "secret"}, accounts), accounts)
 		if err != nil {
 			t.Fatal(err)

@@ -136,12 +136,12 @@ func (s *state) rollBack(ctx context.Context, server Server, cause error) error 
 		}
 	}
 	if len(staying) == 0 {
-		return &Error{"Apply failed, and took back what it had made. " + cause.Error(), "Mend that, and apply again."}
+		return &Error{"Apply failed, and took back what it had made. " + cause.Error(), "Fix that, and apply again."}
 	}
 	reason := "Apply failed, and could not take back " + strings.Join(staying, ", ") + ". " + cause.Error()
 	s.record.Incomplete = true
 	if err := save(ctx, server, nil, &s.record); err != nil {
 		return &Error{reason, "Remove them by hand."}
 	}
-	return &Error{reason, "Mend that, and remove the demo before you apply it again."}
+	return &Error{reason, "Fix that, and remove the demo before you apply it again."}
 }

@@ -101,5 +101,5 @@ func (s *state) stopRemoving(ctx context.Context, server Server, gone []removal,
 	for i, account := range gone {
 		names[i] = account.what
 	}
-	return &Error{"Remove failed after ending " + strings.Join(names, ", ") + ". " + cause.Error(), "Mend that, and remove again."}
+	return &Error{"Remove failed after ending " + strings.Join(names, ", ") + ". " + cause.Error(), "Fix that, and remove again."}
 }

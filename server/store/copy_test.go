@@ -15,10 +15,10 @@ import (
 	"mcpdesk/server/internal/pgtest"
 )
 
-// dump is every row of a SQLite store, with the type of each value.
+// dump is every lasting row of a SQLite store, with the type of each value.
 func dump(t *testing.T, s *Store) (all []string) {
 	for _, table := range must[[]string](t)(collect(t.Context(), s.pool, func(name *string) []any { return []any{name} },
-		"SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'ticket_trigrams%' AND name NOT IN ('lease', $1)", versionTable)) {
+		"SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'ticket_trigrams%' AND name NOT IN ('lease', 'sign_ins', $1)", versionTable)) {
 		width := must[int](t)(scalar[int](t.Context(), s.pool, "SELECT count(*) FROM pragma_table_info($1)", table))
 		rows := must[[][]any](t)(collect(t.Context(), s.pool, func(row *[]any) (cells []any) {
 			*row = make([]any, width)

@@ -31,7 +31,7 @@ const (
 
 var sqliteDialect = &dialect{
 	name:       "sqlite3",
-	version:    3,
+	version:    4,
 	now:        "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	lastNumber: "SELECT seq FROM sqlite_sequence WHERE name = $1",
 	// UPDATE would not do: sqlite_sequence has no row for a table that has always been empty.

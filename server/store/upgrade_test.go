@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"mcpdesk/server/auth"
 	"mcpdesk/server/desk"
@@ -72,6 +73,9 @@ func wantWhole(t *testing.T, s *Store, format int64, ticket desk.Ticket, id stri
 	equal(t, "matches of the replaced text", count("café"), 0)
 	equal(t, "matches of the new text", count("teapot"), 2)
 	check(t, s.DeleteTicket(ctx, added.Number()))
+
+	check(t, s.SignIns().StartSession(ctx, "digest", time.Hour))
+	equal(t, "the sign-in is open", must[bool](t)(s.SignIns().UseSession(ctx, "digest", time.Hour)), true)
 }
 
 func TestEachReleasedSQLiteFormatOpensWhole(t *testing.T) {
@@ -85,6 +89,7 @@ func TestEachReleasedSQLiteFormatOpensWhole(t *testing.T) {
 		{"format 1", 1, ""},
 		{"format 2 without the index", 2, ""},
 		{"format 2 with the index", 2, index},
+		{"format 3", 3, ""},
 	} {
 		t.Run(release.name, func(t *testing.T) {
 			path := newFile(t)

@@ -18,7 +18,7 @@ type accountHandlers struct {
 }
 
 type createUserArgs struct {
-	Username string       `json:"username"`
+	Username string       `json:"username" jsonschema:"the name to sign in with"`
 	Password string       `json:"password" jsonschema:"stored hashed, and never shown"`
 	Scopes   []auth.Scope `json:"scopes" jsonschema:"write and pii each include read; admin includes all"`
 }
@@ -48,7 +48,7 @@ func (h accountHandlers) createUser(ctx context.Context, args createUserArgs) (u
 }
 
 type deleteUserArgs struct {
-	Username string `json:"username"`
+	Username string `json:"username" jsonschema:"the user to delete"`
 }
 
 type deleteUserResult struct {

@@ -59,7 +59,7 @@ func New(ctx context.Context, data *store.Store, options Options, log *slog.Logg
 	live := background.settings
 	calls := background.journal
 
-	gate := auth.NewGate(meterFor(data), options.Tenant)
+	gate := auth.NewGate(meterFor(data), data.SignIns(), options.Tenant)
 	middleware := &Middleware{
 		gate:        gate,
 		settings:    live,

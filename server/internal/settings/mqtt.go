@@ -24,10 +24,10 @@ type MQTT struct {
 type MQTTPatch struct {
 	URL         *string `json:"url,omitempty" jsonschema:"the broker, such as mqtt://localhost:1883; also mqtts, ws and wss; an empty string stops publishing"`
 	TopicPrefix *string `json:"topicPrefix,omitempty" jsonschema:"events go to PREFIX/KIND/TOPIC"`
-	Username    *string `json:"username,omitempty"`
+	Username    *string `json:"username,omitempty" jsonschema:"for a broker that wants one"`
 	Password    *string `json:"password,omitempty" jsonschema:"never shown again; forgotten when the broker changes"`
 	QoS         *int    `json:"qos,omitempty" jsonschema:"0, 1 (the default) or 2"`
-	Retain      *bool   `json:"retain,omitempty"`
+	Retain      *bool   `json:"retain,omitempty" jsonschema:"have the broker keep the last event of each topic"`
 }
 
 // Apply makes the change. After an error the settings must be thrown away.

@@ -34,7 +34,7 @@ type Patch struct {
 
 // RatePatch is a change of the rate limit.
 type RatePatch struct {
-	Enabled  *bool `json:"enabled,omitempty"`
+	Enabled  *bool `json:"enabled,omitempty" jsonschema:"whether calls are limited at all"`
 	Limit    *int  `json:"limit,omitempty" jsonschema:"calls for each caller in a window"`
 	WindowMs *int  `json:"windowMs,omitempty" jsonschema:"the window, from 100 ms to a day"`
 }
