@@ -18,6 +18,7 @@ import (
 	"mcpdesk/diagnose/ticket"
 	"mcpdesk/ideconfig"
 	"mcpdesk/runtime/container"
+	"mcpdesk/runtime/oauth"
 	"mcpdesk/runtime/ticketapi"
 )
 
@@ -40,11 +41,12 @@ type Snapshot struct {
 	// Drift is the entries that need MCP Desk and have stopped being right, each with its repair where there is one.
 	Drift []diagnose.Check `json:"drift,omitempty"`
 
-	// Grid, Sets, History and Providers are filled in only by Watch.
+	// Grid, Sets, History, Providers and SignIns are filled in only by Watch.
 	Grid      grid.Grid        `json:"-"`
 	Sets      []sets.Set       `json:"-"`
 	History   edits.History    `json:"-"`
 	Providers bridge.Providers `json:"-"`
+	SignIns   []oauth.Status   `json:"-"`
 	Settings  state.Settings   `json:"-"`
 	Prompts   []assets.Prompt  `json:"-"`
 	// FilesRevision changes whenever an editor's file does, also in a part that the Grid does not show. Only Watch sets it.
@@ -57,8 +59,10 @@ type Snapshot struct {
 func (s Snapshot) NeedsAttention() bool {
 	serverIsUnwell := s.Server.Problem != "" || s.Container.State == ticketapi.Unhealthy
 	editorIsUnwell := slices.ContainsFunc(s.Editors, func(editor tickets.EditorStatus) bool { return editor.Problem != "" })
-	anotherServerFails := slices.ContainsFunc(s.Grid.Problems(), func(problem grid.Problem) bool { return problem.Status == diagnose.Fail })
-	return s.Problem != "" || len(s.Drift) > 0 || serverIsUnwell || editorIsUnwell || anotherServerFails
+	anotherServerIsUnwell := slices.ContainsFunc(s.Grid.Problems(), func(problem grid.Problem) bool {
+		return problem.Status == diagnose.Fail || problem.Cause == diagnose.ToolsChanged || oauth.WaitsForUser(problem.Cause)
+	})
+	return s.Problem != "" || len(s.Drift) > 0 || serverIsUnwell || editorIsUnwell || anotherServerIsUnwell
 }
 
 // Monitor takes snapshots. It launches no entry and writes nothing.

@@ -12,6 +12,7 @@ import (
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers/grid"
 	"mcpdesk/app/servers/sets"
+	"mcpdesk/app/signin"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
 	"mcpdesk/diagnose"
@@ -40,6 +41,7 @@ type Watcher struct {
 	Sets      sets.Service
 	Edits     edits.Service
 	Providers bridge.Directory
+	SignIn    signin.Service
 	Doctor    doctor.Service
 	Native    tickets.Native
 	Registrar tickets.Registrar
@@ -58,6 +60,7 @@ type watch struct {
 	historyFingerprint string
 	// configs are the files as they were last read.
 	configs []ideconfig.Config
+	grid    gridBasis
 }
 
 // Watch looks at how things stand, and acts on what it sees, until ctx ends.
@@ -100,6 +103,7 @@ func (w *watch) keepLooking(ctx context.Context) {
 		case <-w.Monitor.Setups.Home.Changed:
 			w.container.LookAgain()
 			w.facts.Expire()
+			w.grid = gridBasis{}
 			isDue = true
 		}
 	}
@@ -110,13 +114,13 @@ func (w *watch) lookOnce(ctx context.Context) {
 	configs := w.Monitor.Files.All(setup.Settings.Project)
 	now := w.Monitor.snapshotOf(ctx, sighting{setup: setup, setupErr: setupErr, configs: configs, facts: w.facts.Get(ctx, setup)})
 	now.FilesRevision = w.revisionOf(configs)
-	now.Grid = w.Grid.Of(ctx, setup.Settings.Project, configs)
 	now.History = w.recentEdits()
 	var setsErr error
 	if now.Sets, setsErr = w.Sets.List(); setsErr != nil && now.Problem == "" {
 		now.Problem = setsErr.Error()
 	}
-	now.Providers = w.Providers.ListIn(configs)
+	now.SignIns = w.SignIn.All()
+	w.addGrid(ctx, &now, configs)
 	if ctx.Err() != nil {
 		return // what a cancelled look saw is not how things stand
 	}

@@ -34,6 +34,9 @@ func NewKey() string { return KeyPrefix + strings.ToLower(rand.Text()) }
 // Version is the release of both the app and its server. A build may set it with -ldflags -X.
 var Version = "0.3.0"
 
+// ReleaseFeed is the address that names the latest release. It is empty unless a build sets it with -ldflags -X.
+var ReleaseFeed string
+
 // DeskTools names the everyday tools, the only ones that an editor may run without asking.
 func DeskTools() []string {
 	return []string{"describe_server", "create_ticket", "add_comment", "close_ticket", "get_schema", "run_query"}

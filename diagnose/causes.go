@@ -6,6 +6,13 @@ const (
 	NotRegistered = "not-registered"
 	// NotConnected means that an entry works, and its editor has not used it yet.
 	NotConnected = "editor-not-connected"
+	// ToolsChanged means that a server's tools are not as they were accepted.
+	ToolsChanged = "tools-changed"
+
+	// The causes of an author's report.
+	NoDescription      = "no-description"
+	NoAnnotations      = "no-annotations"
+	BreaksOutputSchema = "breaks-output-schema"
 
 	causeProjectMissing    = "project-missing"
 	causeSyntax            = "config-syntax"
@@ -24,6 +31,7 @@ const (
 	causeBadEscape         = "entry-bad-escape"
 	causeDuplicate         = "entry-duplicate"
 	causeVariableUnset     = "variable-unset"
+	causeKeysWithheld      = "keys-withheld"
 	causeSecretInProject   = "secret-in-project"
 	causeNotOnGUIPath      = "command-not-on-gui-path"
 	causeOtherProgram      = "other-program"
@@ -47,5 +55,6 @@ const (
 	causeProtocolTooNew    = "protocol-too-new"
 	causeBadSchema         = "bad-tool-schema"
 	causeBadToolName       = "bad-tool-name"
+	causeFailedInEditor    = "failed-in-editor"
 	causeTooManyTools      = "too-many-tools"
 )

@@ -1,8 +1,10 @@
 package diagnose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"mcpdesk/ideconfig"
 	"mcpdesk/runtime/redact"
@@ -94,9 +96,12 @@ func untried(detail, next string) Check {
 }
 
 // gravestOf is a check itself, or the first of its warnings if that is graver.
+// Changed tools are left out, as accepting them ends that warning with no new launch.
 func gravestOf(check Check) Check {
-	if len(check.warnings) > 0 && Warn.isGraverThan(check.Status) {
-		return check.warnings[0]
+	for _, warning := range check.warnings {
+		if warning.Status == Warn && warning.Cause != ToolsChanged && Warn.isGraverThan(check.Status) {
+			return warning
+		}
 	}
 	return check
 }
@@ -111,8 +116,11 @@ func (c Check) about(file *ideconfig.File, server string, builtIn BuiltIn) Check
 	return c
 }
 
-// Heading is the title, after the editor and the server that the check is about.
+// Heading is what is wrong, or else the check's title, after the editor and the server that it is about.
 func (c Check) Heading() string {
+	if c.Status.isGraverThan(Pass) { // its own title says what is so when all is well
+		c.Title = cmp.Or(titles[c.Cause], c.Title)
+	}
 	editor, err := ideconfig.EditorByID(c.Editor)
 	switch {
 	case err != nil:
@@ -129,7 +137,7 @@ func (c Check) Text() string {
 	if c.Cause != "" {
 		heading += " [" + c.Cause + "]"
 	}
-	text := heading + "\n    " + c.Detail + "\n"
+	text := heading + "\n    " + strings.ReplaceAll(c.Detail, "\n", "\n      ") + "\n"
 	if c.Next != "" {
 		text += "    → " + c.Next + "\n"
 	}

@@ -22,7 +22,8 @@ type Checker struct {
 
 func newChecker(request Request, read *files) Checker {
 	inspector := newInspector(request, read)
-	return Checker{Request: request, files: read, inspector: inspector, prober: &prober{inspector: inspector, timeout: request.Timeout}}
+	prober := &prober{inspector: inspector, timeout: request.Timeout, compare: request.CompareTools, review: request.Review}
+	return Checker{Request: request, files: read, inspector: inspector, prober: prober}
 }
 
 // in is a checker that shares this one's launches, and reports in section.
@@ -59,19 +60,19 @@ func (c *Checker) CheckEntry(ctx context.Context, entry ideconfig.Entry, connect
 	}
 	subject := aboutEntry(entry, "handshake", "Server answers")
 	if read.Status != Pass {
-		c.Report(subject, Skipped("The entry must be mended first."))
+		c.Report(subject, Skipped("The entry must be fixed first."))
 		return
 	}
 	doubts := c.inspector.doubtsAbout(entry, filled)
 	if obstacle := c.obstacleTo(entry, filled, connection); obstacle != nil {
 		check, _ := weigh(*obstacle, doubts)
-		c.Report(subject, check)
+		c.Report(subject, c.withTestimony(check, entry))
 		return
 	}
 	c.Start(subject, func() Check {
 		launched := c.explain(ctx, c.try(ctx, entry, connection), entry, doubts)
 		c.collector.noteOutcome(entry, launched)
-		return launched
+		return c.withTestimony(launched, entry)
 	})
 }
 
@@ -136,7 +137,7 @@ func (i inspector) exposedKeys(entry ideconfig.Entry) (exposed []exposedKey) {
 func (c *Checker) obstacleTo(entry ideconfig.Entry, filled ideconfig.Filled, connection Connection) *Check {
 	switch {
 	case entry.Blocked:
-		return new(Skipped(entry.File.Editor.Name + " does not load it until the fault in its other entry or file is mended."))
+		return new(Skipped(entry.File.Editor.Name + " does not load it until the fault in its other entry or file is fixed."))
 	case entry.Leak() != nil:
 		return new(Skipped("Not called, as that would send the other entry's headers there."))
 	case entry.IsWebSocket() && entry.File.Dialect().WebSocketType != "":
@@ -151,8 +152,8 @@ func (c *Checker) obstacleTo(entry ideconfig.Entry, filled ideconfig.Filled, con
 		return new(untried("Not launched: it is not exactly what MCP Desk writes, and a config file can run anything.",
 			"If you trust it, agree when asked or pass --yes. Registering again rewrites its command or URL."))
 	}
-	return new(untried("Not launched without your leave, as a config file can run anything.",
-		"If you trust it, name it, agree when asked or pass --yes."))
+	return new(untried("Not launched without your permission, as a config file can run anything.",
+		"If you trust it, give its name in the command, or add --yes."))
 }
 
 func (c *Checker) mayLaunch(entry ideconfig.Entry) bool {

@@ -13,6 +13,7 @@ import (
 
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/runtime/client"
 )
 
 // Request says what to diagnose.
@@ -27,6 +28,8 @@ type Request struct {
 	// Given is a server that is in no file, to diagnose instead. Wait is how long its URL may take to start listening.
 	Given *ideconfig.Entry
 	Wait  time.Duration
+	// Review, if set, judges the Given server's tools one by one, in place of the first fault that any editor finds.
+	Review func(context.Context, *client.Session, []client.Tool) []Check
 	// Timeout is for each check. Without one, an entry gets as long as its editor would give it.
 	Timeout time.Duration
 	// ShellFault says why the Host's login shell gave no answer, if it was asked. It may be nil.
@@ -38,6 +41,10 @@ type Request struct {
 
 	// Consent is asked, one entry at a time, before one is launched or called that we did not write. nil refuses.
 	Consent func(ideconfig.Entry) bool
+	// CompareTools gets each list of tools, on any goroutine, and may give a warning about it. It may be nil.
+	CompareTools func(ListedTools) *Check
+	// Witness tells what happened when the editor itself started an entry. It may be nil.
+	Witness Witness
 	// OnCheck hears of each check as it finishes, one at a time. It may be nil.
 	OnCheck func(Check)
 	// OnWait hears, in turn with OnCheck, that a host is being waited for. It may be nil.
@@ -64,7 +71,7 @@ func (r Request) covers() string {
 	case r.All:
 		servers = "all servers"
 	case len(r.Names) > 0:
-		servers = "only " + listed(r.Names)
+		servers = "only " + Listed(r.Names)
 	default:
 		servers = "only " + r.BuiltIn.Title
 	}

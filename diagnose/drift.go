@@ -45,7 +45,7 @@ func Drift(survey Survey) (found []Check) {
 }
 
 func (s Survey) needsMCPDesk(entry ideconfig.Entry) bool {
-	return entry.RunsMCPDesk() || s.BuiltIn.owns(entry)
+	return entry.NeedsMCPDesk() || s.BuiltIn.owns(entry)
 }
 
 func (s Survey) checkFile(config ideconfig.Config) *Check {

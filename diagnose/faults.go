@@ -45,6 +45,7 @@ func (i inspector) findFault(entry ideconfig.Entry, filled ideconfig.Filled) *Ch
 		func() *Check { return i.checkProgram(entry) },
 		func() *Check { return checkEscapes(entry) },
 		func() *Check { return i.checkContainerRun(entry) },
+		func() *Check { return i.checkKeys(entry) },
 		func() *Check { return checkVariables(filled) },
 		func() *Check { return i.checkCommand(entry, filled) },
 	} {
@@ -172,18 +173,28 @@ func (i inspector) switchedOff(entry ideconfig.Entry) Check {
 
 // checkProgram finds an entry that needs MCP Desk, and names an executable that is no longer there.
 func (i inspector) checkProgram(entry ideconfig.Entry) *Check {
+	const label = "Repair the path"
 	ownership := i.builtIn.ownershipOf(entry)
-	var mended ideconfig.Server
+	lost, repair := entry.Command, Rewriting(label, entry, ownership.Current)
 	switch {
 	case ownership.LostProgram:
-		mended = ownership.Current
+	case entry.Wrapper.IsLost():
+		lost, repair = entry.Wrapper.Program, patching(label, entry.FollowingMCPDesk(i.program))
 	case entry.HasLostMCPDesk():
-		mended = ideconfig.Server{Name: entry.Name, Command: i.program.Command, Args: entry.Args}
+		repair = patching(label, entry.FollowingMCPDesk(i.program))
 	default:
 		return nil
 	}
-	detail := SubjectOf(entry) + " runs " + entry.Command + ", which is no longer there."
-	return new(Failed(causeStalePath, detail, "Point it at this copy of MCP Desk.").MendedBy(Rewriting("Repair the path", entry, mended)))
+	detail := SubjectOf(entry) + " runs " + lost + ", which is no longer there."
+	return new(Failed(causeStalePath, detail, "Point it at this copy of MCP Desk.").MendedBy(repair))
+}
+
+// checkKeys finds an entry that its wrapper would not start, as it would not hand over the keys that MCP Desk holds.
+func (i inspector) checkKeys(entry ideconfig.Entry) *Check {
+	if _, withheld := i.host.KeysFor(entry); withheld != nil {
+		return new(Failed(causeKeysWithheld, SubjectOf(entry)+" cannot be used: "+withheld.Reason+".", withheld.Next))
+	}
+	return nil
 }
 
 func checkVariables(filled ideconfig.Filled) *Check {

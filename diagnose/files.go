@@ -93,7 +93,7 @@ func readFiles(request Request, section *Section) *files {
 
 // configsOf leaves out another program's file, where nothing else suggests that the editor is in use.
 func (r *fileReader) configsOf(editor *editors.Editor) []ideconfig.Config {
-	host := r.request.Host
+	host := r.request.Host.Naming(r.request.Editors...)
 	configs := new(ideconfig.Reader).Configs(host, editor, r.request.Project)
 	configs = slices.DeleteFunc(configs, func(config ideconfig.Config) bool { return !config.Exists && config.Err == nil })
 	hasOwn := slices.ContainsFunc(configs, func(config ideconfig.Config) bool { return !config.File.IsShared() })

@@ -25,7 +25,7 @@ type Finding struct {
 func (f Finding) Repairs() []Repair { return repairsOf(f.Checks) }
 
 func (f *Finding) add(check Check) {
-	if check.Status.isGraverThan(f.Status) {
+	if len(f.Checks) == 0 || check.Status.isGraverThan(f.Status) {
 		f.Status, f.Detail, f.Next = check.Status, check.Detail, check.Next
 	}
 	f.Editors = withEditorOf(check, f.Editors)
@@ -44,10 +44,18 @@ func findingKeyOf(check Check) findingKey {
 
 // Findings lists the failures, and then the warnings. It leaves out what Waiting tells.
 func (r Report) Findings() []Finding {
+	found := r.findingsAmong(func(check Check) bool { return check.Status.isGraverThan(Pass) && check.Cause != NotConnected })
+	return slices.Concat(withStatus(found, Fail), withStatus(found, Warn))
+}
+
+// AwaitingSignIn lists the servers that were not tried, as they ask for a sign-in. That is no fault.
+func (r Report) AwaitingSignIn() []Finding { return r.findingsAmong(Check.AwaitsSignIn) }
+
+func (r Report) findingsAmong(isWanted func(Check) bool) []Finding {
 	var found []Finding
 	positions := map[findingKey]int{}
 	for _, check := range r.Checks {
-		if !check.Status.isGraverThan(Pass) || check.Cause == NotConnected {
+		if !isWanted(check) {
 			continue
 		}
 		key := findingKeyOf(check)
@@ -57,7 +65,7 @@ func (r Report) Findings() []Finding {
 		}
 		found[positions[key]].add(check)
 	}
-	return slices.Concat(withStatus(found, Fail), withStatus(found, Warn))
+	return found
 }
 
 func withStatus(findings []Finding, status Status) []Finding {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAFaultThatEditorsShareIsOneFinding(t *testing.T) {
-	repair := &Repair{Label: "Mend"}
+	repair := &Repair{Label: "Fix"}
 	report := Report{Covers: "all servers", Checks: []Check{
 		{Status: Warn, Editor: "cursor", Server: "clock", Cause: causePlaceholder},
 		{Status: Warn, Editor: "cursor", Server: "notes", Cause: causeZeroTools, Detail: "mild", Repair: repair},
@@ -27,7 +27,7 @@ func TestAFaultThatEditorsShareIsOneFinding(t *testing.T) {
 	if notes := findings[0]; notes.Detail != "grave" || !slices.Equal(notes.Editors, []string{"Cursor", "Zed"}) || len(notes.Repairs()) != 2 {
 		t.Errorf("%+v", notes)
 	}
-	if got := report.Summary(); got != "3 problems found. Checked all servers: 1 check passed, with 1 warning." {
+	if got := report.Summary(); got != "3 problems found. Checked all servers: 1 check passed, with 1 warning. Still waiting for 1 editor to connect." {
 		t.Error(got)
 	}
 	if got := report.Waiting(); !slices.Equal(got, []string{"Zed"}) {
@@ -38,7 +38,7 @@ func TestAFaultThatEditorsShareIsOneFinding(t *testing.T) {
 func TestEveryCauseHasATitle(t *testing.T) {
 	constant := regexp.MustCompile(`(?m)^\t\w+ += "([a-z-]+)"$`)
 	causes := []string{"engine-not-installed", "engine-not-running", "engine-no-permission", "engine-unusable"}
-	for _, path := range []string{"causes.go", "ticket/findings.go", "../runtime/wire/failure.go"} {
+	for _, path := range []string{"causes.go", "ticket/findings.go", "../runtime/wire/failure.go", "../runtime/oauth/oauth.go"} {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -18,6 +18,9 @@ func Foresee(host ideconfig.Host, entry ideconfig.Entry) (warnings []string) {
 	filled := inspector.fill(entry)
 	filled.Gap = nil
 	if read := inspector.readEntry(entry, filled); read.Status == Fail {
+		if read.Cause == causeKeysWithheld && entry.Wrapper.Keys != "" {
+			return nil // its keys are saved only as it is written
+		}
 		return []string{read.Detail + " " + read.Next}
 	}
 	for _, each := range inspector.doubtsAbout(entry, filled) {

@@ -18,6 +18,8 @@ type prober struct {
 	timeout    time.Duration // the request's, or 0
 	outcomes   sync.Map      // a route's key → func() outcome, so that editors with the same entry share one launch
 	toolTotals toolTotals
+	compare    func(ListedTools) *Check // the request's CompareTools
+	review     func(context.Context, *client.Session, []client.Tool) []Check
 }
 
 // followUp is a question for a server that has listed its tools, and the verdict on its answer.
@@ -40,7 +42,8 @@ func HandshakeAndAsk[Answer any](
 
 // handshake connects as the entry's editor would, and judges the tools. further may be nil.
 func (p *prober) handshake(ctx context.Context, entry ideconfig.Entry, further *followUp) Check {
-	route := p.routeTo(entry, p.fill(entry))
+	filled := p.fill(entry)
+	route := p.routeTo(entry, filled)
 	reached := p.reachOnce(ctx, route, further)
 	if further != nil && reached.fault == nil {
 		reached.fault = further.judge(reached.answer)
@@ -54,6 +57,13 @@ func (p *prober) handshake(ctx context.Context, entry ideconfig.Entry, further *
 		noise.Detail = route.Hide(noise.Detail)
 		check.warnings = []Check{noise}
 	}
+	for _, remark := range reached.review {
+		remark.Detail = route.Hide(remark.Detail)
+		check.warnings = append(check.warnings, remark)
+	}
+	if reached.fault == nil {
+		check.warnings = append(check.warnings, p.compareTools(filled, route, reached.tools)...)
+	}
 	return check
 }
 
@@ -61,6 +71,8 @@ func (p *prober) judge(entry ideconfig.Entry, reached outcome) Check {
 	switch {
 	case reached.elsewhere != nil:
 		return moveTo(*reached.elsewhere, entry, p.program)
+	case reached.signIn != nil:
+		return reached.signIn.judge(entry)
 	case reached.fault != nil:
 		return *reached.fault
 	case reached.refusesHandshake && usesRevision2026(entry.File.Editor, entry) == editors.No:
@@ -71,15 +83,20 @@ func (p *prober) judge(entry ideconfig.Entry, reached outcome) Check {
 		return protocolTooNew(entry)
 	}
 	check := judgeTools(entry, reached.tools)
+	if check.Status == Warn && reached.review != nil { // which says the same, and more
+		return answered(entry, reached.tools)
+	}
 	if check.Status == Pass && entry.File.Editor != nil {
-		p.toolTotals.add(entry, len(reached.tools))
+		p.toolTotals.add(entry, len(offeredBy(entry, reached.tools)))
 	}
 	return check
 }
 
 // reachOnce shares one launch among all that are the same.
 func (p *prober) reachOnce(ctx context.Context, route route, further *followUp) outcome {
-	key := fmt.Sprintf("%#v %t %s %t", route.Target, route.TriesSSE, route.limit, further != nil)
+	target := route.Target
+	target.SignIn = nil // each has its own, and all use the same tokens
+	key := fmt.Sprintf("%#v %t %s %t", target, route.TriesSSE, route.limit, further != nil)
 	shared, _ := p.outcomes.LoadOrStore(key, sync.OnceValue(func() outcome { return route.reach(ctx, further) }))
 	return shared.(func() outcome)()
 }

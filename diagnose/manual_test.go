@@ -18,7 +18,7 @@ func TestTheManualHasEachCause(t *testing.T) {
 		return string(text)
 	}
 	manual := read("../docs/troubleshooting.md")
-	for _, source := range []string{"causes.go", "../runtime/wire/failure.go"} {
+	for _, source := range []string{"causes.go", "../runtime/wire/failure.go", "../runtime/oauth/oauth.go"} {
 		causes := causeConstant.FindAllStringSubmatch(read(source), -1)
 		if len(causes) == 0 {
 			t.Errorf("%s has no causes", source)

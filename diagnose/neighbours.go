@@ -36,7 +36,7 @@ func connect(ctx context.Context, target wire.Target, triesSSE bool) (*client.Se
 	}
 	for _, near := range neighboursOf(target, wire.CauseOf(err)) {
 		session, nearErr := near.connect(ctx, target)
-		near.refused = wire.CauseOf(nearErr) == wire.Unauthorized
+		near.refused = wire.CauseOf(nearErr) == wire.Unauthorized || wire.WantsSignIn(nearErr)
 		isSameURL := near.url == target.URL
 		switch {
 		case nearErr == nil && isSameURL && near.sse && triesSSE:

@@ -31,7 +31,7 @@ func notRegistered(name string, known []string) Check {
 			return Failed(NotRegistered, detail, fmt.Sprintf("There is one named %q.", other))
 		}
 	}
-	return Failed(NotRegistered, detail, "Check the name with `mcpdesk list`, or pass --project for a project's own servers.")
+	return Failed(NotRegistered, detail, "Check the name with `mcpdesk servers`, or pass --project for a project's own servers.")
 }
 
 // checkOthersPrograms looks at the servers that were not asked about, for those that a move of MCP Desk has broken.
@@ -51,7 +51,7 @@ func (c *Checker) nameOtherServers() {
 	if len(names) == 0 {
 		return
 	}
-	check := Skipped("Also registered, and not launched: " + listed(names) + ".")
+	check := Skipped("Also registered, and not launched: " + Listed(names) + ".")
 	check.Next = "Check one with `mcpdesk diagnose NAME`, or every one with --all."
 	c.Report(Subject{ID: "other-servers", Title: "Other servers"}, check)
 }

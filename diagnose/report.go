@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"strings"
 
 	"mcpdesk/ideconfig"
@@ -58,10 +59,11 @@ func (r Report) Summary() string {
 	if warnings := counts[Warn]; warnings > 0 {
 		summary += ", with " + Counted(warnings, "warning")
 	}
-	for _, check := range r.Checks {
-		if check.untried {
-			return summary + ", but not every entry was tried."
-		}
+	if slices.ContainsFunc(r.Checks, func(check Check) bool { return check.untried }) {
+		summary += ", but not every entry was tried"
+	}
+	if waiting := r.Waiting(); len(waiting) > 0 {
+		summary += ". Still waiting for " + Counted(len(waiting), "editor") + " to connect"
 	}
 	return summary + "."
 }

@@ -53,7 +53,7 @@ func alternativesFault(editor *editors.Editor, tools []client.Tool) *Check {
 	if !editor.Limits.NoAlternatives || len(dropped) == 0 {
 		return nil
 	}
-	detail := fmt.Sprintf("%s leaves out a tool whose inputSchema has oneOf, anyOf or allOf at its top: %s.", editor.Name, listed(dropped))
+	detail := fmt.Sprintf("%s leaves out a tool whose inputSchema has oneOf, anyOf or allOf at its top: %s.", editor.Name, Listed(dropped))
 	if len(dropped) < len(tools) {
 		return new(Warned(causeBadSchema, detail, correctSchema))
 	}

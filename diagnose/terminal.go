@@ -110,7 +110,7 @@ func (t terminalTrial) blameVariables(names []string, failure Check) Check {
 	}
 	if t.host.IsCommitted(t.entry.File) {
 		check.Next = "Export " + list + " in your shell's profile, and start " + editor + " again. " +
-			"Or register the server for every project, with the values."
+			"Or add the server to your own files, without --project, and with the values."
 		return check
 	}
 	withValues := t.entry.Patch()

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 
+	"mcpdesk/runtime/oauth"
 	"mcpdesk/runtime/wire"
 )
 
@@ -35,7 +36,23 @@ var titles = map[string]string{
 	causePlaceholder:     "A value is still a placeholder",
 	causeOddCharacter:    "A value has a look-alike character",
 	causeSecretInProject: "A key is in the project's file",
+	causeKeysWithheld:    "MCP Desk does not hand over the keys",
 	causeStalePath:       "The entry runs an MCP Desk that is gone",
+
+	// Signing in
+	oauth.SignInNeeded:       "The server asks you to sign in",
+	oauth.SignInExpired:      "Your sign-in has ended",
+	oauth.ScopeNeeded:        "The server wants a sign-in that allows more",
+	oauth.MetadataMissing:    "The sign-in's metadata is missing",
+	oauth.MetadataWrong:      "The sign-in's metadata is wrong",
+	oauth.ResourceMismatch:   "The sign-in's metadata is for another server",
+	oauth.IssuerMismatch:     "The authorization server is not the one that is named",
+	oauth.NoPKCE:             "The authorization server has no PKCE",
+	oauth.NoRegistration:     "A client must be registered by hand",
+	oauth.ScopeRefused:       "A scope is refused",
+	oauth.UnsafeAddress:      "The sign-in leads to an unsafe address",
+	oauth.ServiceUnreachable: "The sign-in service cannot be reached",
+	oauth.Refused:            "The sign-in is refused",
 
 	// Launching
 	wire.CommandNotFound:      "The command is not found",
@@ -44,6 +61,7 @@ var titles = map[string]string{
 	wire.ExitedEarly:          "The server exits at its start",
 	wire.StdoutNoise:          "The server prints stray text on stdout",
 	wire.NoAnswer:             "The server does not answer",
+	causeFailedInEditor:       "The server failed when the editor started it",
 	causeNotOnGUIPath:         "The editor may not find the command",
 	causeOtherProgram:         "The editor runs another program than your terminal",
 	causeVariableNotPassed:    "The server lacks a variable of your terminal's",
@@ -73,10 +91,14 @@ var titles = map[string]string{
 	causeWrongTransport:  "The entry has the wrong transport",
 
 	// Tools
-	causeZeroTools:    "The server has no tools",
-	causeBadSchema:    "A tool's schema is not valid",
-	causeBadToolName:  "A tool's name does not suit the editor",
-	causeTooManyTools: "There are too many tools",
+	causeZeroTools:     "The server has no tools",
+	causeBadSchema:     "A tool's schema is not valid",
+	causeBadToolName:   "A tool's name does not suit the editor",
+	causeTooManyTools:  "There are too many tools",
+	NoDescription:      "A description is missing",
+	NoAnnotations:      "A tool does not say what it changes",
+	BreaksOutputSchema: "A result breaks its tool's outputSchema",
+	ToolsChanged:       "The server's tools have changed",
 
 	// A built-in server's own causes. Their constants are in a package that imports this one.
 	"split-store":          "Chat and the app use different stores",

@@ -17,31 +17,35 @@ var (
 
 // judgeTools holds the tools against the entry's editor. With none, it warns of what any editor would not take.
 func judgeTools(entry ideconfig.Entry, tools []client.Tool) Check {
-	check := Passed("It answered over %s, with %s.", entry.Transport(), Counted(len(tools), "tool"))
+	check := answered(entry, tools)
 	editor := entry.File.Editor
 	if editor == nil {
-		if fault := toolFault(&editors.Editor{Name: "An editor"}, entry.Name, tools); fault != nil {
+		if fault := toolFault(&editors.Editor{Name: "An editor"}, entry, tools); fault != nil {
 			return *fault
 		}
 		for _, editor := range editors.All {
-			if fault := toolFault(editor, entry.Name, tools); fault != nil {
+			if fault := toolFault(editor, entry, tools); fault != nil {
 				return Warned(fault.Cause, fault.Detail, fault.Next)
 			}
 		}
 		return check
 	}
-	if fault := toolFault(editor, entry.Name, tools); fault != nil {
+	if fault := toolFault(editor, entry, tools); fault != nil {
 		return *fault
 	}
 	check.Next = editor.NextStep
 	return check
 }
 
+func answered(entry ideconfig.Entry, tools []client.Tool) Check {
+	return Passed("It answered over %s, with %s.", entry.Transport(), Counted(len(tools), "tool"))
+}
+
 // toolFault is the gravest thing that the editor finds in the tools, or nil.
-func toolFault(editor *editors.Editor, server string, tools []client.Tool) (gravest *Check) {
+func toolFault(editor *editors.Editor, entry ideconfig.Entry, tools []client.Tool) (gravest *Check) {
 	for _, fault := range []*Check{
 		inputFault(editor, tools), alternativesFault(editor, tools), outputFault(editor, tools),
-		countFault(editor, tools), namesFault(editor, server, tools),
+		countFault(editor, offeredBy(entry, tools)), namesFault(editor, entry.Name, tools),
 	} {
 		if fault != nil && (gravest == nil || fault.Status == Fail && gravest.Status != Fail) {
 			gravest = fault
@@ -57,10 +61,10 @@ func countFault(editor *editors.Editor, tools []client.Tool) *Check {
 	}
 	const next = "Make the server offer fewer, or switch some off in the editor."
 	if editor.Limits.GroupsTools {
-		detail := fmt.Sprintf("It has %d tools. Past %d, %s puts them in groups that the model must open first.", len(tools), most, editor.Name)
+		detail := fmt.Sprintf("It has %d tools. %s puts more than %d in groups that the model must open first.", len(tools), editor.Name, most)
 		return new(Warned(causeTooManyTools, detail, next))
 	}
-	return new(Failed(causeTooManyTools, fmt.Sprintf("It has %d tools, and %s takes %d.", len(tools), editor.Name, most), next))
+	return new(Failed(causeTooManyTools, fmt.Sprintf("%s takes %d tools, and the server has %d.", editor.Name, most, len(tools)), next))
 }
 
 func namesFault(editor *editors.Editor, server string, tools []client.Tool) *Check {
@@ -123,10 +127,21 @@ func (t *toolTotals) report(section *Section) {
 		totals[server.editor] += count
 	}
 	for _, editor := range editors.All {
-		if most := editor.Limits.Tools; most > 0 && totals[editor] > most {
-			detail := fmt.Sprintf("Its servers have %d tools together, and it takes %d.", totals[editor], most)
-			check := Warned(causeTooManyTools, detail, "Switch some servers or tools off in the editor.")
-			section.Report(Subject{ID: "tool-total", Title: "Tools in all", File: &ideconfig.File{Editor: editor}}, check)
+		if check := CheckToolTotal(editor, totals[editor]); check != nil {
+			section.Report(Subject{ID: "tool-total", Title: "Tools in all", File: &ideconfig.File{Editor: editor}}, *check)
 		}
 	}
+}
+
+// CheckToolTotal warns if all of an editor's servers together offer more tools than it takes. Otherwise it is nil.
+func CheckToolTotal(editor *editors.Editor, total int) *Check {
+	most := editor.Limits.Tools
+	if most == 0 || total <= most {
+		return nil
+	}
+	detail := fmt.Sprintf("%s's servers have %d tools together, and it takes %d.", editor.Name, total, most)
+	if editor.Limits.GroupsTools {
+		detail += " Past that, it puts them in groups that the model must open first."
+	}
+	return new(Warned(causeTooManyTools, detail, "Switch some servers or tools off. `mcpdesk cost` shows what each one adds."))
 }

@@ -41,11 +41,11 @@ func namesOf(entries []ideconfig.Entry) string {
 	for _, entry := range entries {
 		names = append(names, entry.Name)
 	}
-	return listed(names)
+	return Listed(names)
 }
 
-// listed quotes the first few names.
-func listed(names []string) string {
+// Listed quotes the first few names.
+func Listed(names []string) string {
 	const most = 12
 	var quoted []string
 	for _, name := range names[:min(len(names), most)] {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mcpdesk/ideconfig/editors"
 )
 
 // Alteration is what to change in a server's entries. Whatever is zero stays as it is. Variables may be in any editor's syntax.
@@ -53,20 +55,16 @@ func (h Host) PlanAlteration(entry Entry, wanted Alteration, connect Server) (_ 
 		change.fail(err)
 		return change, nil
 	}
+	alter := underWrapper(entry.File, cmp.Or(wanted.Name, entry.Name), inTurn(steps...), sameWrapper)
 	if wanted.Name != "" && wanted.Name != entry.Name {
 		change.Name, change.renamedFrom = wanted.Name, entry.Name
-		steps = append(steps, a.rename)
+		alter = inTurn(alter, a.rename)
 	}
-	apply := func(from document, path []string) (_ document, err error) {
+	apply := func(from document, path []string) (document, error) {
 		if !from.Get(path...).IsObject() {
 			return nil, errChanged
 		}
-		for _, step := range steps {
-			if from, err = step(from, path); err != nil {
-				return nil, err
-			}
-		}
-		return from, nil
+		return alter(from, path)
 	}
 	return change.planWith(func(before content) error { return change.planEdit(before, apply) }), a.notes
 }
@@ -123,16 +121,7 @@ func (a *alterer) planCommand() (edit, error) {
 	if _, isConnect := a.entry.Upstream(); isConnect || a.entry.Command == "" || a.entry.misspelt != "" {
 		return a.reconnecting(spelt), err
 	}
-	return atConnection(func(d document, path []string) []field {
-		if a.entry.File.Dialect().CommandArray {
-			return []field{{subPath(path, "command"), append([]string{spelt.Command}, spelt.Args...)}}
-		}
-		fields := []field{{subPath(path, "command"), spelt.Command}}
-		if len(spelt.Args) > 0 || d.Get(subPath(path, "args")...).Exists() {
-			fields = append(fields, field{subPath(path, "args"), append([]string{}, spelt.Args...)})
-		}
-		return fields
-	}), err
+	return settingCommand(spelt), err
 }
 
 func (a *alterer) planURL() (edit, error) {
@@ -180,7 +169,7 @@ func (a *alterer) settingURL(spelt Entry) edit {
 		headers[name], named[name] = spelt.Headers[name], spelt.named.headers[name] // an empty one is removed
 	}
 	return atConnection(func(d document, path []string) []field {
-		fields := headerFields(d, subPath(path, headersKey(dialect)), headers)
+		fields := ownHeaderFields(d, path, dialect, headers)
 		if a.wanted.URL != "" {
 			fields = append(fields, field{subPath(path, a.entry.urlKey), spelt.URL})
 		}
@@ -210,22 +199,16 @@ func (a *alterer) reconnecting(spelt Entry) edit {
 			stale = append(stale, name)
 		}
 	}
-	useless := []string{headersKey(dialect)}
+	removeUseless := removingHeaders(dialect)
 	if spelt.Command == "" {
-		useless = []string{envKey(dialect), "cwd", "envFile"}
+		removeUseless = removingKeys(envKey(dialect), cwdKey(dialect), "envFile")
 	}
-	dropUseless := atConnection(func(_ document, path []string) (fields []field) {
-		for _, key := range useless {
-			fields = append(fields, field{subPath(path, key), nil})
-		}
-		return fields
-	})
 	return func(from document, path []string) (document, error) {
 		updated, err := update(from, path, spelt, stale)
 		if err != nil {
 			return nil, err
 		}
-		return dropUseless(updated, path)
+		return removeUseless(updated, path)
 	}
 }
 
@@ -234,10 +217,14 @@ func (a *alterer) planEnv() (edit, error) {
 		return nil, nil
 	}
 	dialect := a.entry.File.Dialect()
+	namesKey := dialect.Variables.StoredKey
+	if dialect.Variables.Named {
+		namesKey = envVarsKey
+	}
 	spelt, err := a.spell(Server{Command: "unchanged", Env: cloned(a.wanted.Env)})
 	return atConnection(func(d document, path []string) []field {
 		fields := envFields(subPath(path, envKey(dialect)), spelt, a.wanted.UnsetEnv)
-		present := namesIn(d.Get(subPath(path, envVarsKey)...))
+		present := namesIn(d.Get(subPath(path, namesKey)...))
 		passed := slices.DeleteFunc(slices.Clone(present), func(name string) bool {
 			return slices.Contains(a.wanted.UnsetEnv, name) || hasKey(spelt.Env, name)
 		})
@@ -246,8 +233,8 @@ func (a *alterer) planEnv() (edit, error) {
 				passed = append(passed, name)
 			}
 		}
-		if dialect.Variables.Named && !slices.Equal(passed, present) {
-			fields = append(fields, field{subPath(path, envVarsKey), passed})
+		if namesKey != "" && !slices.Equal(passed, present) {
+			fields = append(fields, field{subPath(path, namesKey), append([]string{}, passed...)})
 		}
 		return fields
 	}), err
@@ -268,5 +255,14 @@ func (a *alterer) rename(from document, path []string) (document, error) {
 	case a.entry.Repeated:
 		return nil, refusal(a.entry, fmt.Sprintf("it has %q twice", a.entry.Name), "Delete one of them first.").Err
 	}
-	return from.rename(a.wanted.Name, path...)
+	return renameEntry(from, path, a.wanted.Name, a.entry.File.Dialect())
+}
+
+// renameEntry also changes the name that the entry holds, where the editor goes by that.
+func renameEntry(d document, path []string, to string, dialect editors.Dialect) (document, error) {
+	renamed, err := d.rename(to, path...)
+	if err != nil || !dialect.NeedsName {
+		return renamed, err
+	}
+	return setFields(renamed, []field{{subPath(path[:len(path)-1], to, nameKey), to}})
 }

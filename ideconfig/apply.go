@@ -11,6 +11,9 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
+	"golang.org/x/sync/errgroup"
+
+	"mcpdesk/ideconfig/editors"
 )
 
 // Apply backs the files up and makes the changes, as one edit that Undo can take back.
@@ -107,13 +110,20 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 		return errors.Join(err, os.RemoveAll(edit.dir))
 	}
 	var done []step
+	firstTries := h.writeSideBySide(edit, changes)
 	for i, change := range changes {
 		if change.Needs != nil && change.Needs.Err != nil {
 			reason := errors.New("it keeps the entry, as the file that was to take it could not be written")
-			change.fail(&FileError{Path: change.File.Path, Err: reason, Next: "Mend that first."})
+			change.fail(&FileError{Path: change.File.Path, Err: reason, Next: "Fix that first."})
 			continue
 		}
-		if err := h.writeWithRetries(edit, i, change); err != nil {
+		var err error
+		if firstTries != nil {
+			err = firstTries[i]
+		} else {
+			err = h.write(edit.Files[i], change)
+		}
+		if err := h.retry(edit, i, change, err); err != nil {
 			change.fail(err)
 			continue
 		}
@@ -130,11 +140,34 @@ func (h History) apply(label string, changes []*Change, continues bool) error {
 	return nil
 }
 
-// writeWithRetries writes one change. If another program has saved the file since, it plans the change again on their text.
-func (h History) writeWithRetries(edit *record, index int, change *Change) error {
+// writeSideBySide tries each change once, so that they wait for the disk together.
+// It writes nothing, and returns nil, if their order may matter.
+func (h History) writeSideBySide(edit *record, changes []*Change) (outcomes []error) {
+	isWritten := map[string]bool{}
+	for i, change := range changes {
+		path := realPath(change.File.Path)
+		if isWritten[path] || change.Needs != nil || change.keysOf != "" || len(edit.Files[i].NewFolders) > 0 {
+			return nil
+		}
+		isWritten[path] = true
+	}
+	outcomes = make([]error, len(changes))
+	var writes errgroup.Group
+	writes.SetLimit(maxWritesAtOnce)
+	for i, change := range changes {
+		writes.Go(func() error {
+			outcomes[i] = h.write(edit.Files[i], change)
+			return nil
+		})
+	}
+	_ = writes.Wait() // each has its own outcome
+	return outcomes
+}
+
+// retry takes the outcome of a write. If another program had saved the file since, it plans the change again on their text.
+func (h History) retry(edit *record, index int, change *Change, err error) error {
 	const maxAttempts = 25
 	for range maxAttempts {
-		err := h.write(edit.Files[index], change)
 		if !errors.Is(err, errChanged) {
 			return err
 		}
@@ -145,20 +178,24 @@ func (h History) writeWithRetries(edit *record, index int, change *Change) error
 		if change.Action() == "none" {
 			return nil
 		}
-		edit.Files[index], err = h.backUp(edit, index, change)
-		if err != nil {
+		edit.Files[index] = h.describe(edit, index, change)
+		if err := edit.backUp(edit.Files[index], change.before); err != nil {
 			return backupError(err)
 		}
 		if err := edit.save(); err != nil {
 			return backupError(err)
 		}
+		err = h.write(edit.Files[index], change)
+	}
+	if !errors.Is(err, errChanged) {
+		return err
 	}
 	return errStillBeingSaved(change.File.Path)
 }
 
 func (h History) write(s step, change *Change) error {
 	justSavedByOthers := touchedWithin(s.Path, quietTime) && !h.wrote(s.Path, change.before)
-	if justSavedByOthers && s.TOML {
+	if justSavedByOthers && s.format() != editors.JSON {
 		if err := awaitQuiet(s.Path); err != nil {
 			return err
 		}
@@ -190,25 +227,40 @@ func (h History) begin(edit *record, changes []*Change) error {
 	if err := os.Mkdir(edit.dir, 0o700); err != nil {
 		return err
 	}
+	var backups errgroup.Group // each waits for the disk, so they wait together
+	backups.SetLimit(maxWritesAtOnce)
 	for i, change := range changes {
-		s, err := h.backUp(edit, i, change)
-		if err != nil {
-			return err
-		}
+		s := h.describe(edit, i, change)
 		edit.Files = append(edit.Files, s)
+		backups.Go(func() error { return edit.backUp(s, change.before) })
+	}
+	if err := backups.Wait(); err != nil {
+		return err
 	}
 	return edit.save()
 }
 
-// backUp keeps the file as the change found it, and describes the step.
-func (h History) backUp(edit *record, index int, change *Change) (step, error) {
+const maxWritesAtOnce = 16
+
+// backUp keeps the file as the step found it.
+func (r *record) backUp(s step, found content) error {
+	if s.Backup == "" {
+		return nil
+	}
+	return atomicwriter.WriteFile(filepath.Join(r.dir, s.Backup), found.data, privateFile)
+}
+
+// describe is the step for the change at an index of an edit.
+func (h History) describe(edit *record, index int, change *Change) step {
 	file := change.File
 	s := step{
 		Editor:      file.Editor.ID,
 		Path:        file.Path,
-		TOML:        file.Dialect().TOML,
+		Format:      file.Dialect().Format,
 		RenamedFrom: change.renamedFrom,
 		Turns:       change.Turns,
+		Wraps:       change.wraps,
+		KeysOf:      change.keysOf,
 		ParkedFrom:  file.parkedFrom,
 		RenamedRoot: change.renamedRoot,
 		Mode:        modeOf(file),
@@ -224,11 +276,10 @@ func (h History) backUp(edit *record, index int, change *Change) (step, error) {
 	if change.setting != nil {
 		s.SettingFor = change.Name
 	}
-	if !change.before.exists {
-		return s, nil
+	if change.before.exists {
+		s.Backup = backupName(index, s)
 	}
-	s.Backup = backupName(index, s)
-	return s, atomicwriter.WriteFile(filepath.Join(edit.dir, s.Backup), change.before.data, privateFile)
+	return s
 }
 
 func backupName(index int, s step) string {

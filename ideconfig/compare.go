@@ -14,8 +14,16 @@ type Meaning struct {
 	Cwd string
 }
 
-// MeaningOf is for comparing entries of different editors.
+// MeaningOf is for comparing entries of different editors. A key that the Keyring holds counts as if it were in the file.
 func (h Host) MeaningOf(entry Entry) Meaning {
+	meaning := h.meaningAsWritten(entry)
+	if entry.Wrapper.Keys != "" && h.Keyring != nil {
+		meaning.Server = meaning.WithKeys(h.Keyring.Held(entry.Wrapper.Keys))
+	}
+	return meaning
+}
+
+func (h Host) meaningAsWritten(entry Entry) Meaning {
 	if upstream, isConnect := entry.Upstream(); isConnect {
 		entry.Server, entry.named = upstream, namedVariables{}
 	}
@@ -76,41 +84,6 @@ func differingNames(first, second map[string]string) (names []string) {
 	}
 	slices.Sort(names)
 	return names
-}
-
-// Describe says in words what a change does, a sentence's worth each, such as "GITHUB_TOKEN changes". It gives no values.
-func (h Host) Describe(change *Change) []string {
-	switch {
-	case change.Err != nil || change.Action() == "none":
-		return nil
-	case change.Turns != "":
-		return []string{"is switched " + string(change.Turns)}
-	case change.setting != nil:
-		return nil // it goes with a renaming
-	case change.Name == "":
-		return []string{"the file is repaired"}
-	case change.Action() == "add":
-		return []string{"is added"}
-	case change.Action() == "remove":
-		return []string{"is removed"}
-	}
-	var words []string
-	if change.renamedFrom != "" {
-		words = append(words, "is renamed from "+change.renamedFrom)
-	}
-	before := h.MeaningOf(readEntry(change.File, change.Name, parseFragment(change.beforeEntry)))
-	after, _ := change.result()
-	for _, part := range before.Differences(h.MeaningOf(after)) {
-		if part == "the arguments" {
-			words = append(words, part+" change")
-		} else {
-			words = append(words, part+" changes")
-		}
-	}
-	if len(words) == 0 {
-		return []string{"its spelling or its options change"}
-	}
-	return words
 }
 
 // AsShown is the entry's server with the variables that Codex names in keys of their own, as the other editors would have them.

@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,17 +40,13 @@ func (c *Config) read() error {
 	if err != nil {
 		return err
 	}
-	parsed, err := parse(found.data, dialect.TOML)
+	parsed, err := parse(found.data, dialect.Format)
 	if err != nil {
 		return err
 	}
 	root := parsed.Get(file.rootPath()...)
 	if root.Exists() && !root.IsObject() {
-		shape := "an object, in braces"
-		if dialect.TOML {
-			shape = "a table"
-		}
-		return parsed.errorAt(fmt.Sprintf("%q must be %s", file.Root(), shape), file.rootPath()...)
+		return parsed.errorAt(fmt.Sprintf("%q must be %s", file.Root(), shapeOfRoot(dialect.Format)), file.rootPath()...)
 	}
 	if found.exists {
 		c.Rejected = parsed.rejection(dialect)
@@ -59,6 +56,18 @@ func (c *Config) read() error {
 	return nil
 }
 
+func shapeOfRoot(format editors.Format) string {
+	switch format {
+	case editors.TOML:
+		return "a table"
+	case editors.YAML:
+		return "a mapping, with each server under its name"
+	case editors.YAMLList:
+		return "a list, with a dash before each server"
+	}
+	return "an object, in braces"
+}
+
 // readOtherRoots finds the servers that the editor misses: in an earlier block of its root key, or under another editor's.
 func (c *Config) readOtherRoots(section, root jsonc.Value) {
 	for key, value := range section.Members() {
@@ -66,7 +75,7 @@ func (c *Config) readOtherRoots(section, root jsonc.Value) {
 		switch {
 		case isOwnKey && value != root:
 			c.Overwritten = append(c.Overwritten, readEntries(c.File, value)...)
-		case !isOwnKey && isRootKey(key):
+		case !isOwnKey && isRootKey(key) && key != c.File.Dialect().OtherRoot:
 			under := c.File
 			under.root = key
 			c.addMisplaced(under, value)
@@ -82,9 +91,11 @@ func (c *Config) readRoot(root jsonc.Value) {
 	for _, entry := range readEntries(c.File, root) {
 		value := values[entry.Name]
 		isSetting := slices.Contains(dialect.Settings, entry.Name) && !isEntry(value)
-		if isContainer(entry.Name, value, dialect) {
+		switch {
+		case isBuiltIn(value, dialect):
+		case isContainer(entry.Name, value, dialect):
 			containers = append(containers, entry.Name)
-		} else if !isSetting {
+		case !isSetting:
 			c.Entries = append(c.Entries, entry)
 		}
 	}
@@ -106,6 +117,14 @@ func (c *Config) readContainer(name string, container jsonc.Value) {
 			c.Entries = append(c.Entries, entry)
 		}
 	}
+}
+
+// errBuiltIn is for an edit that would overwrite a part of the editor.
+var errBuiltIn = errors.New("the editor has a built-in extension of that name")
+
+// isBuiltIn reports whether a member of the root is a part of the editor, and no server of the user's.
+func isBuiltIn(value jsonc.Value, dialect editors.Dialect) bool {
+	return slices.Contains(dialect.BuiltInTypes, textOf(value.Get("type")))
 }
 
 // isContainer reports whether a member of the root holds servers, and is not one itself.

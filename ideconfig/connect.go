@@ -164,3 +164,6 @@ func (s Server) upstreamWith(variables map[string]string) (upstream Server, isCo
 	}
 	return upstream, true
 }
+
+// VariableName makes a valid name for an environment variable out of any text.
+func VariableName(text string) string { return variableName(text) }

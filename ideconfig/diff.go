@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/internal/tomledit"
 	"mcpdesk/ideconfig/jsonc"
 	"mcpdesk/runtime/redact"
@@ -32,14 +33,20 @@ func (c *Change) maskedText(entry jsonc.Verbatim) string {
 		return jsonc.Format(c.setting[len(c.setting)-1]) + ": " + string(entry) + "\n"
 	}
 	masked := maskValue("", parseFragment(entry))
-	if c.File.Dialect().TOML {
+	switch format := c.File.Dialect().Format; {
+	case format == editors.TOML:
 		return tomledit.Table(masked, c.path()...)
+	case format.IsYAML():
+		return yamlOf(masked, format, c.File.Root(), c.Name)
 	}
 	return jsonc.Format(c.Name) + ": " + jsonc.Format(masked) + "\n"
 }
 
 // plainKeys are the members of an entry whose text may be shown. Any other might be a secret.
-var plainKeys = slices.Concat(urlKeys, approveKeys, []string{"type", "command", "args", "cwd", "envFile", envVarsKey, bearerKey})
+var plainKeys = slices.Concat(
+	urlKeys, commandKeys, cwdKeys, storedKeys, approveKeys, allowKeys, denyKeys,
+	[]string{"type", nameKey, "args", "envFile", envVarsKey, bearerKey},
+)
 
 // maskValue is the value under key, with all that might be a secret masked.
 func maskValue(key string, value jsonc.Value) any {
@@ -55,7 +62,7 @@ func maskValue(key string, value jsonc.Value) any {
 	isPlain := slices.Contains(plainKeys, key)
 	switch decoded := decoded.(type) {
 	case string:
-		if isPlain {
+		if isPlain || decoded == "" {
 			return redact.Text(decoded)
 		}
 		return redact.Mask
@@ -75,7 +82,7 @@ func maskMember(parentKey, name string, member jsonc.Value) any {
 	text := textOf(member)
 	v, isVariable := asWholeVariable(strings.TrimPrefix(text, "Bearer "))
 	switch {
-	case isVariable && v.fallback == "", parentKey == envHeadersKey:
+	case isVariable && v.fallback == "", parentKey == envHeadersKey, isOnlyStandIn(text):
 		return text
 	case slices.Contains(envKeys, parentKey), slices.Contains(headersKeys, parentKey):
 		return redact.Mask

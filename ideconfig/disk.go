@@ -31,7 +31,7 @@ func fileError(path string, err error) *FileError {
 	if known, ok := errors.AsType[*FileError](err); ok {
 		return known
 	}
-	next := "Mend that and try again."
+	next := "Fix that and try again."
 	switch {
 	case errors.As(err, new(*jsonc.SyntaxError)):
 		next = "Correct the file there and try again."
@@ -128,6 +128,18 @@ func realPath(path string) string {
 		path = absoluteFrom(folder, target)
 	}
 	return path
+}
+
+// leadToSameFile compares real paths only where a cheaper look cannot tell, as an edit compares every pair of its files.
+func leadToSameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	areTwoFiles := firstErr == nil && secondErr == nil && !os.SameFile(first, second)
+	onlyOneExists := (firstErr == nil) != (secondErr == nil)
+	return !areTwoFiles && !onlyOneExists && realPath(a) == realPath(b)
 }
 
 // absoluteFrom joins a relative path to folder, and leaves an absolute one as it is.

@@ -5,10 +5,11 @@ import (
 
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/internal/tomledit"
+	"mcpdesk/ideconfig/internal/yamledit"
 	"mcpdesk/ideconfig/jsonc"
 )
 
-// document is a config file in either format. Values come and go as JSON, and an edit gives a new document.
+// document is a config file in any format. Values come and go as JSON, and an edit gives a new document.
 type document interface {
 	Bytes() []byte
 	// IsBlank reports whether the file holds nothing but spaces and comments.
@@ -25,9 +26,12 @@ type document interface {
 	rejection(editors.Dialect) error
 }
 
-func parse(data []byte, isTOML bool) (document, error) {
-	if isTOML {
+func parse(data []byte, format editors.Format) (document, error) {
+	switch {
+	case format == editors.TOML:
 		return asTOML(tomledit.Parse(data))
+	case format.IsYAML():
+		return asYAML(yamledit.Parse(data, format == editors.YAMLList))
 	}
 	return asJSON(jsonc.Parse(data))
 }

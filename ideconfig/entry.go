@@ -3,7 +3,6 @@ package ideconfig
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"mcpdesk/ideconfig/editors"
@@ -15,6 +14,9 @@ type Entry struct {
 	Server
 	Options
 	Resolution
+	// Wrapper is what the editor starts in the server's place, if anything. All other fields are of the server behind it.
+	Wrapper Wrapper
+
 	File     File
 	Type     string
 	Cwd      string
@@ -37,9 +39,11 @@ type Entry struct {
 	inherited []string // variables to leave out of the file, as the editor passes them on by itself
 	dropsCwd  bool     // makes an update remove "cwd"
 	text      jsonc.Verbatim
+	// hasRequestOptions says that the object with its headers has other settings too, such as a proxy.
+	hasRequestOptions bool
 }
 
-// namedVariables are those that a Codex entry takes from the environment.
+// namedVariables are those that an entry only names, and that its editor takes from the environment.
 type namedVariables struct {
 	env     []string
 	bearer  string
@@ -79,7 +83,7 @@ func readEntry(file File, name string, value jsonc.Value) Entry {
 	e.readNamedVariables(value)
 	optionKeys := e.readOptions(value)
 	for key, member := range value.Members() {
-		isEmpty := member.Text() == "[]" || member.Text() == "{}"
+		isEmpty := slices.Contains([]jsonc.Verbatim{"[]", "{}", `""`, "null"}, member.Text())
 		if !slices.Contains(knownKeys, key) && !slices.Contains(optionKeys, key) && !isEmpty {
 			e.extras = append(e.extras, key)
 		}
@@ -88,7 +92,7 @@ func readEntry(file File, name string, value jsonc.Value) Entry {
 	if !e.HasTarget() && e.Fault == nil {
 		e.explainMissingTarget(value)
 	}
-	return e
+	return e.seenThrough()
 }
 
 func (e *Entry) explainMissingTarget(value jsonc.Value) {
@@ -111,12 +115,13 @@ func (e *Entry) explainMissingTarget(value jsonc.Value) {
 func (e *Entry) readConnection(connection, whole jsonc.Value) {
 	dialect := e.File.Dialect()
 	e.read(connection, "type", "a string", &e.Type)
-	if !dialect.NoCwd || isString(connection.Get("cwd")) {
-		e.read(connection, "cwd", "a string", &e.Cwd)
+	if key := e.spellingOf(connection, cwdKey(dialect), cwdKeys); !dialect.NoCwd || isString(connection.Get(key)) {
+		e.read(connection, key, "a string", &e.Cwd)
 	}
 	e.read(connection, "envFile", "a string", &e.EnvFile)
-	e.Env = e.readMap(connection, envKey(dialect), envKeys)
-	e.Headers = e.readMap(connection, headersKey(dialect), headersKeys)
+	variablesKey := e.spellingOf(connection, envKey(dialect), envKeys)
+	e.Env = e.readMap(connection.Get(variablesKey), variablesKey)
+	e.readHeaders(connection)
 	e.readCommand(connection)
 	if key := spellingIn(connection, dialect.URLKey, urlKeys); connection.Get(key).Exists() {
 		e.urlKey = key
@@ -131,6 +136,9 @@ func (e *Entry) readConnection(connection, whole jsonc.Value) {
 // isTakenForSSE reports whether the editor would call the entry's URL over the legacy transport.
 func (e *Entry) isTakenForSSE(whole jsonc.Value) bool {
 	dialect := e.File.Dialect()
+	if dialect.SSEKey != "" {
+		return e.urlKey == dialect.SSEKey
+	}
 	if e.Type == "" && dialect.Untyped == editors.IsSSE {
 		return true
 	}
@@ -176,6 +184,11 @@ func (e *Entry) readSwitch(value jsonc.Value) {
 }
 
 func (e *Entry) readNamedVariables(value jsonc.Value) {
+	for _, key := range storedKeys {
+		if key == e.File.Dialect().Variables.StoredKey || e.File.spec == nil {
+			e.named.env = append(e.named.env, namesIn(value.Get(key))...)
+		}
+	}
 	if !e.File.Dialect().Variables.Named && e.File.spec != nil {
 		return
 	}
@@ -199,12 +212,16 @@ func (e *Entry) noteFault(fault error) {
 	}
 }
 
-func (e *Entry) readMap(connection jsonc.Value, own string, others []string) map[string]string {
+// spellingOf is spellingIn. It notes a spelling that is not the editor's own as ignored.
+func (e *Entry) spellingOf(connection jsonc.Value, own string, others []string) string {
 	key := spellingIn(connection, own, others)
 	if key != own {
 		e.ignored = append(e.ignored, key)
 	}
-	object := connection.Get(key)
+	return key
+}
+
+func (e *Entry) readMap(object jsonc.Value, key string) map[string]string {
 	switch {
 	case e.File.Dialect().Schema.TakesLists && hasShape(object, editors.Strings):
 		e.IgnoredList = key
@@ -212,66 +229,6 @@ func (e *Entry) readMap(connection jsonc.Value, own string, others []string) map
 		e.noteFault(fmt.Errorf("%q must be an object of names and values", key))
 	}
 	return readStrings(object)
-}
-
-// readCommand reads "command" in each of its three shapes.
-func (e *Entry) readCommand(connection jsonc.Value) {
-	e.Args = e.readWords(connection, "args")
-	command := connection.Get("command")
-	switch {
-	case command.Get("path").Exists():
-		e.readCommandObject(command)
-	case len(command.Items()) > 0:
-		e.readCommandArray(connection)
-	case command.Exists():
-		e.readCommandString(connection)
-	}
-}
-
-// readCommandObject reads Zed's former shape, which Zed still migrates.
-func (e *Entry) readCommandObject(command jsonc.Value) {
-	e.read(command, "path", "a string", &e.Command)
-	e.read(command, "args", "an array of strings", &e.Args)
-	maps.Copy(e.Env, readStrings(command.Get("env")))
-	if e.File.Dialect().ExtensionKey == "" {
-		e.misspelt = `its "command" is an object, which only Zed reads`
-	}
-}
-
-func (e *Entry) readCommandArray(connection jsonc.Value) {
-	words := e.readWords(connection, "command")
-	if !e.File.Dialect().CommandArray {
-		e.misspelt = `its "command" is an array, and this editor needs a string and "args"`
-	} else if len(e.Args) > 0 {
-		e.ignored = append(e.ignored, "args")
-	}
-	e.Command = words[0]
-	e.Args = slices.Concat(words[1:], e.Args)
-}
-
-func (e *Entry) readCommandString(connection jsonc.Value) {
-	e.read(connection, "command", "a string", &e.Command)
-	dialect := e.File.Dialect()
-	if dialect.CommandArray {
-		e.misspelt = `its "command" is a string, and this editor needs one array with the arguments`
-	} else if dialect.NeedsArgs && !connection.Get("args").Exists() {
-		e.misspelt = `it has no "args", which this editor needs even when empty`
-	}
-}
-
-// readWords takes a number as its text, so that a repair can put it in quotes.
-func (e *Entry) readWords(from jsonc.Value, key string) (words []string) {
-	demanded := editors.Key{Name: key, Shape: editors.Scalars}
-	if e.File.spec != nil && !slices.Contains(e.File.Dialect().Schema.Command, demanded) {
-		demanded.Shape = editors.Strings
-	}
-	if from.Get(key).Text() != "null" {
-		e.checkShape(from, demanded)
-	}
-	for _, item := range from.Get(key).Items() {
-		words = append(words, textOf(item))
-	}
-	return words
 }
 
 func readStrings(object jsonc.Value) map[string]string {

@@ -111,7 +111,7 @@ func (h Host) readVariableFile(source editors.VariableFile, project string) map[
 		return nil
 	}
 	if source.Key != "" {
-		return readStrings(new(Reader).setting(path, false, []string{source.Key}))
+		return readStrings(new(Reader).setting(path, editors.JSON, []string{source.Key}))
 	}
 	found, _ := readContent(path)
 	return gotenv.Parse(bytes.NewReader(found.data))

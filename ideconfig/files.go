@@ -88,8 +88,8 @@ func (f File) rank() int {
 	return slices.Index([]string{UserLevel, ProjectLevel, LocalLevel}, f.Level())
 }
 
-// IsShared reports whether the editor reads the file beside its own, as it belongs to another program first.
-func (f File) IsShared() bool { return f.spec.Beside && !f.Editor.Merges }
+// IsShared reports whether the editor reads the file although it belongs to another program first.
+func (f File) IsShared() bool { return f.spec.Borrowed }
 
 // Overrides reports whether an entry in the file hides one of the same name in other.
 func (f File) Overrides(other File) bool { return f.Editor == other.Editor && f.rank() > other.rank() }
@@ -99,8 +99,9 @@ func (f File) Doubles(other File) bool {
 	return f.Editor == other.Editor && f.spec.Beside && !other.spec.Beside && f.Level() == other.Level()
 }
 
+// isSameAs reports whether the two have the same entries. Editors with different root keys share none, even in one file.
 func (f File) isSameAs(other File) bool {
-	return f.section == other.section && realPath(f.Path) == realPath(other.Path)
+	return f.section == other.section && f.Dialect().Root == other.Dialect().Root && leadToSameFile(f.Path, other.Path)
 }
 
 func (h Host) locate(editor *editors.Editor, specs []editors.File, project string) (files []File) {
@@ -187,6 +188,10 @@ func (h Host) UserFiles(editor *editors.Editor) []File {
 func (h Host) Files(editor *editors.Editor, project string) []File {
 	others := slices.DeleteFunc(h.locate(editor, editor.AlsoReads, project), isMissing)
 	files := slices.Concat(h.UserFiles(editor), h.locateOne(editor, editor.ProjectFile, project), others)
+	needsEditor := func(file File) bool { return file.spec.IfInstalled }
+	if slices.ContainsFunc(files, needsEditor) && !h.isInUse(editor) {
+		files = slices.DeleteFunc(files, needsEditor)
+	}
 	slices.SortStableFunc(files, func(a, b File) int { return a.rank() - b.rank() })
 	return distinct(files)
 }

@@ -53,6 +53,7 @@ func (h Host) Fill(entry Entry, project string) Filled {
 	if filled.StartLimit == 0 {
 		filled.StartLimit, filled.StartLimitKey = f.startLimit(launcher)
 	}
+	filled.Server = f.withHeldKeys(entry, filled.Server)
 	environment := f.environmentOf(filled, inherited)
 	f.checkConnectHeaders(filled, environment)
 	return Filled{Entry: filled, Environment: environment, Secrets: append(f.secrets, filled.hiddenValues()...), Gap: f.gap}
@@ -100,7 +101,13 @@ type filler struct {
 }
 
 func (f *filler) fillVariables(entry Entry, inherited Environment) Entry {
-	filled := entry.withoutIgnored().mapVariables(f.valueOf)
+	if f.file.needsShellFor(entry.Server) {
+		f.noteGap(shellGap(f.file))
+	}
+	if entry.namesOwnVariables() {
+		return entry.withoutIgnored().withNamed(f.lookUpNamed).withOwnVariablesFilledIn()
+	}
+	filled := entry.withoutIgnored().mapVariables(f.valueBeside(entry.withoutIgnored()))
 	if bearer := filled.named.bearer; bearer != "" && filled.Command == "" && !f.hasValue(bearer) {
 		f.noteGap(f.unsetGap(bearer, Fatal))
 	}
@@ -109,6 +116,16 @@ func (f *filler) fillVariables(entry Entry, inherited Environment) Entry {
 		f.secondPass(filled, inherited)
 	}
 	return filled
+}
+
+// withHeldKeys hands over the entry's keys, if its wrapper would.
+func (f *filler) withHeldKeys(entry Entry, filled Server) Server {
+	keys, withheld := f.KeysFor(entry)
+	if withheld != nil {
+		f.noteGap(Gap{Kind: Fatal, Reason: withheld.Reason, Next: withheld.Next})
+	}
+	f.secrets = slices.AppendSeq(f.secrets, maps.Values(keys))
+	return filled.WithKeys(keys)
 }
 
 // lookUp falls back on the terminal's variables, because the desktop may give the editor some that no shell profile sets.
@@ -128,10 +145,14 @@ func (f *filler) hasValue(name string) bool {
 	return value != ""
 }
 
-// lookUpNamed is lookUp for a variable that a Codex entry names. One that is not set is a gap.
+// lookUpNamed is lookUp for a variable that an entry only names. One that is not set is a gap.
 func (f *filler) lookUpNamed(name string) (string, bool) {
 	value, isSet := f.lookUp(name)
-	if !isSet {
+	switch {
+	case isSet:
+	case f.file.Dialect().Variables.StoredKey != "":
+		f.noteGap(storedGap(name, f.file))
+	default:
 		f.noteGap(f.unsetGap(name, Tolerated))
 	}
 	return value, isSet
@@ -142,7 +163,7 @@ func (f *filler) valueOf(v variable) string {
 	if f.file.spec == nil {
 		return v.text // it was typed, so a shell has already filled in what was meant
 	}
-	dialect := f.file.Dialect()
+	dialect := dialectAt(v, f.file.Dialect())
 	if !fillsIn(dialect, v.form) {
 		f.noteGap(f.wrongSyntaxGap(v))
 		if fillsIn(dialect, v.form[1:]) { // {env:X} is filled in even after a $

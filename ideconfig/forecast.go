@@ -23,6 +23,9 @@ func (f *Forecast) Harm(change *Change, others []*Change) error {
 	if change.Err != nil || change.Name == "" || change.setting != nil || change.File.IsParked() || change.Action() == "none" {
 		return nil //nolint:nilerr // a change that failed does no harm
 	}
+	if !change.File.Editor.Merges && change.File.Dialect().BadEntry == editors.ThatAlone {
+		return nil // there no entry affects another
+	}
 	all := slices.Concat(others, []*Change{change})
 	for _, project := range f.affectedProjects(change.File) {
 		wasBroken := slices.ContainsFunc(f.entriesAfter(change, project, nil), Entry.breaksOthers)
@@ -68,7 +71,7 @@ func (f *Forecast) Obstacle(change *Change) string {
 			return fmt.Sprintf("%s will not start it while the entry of that name in %s is switched off.", editor, part.File.Path)
 		}
 	}
-	for _, config := range f.reader.Configs(f.Host, change.File.Editor, change.File.Project) {
+	for _, config := range f.reader.Configs(f.Host.Naming(change.File.Editor), change.File.Editor, change.File.Project) {
 		for _, other := range config.Entries {
 			stopsIt := other.Cost() == editors.EveryFile || (other.Cost() == editors.WholeFile && other.File.isSameAs(change.File))
 			if stopsIt && other.Name != change.Name {
@@ -83,7 +86,7 @@ func (f *Forecast) Obstacle(change *Change) string {
 // entriesAfter lists the editor's entries of the change's name, as they are resolved once the changes are made.
 func (f *Forecast) entriesAfter(change *Change, project string, made []*Change) (entries []Entry) {
 	editor := change.File.Editor
-	configs := f.reader.readAll(f.Host, editor, project)
+	configs := f.reader.readAll(f.Host.Naming(editor), editor, project)
 	for i, config := range configs {
 		entry, found := config.Entry(change.Name)
 		for _, each := range made {
@@ -115,7 +118,7 @@ func (f *Forecast) affectedProjects(file File) []string {
 	}
 	projects := append([]string{""}, f.Projects()...)
 	if key := file.Editor.ProjectsKey; key != "" {
-		for project := range f.reader.setting(file.Path, file.Dialect().TOML, []string{key}).Members() {
+		for project := range f.reader.setting(file.Path, file.Dialect().Format, []string{key}).Members() {
 			projects = append(projects, project)
 		}
 	}

@@ -11,8 +11,16 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
+
+func formatOf(isTOML bool) editors.Format {
+	if isTOML {
+		return editors.TOML
+	}
+	return editors.JSON
+}
 
 // othersIn is what a file means apart from our entry, read without the package's own parsers.
 func othersIn(data []byte, isTOML bool) (others string, ours any, err error) {
@@ -34,7 +42,7 @@ func othersIn(data []byte, isTOML bool) (others string, ours any, err error) {
 
 // spliceAndJudge writes an entry and takes it out again. Either may be refused, and neither may change anything else.
 func spliceAndJudge(t *testing.T, original []byte, isTOML bool) {
-	before, err := parse(original, isTOML)
+	before, err := parse(original, formatOf(isTOML))
 	if err != nil {
 		return
 	}
@@ -86,7 +94,7 @@ func FuzzSplicingTOML(f *testing.F) {
 }
 
 func FuzzSnippets(f *testing.F) {
-	for _, seed := range []string{"```json\n{\"mcpServers\": {\"a\": {\"command\": \"x\", \"args\": [\"${A}\"]}}}\n```", `"a": {"url": "http://h/mcp"},`, "[mcp_servers.a]\ncommand = 'x'"} {
+	for _, seed := range []string{"```json\n{\"mcpServers\": {\"a\": {\"command\": \"x\", \"args\": [\"${A}\"]}}}\n```", `"a": {"url": "http://h/mcp"},`, "[mcp_servers.a]\ncommand = 'x'", "- name: a\n  cmd: x"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -79,10 +79,19 @@ func editorsOwnGap(v variable) Gap {
 	}
 }
 
+// storedGap is for a variable that the editor may have in its own store of secrets.
+func storedGap(name string, file File) Gap {
+	return Gap{
+		Kind:   EditorsOwn,
+		Reason: fmt.Sprintf("it needs %s, which %s keeps among its own secrets", name, file.Editor.Name),
+		Next:   "Start it from the editor, or set that variable in this terminal and try again.",
+	}
+}
+
 // adviceOn says what to write in place of a variable that the editor does not fill in.
 // It never asks for a value in a project's file, as the value may be a key.
 func (f *filler) adviceOn(v variable) string {
-	dialect := f.file.Dialect()
+	dialect := dialectAt(v, f.file.Dialect())
 	name := v.name
 	if !v.isEnv() {
 		lastWord := v.text[strings.LastIndexAny(v.text, "{:/.")+1:]

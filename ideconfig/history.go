@@ -13,6 +13,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -48,7 +49,8 @@ type step struct {
 	Name        string         `json:"name"`            // empty for a repair of the file as a whole
 	Under       []string       `json:"under,omitempty"` // the keys that lead to Root
 	RenamedRoot string         `json:"renamed_root,omitempty"`
-	TOML        bool           `json:"toml,omitempty"`
+	Format      editors.Format `json:"file_format,omitempty"`
+	TOML        bool           `json:"toml,omitempty"` // earlier releases wrote this in place of Format
 	Mode        os.FileMode    `json:"mode"`
 	MadePrivate bool           `json:"made_private,omitempty"` // Mode is what it had before
 	LockFolder  bool           `json:"lock_folder,omitempty"`
@@ -64,6 +66,16 @@ type step struct {
 	ParkedFrom  string `json:"parked_from,omitempty"`
 	// SettingFor is the server's name, where the step is to a setting outside the entries. Name is then the setting's key.
 	SettingFor string `json:"setting_for,omitempty"`
+	// KeysOf is the server's name, where the step is to a file of the Keyring.
+	KeysOf string `json:"keys_of,omitempty"`
+	Wraps  bool   `json:"wraps,omitempty"`
+}
+
+func (s step) format() editors.Format {
+	if s.TOML {
+		return editors.TOML
+	}
+	return s.Format
 }
 
 func (s step) entryPath() []string {
@@ -87,7 +99,7 @@ func (s step) pathBefore() []string {
 	return s.entryPath()
 }
 
-func (s step) server() string { return cmp.Or(s.SettingFor, s.Name) }
+func (s step) server() string { return cmp.Or(s.SettingFor, s.KeysOf, s.Name) }
 
 // numbers lists the edits, newest first.
 func (h History) numbers() []int {

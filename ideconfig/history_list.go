@@ -1,6 +1,7 @@
 package ideconfig
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -70,12 +71,18 @@ func (r *record) changes(isInverse bool) (changes []*Change) {
 	return changes
 }
 
-func (r *record) changeOf(s step, editor *editors.Editor) *Change {
+// fileToRead is near enough to the step's file to read its entries by.
+func (s step) fileToRead(editor *editors.Editor) File {
 	spec := &editors.File{Dialect: editor.UserFiles[0].Dialect}
-	spec.Dialect.TOML, spec.Dialect.Root = s.TOML, s.Root
+	spec.Dialect.Format, spec.Dialect.Root = s.format(), s.Root
+	return File{Editor: editor, Path: s.Path, spec: spec, parkedFrom: s.ParkedFrom}
+}
+
+func (r *record) changeOf(s step, editor *editors.Editor) *Change {
 	change := &Change{
-		File:        File{Editor: editor, Path: s.Path, spec: spec, parkedFrom: s.ParkedFrom},
-		Name:        s.server(),
+		File:        s.fileToRead(editor),
+		Name:        cmp.Or(s.SettingFor, s.Name),
+		keysOf:      s.KeysOf,
 		Turns:       s.Turns,
 		renamedFrom: s.RenamedFrom,
 		afterEntry:  s.AfterEntry,
@@ -85,7 +92,7 @@ func (r *record) changeOf(s step, editor *editors.Editor) *Change {
 		change.setting = s.entryPath()
 	}
 	backup, _ := r.backupOf(s) // without it, the entry shows as new
-	if parsed, err := parse(backup.data, s.TOML); err == nil {
+	if parsed, err := parse(backup.data, s.format()); err == nil {
 		change.beforeEntry = parsed.Get(s.pathBefore()...).Text()
 	}
 	return change

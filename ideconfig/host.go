@@ -27,6 +27,18 @@ type Host struct {
 	LoginShell func() Environment
 	// SkipsProjectVariables leaves a project's own files of variables unread. One hostile variable can run any code.
 	SkipsProjectVariables bool
+	// Keyring has the keys that were moved out of editors' files. It may be nil.
+	Keyring Keyring
+	// SignInFolder has the user's OAuth tokens. Without it, none is sent.
+	SignInFolder string
+
+	named []*editors.Editor // those that the user has asked for by name
+}
+
+// Naming is the host for a command that names editors. Their files are read even if they were not detected.
+func (h Host) Naming(named ...*editors.Editor) Host {
+	h.named = named
+	return h
 }
 
 // ThisHost is the user who runs the program, whose folder is home.
@@ -58,6 +70,16 @@ func (h Host) pathVariable(name string) string {
 	case "LINUXCONFIG":
 		if h.OS == "linux" {
 			return h.ConfigDir()
+		}
+		return ""
+	case "WINCONFIG":
+		if h.OS == "windows" {
+			return h.ConfigDir()
+		}
+		return ""
+	case "WINLOCAL":
+		if h.OS == "windows" {
+			return cmp.Or(h.Getenv("LOCALAPPDATA"), filepath.Join(h.Home, "AppData", "Local"))
 		}
 		return ""
 	case "DOTCONFIG":
@@ -92,7 +114,12 @@ func (h Host) expand(pattern editors.Path, project string) []string {
 		return nil
 	}
 	places := []string{filepath.Join(base, rest)}
-	if strings.Contains(rest, "*") {
+	if strings.Contains(path.Base(rest), "*") {
+		places, _ = fs.Glob(os.DirFS(base), rest) // the pattern is ours
+		for i, file := range places {
+			places[i] = filepath.Join(base, file)
+		}
+	} else if strings.Contains(rest, "*") {
 		places, _ = fs.Glob(os.DirFS(base), path.Dir(rest)) // the pattern is ours
 		for i, folder := range places {
 			places[i] = filepath.Join(base, folder, path.Base(rest))
@@ -115,18 +142,35 @@ func EditorByID(id string) (*editors.Editor, error) {
 
 // Installed reports whether there is any sign of the editor. No vendor documents a surer way.
 func (h Host) Installed(editor *editors.Editor) bool {
+	if editor.OnlyOn != "" && editor.OnlyOn != h.OS {
+		return false
+	}
 	for _, folder := range editor.Folders {
 		if slices.ContainsFunc(h.expand(folder, ""), exists) {
 			return true
 		}
 	}
-	for _, file := range h.locate(editor, editor.UserFiles, "") {
-		isInHome := filepath.Dir(file.Path) == filepath.Clean(h.Home) // that folder exists without the editor too
-		if exists(file.Path) || (hasFolder(file) && !isInHome) {
-			return true
-		}
+	return slices.ContainsFunc(h.locate(editor, editor.UserFiles, ""), h.isSignOfEditor) || slices.ContainsFunc(editor.Programs, isOnPath)
+}
+
+// isSignOfEditor reports whether a user-level file, or its folder, shows that its editor is installed.
+func (h Host) isSignOfEditor(file File) bool {
+	if !hasFolder(file) {
+		return false
 	}
-	return slices.ContainsFunc(editor.Programs, isOnPath)
+	if exists(file.Path) && !file.spec.IfInstalled {
+		return true
+	}
+	isInHome := filepath.Dir(file.Path) == filepath.Clean(h.Home) // that folder exists without the editor too
+	mayBeAnothers := slices.ContainsFunc(editors.All, func(other *editors.Editor) bool {
+		return other.ID == file.Editor.SharesFolderWith && h.Installed(other)
+	})
+	return !isInHome && !mayBeAnothers
+}
+
+// isInUse reports whether the editor is installed, or was asked for by name.
+func (h Host) isInUse(editor *editors.Editor) bool {
+	return slices.Contains(h.named, editor) || h.Installed(editor)
 }
 
 func isOnPath(program string) bool {

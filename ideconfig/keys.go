@@ -14,6 +14,9 @@ const (
 	usualURLKey     = "url"
 	usualEnvKey     = "env"
 	usualHeadersKey = "headers"
+	usualCommandKey = "command"
+	usualCwdKey     = "cwd"
+	nameKey         = "name"
 )
 
 // nestKey is the object in which a Cline entry may keep its connection.
@@ -31,16 +34,21 @@ var (
 	rootKeys    = spellings(func(d editors.Dialect) []string { return []string{d.Root} })
 	envKeys     = spellings(func(d editors.Dialect) []string { return []string{envKey(d)} })
 	headersKeys = spellings(func(d editors.Dialect) []string { return []string{headersKey(d)} })
-	approveKeys = spellings(func(d editors.Dialect) []string { return []string{d.ApproveKey} })
-	urlKeys     = append(
-		spellings(func(d editors.Dialect) []string { return []string{d.URLKey, d.URLAlias} }),
+	commandKeys = spellings(func(d editors.Dialect) []string { return []string{commandKey(d)} })
+	cwdKeys     = spellings(func(d editors.Dialect) []string { return []string{cwdKey(d)} })
+	storedKeys  = spellings(func(d editors.Dialect) []string { return []string{d.Variables.StoredKey} })
+	// headersNests are the objects in which some editors keep the headers.
+	headersNests = spellings(func(d editors.Dialect) []string { return []string{d.HeadersUnder} })
+	approveKeys  = spellings(func(d editors.Dialect) []string { return []string{d.ApproveKey} })
+	urlKeys      = append(
+		spellings(func(d editors.Dialect) []string { return []string{d.URLKey, d.URLAlias, d.SSEKey} }),
 		"httpURL", // no editor in the table reads this one, but an entry that has it can be repaired
 	)
 )
 
 // knownKeys are the keys of an entry that we understand, apart from its Options.
-var knownKeys = slices.Concat(urlKeys, envKeys, headersKeys, []string{
-	"type", "command", "args", "cwd", "envFile", "disabled", "enabled", "name", "source",
+var knownKeys = slices.Concat(urlKeys, commandKeys, cwdKeys, envKeys, storedKeys, headersKeys, headersNests, []string{
+	"type", "args", "envFile", "disabled", "enabled", nameKey, "source",
 	nestKey, envVarsKey, bearerKey, envHeadersKey,
 })
 
@@ -62,6 +70,18 @@ func spellings(keysIn func(editors.Dialect) []string) []string {
 func envKey(dialect editors.Dialect) string { return cmp.Or(dialect.EnvKey, usualEnvKey) }
 
 func headersKey(dialect editors.Dialect) string { return cmp.Or(dialect.HeadersKey, usualHeadersKey) }
+
+func commandKey(dialect editors.Dialect) string { return cmp.Or(dialect.CommandKey, usualCommandKey) }
+
+func cwdKey(dialect editors.Dialect) string { return cmp.Or(dialect.CwdKey, usualCwdKey) }
+
+// urlKeyFor is the key under which the dialect has the server's URL.
+func urlKeyFor(server Server, dialect editors.Dialect) string {
+	if server.SSE && dialect.SSEKey != "" {
+		return dialect.SSEKey
+	}
+	return dialect.URLKey
+}
 
 // isRootKey reports whether some editor keeps its servers under the key, whatever its letter case.
 func isRootKey(key string) bool {

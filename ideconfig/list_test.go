@@ -15,7 +15,7 @@ func withArgs(t fataler, isTOML bool, array string, args []string) string {
 	if isTOML {
 		before, after = "args = ", "\n"
 	}
-	parsed, err := parse([]byte(before+array+after), isTOML)
+	parsed, err := parse([]byte(before+array+after), formatOf(isTOML))
 	check(t, err)
 	edited, err := parsed.set(args, "args")
 	check(t, err)

@@ -19,6 +19,11 @@ type Options struct {
 	StartLimitKey string
 }
 
+// Offers reports whether the model gets a tool of that name.
+func (o Options) Offers(tool string) bool {
+	return (o.OnlyTools == nil || slices.Contains(o.OnlyTools, tool)) && !slices.Contains(o.HiddenTools, tool)
+}
+
 // The spellings that a snippet, which names no editor, may have. A bare "timeout" has no unit that is common to all.
 var (
 	allowKeys   = []string{"enabled_tools", "includeTools"}
@@ -40,7 +45,7 @@ func (e *Entry) readOptions(value jsonc.Value) (keys []string) {
 	// A value of another shape is reported by checkSchema, if the editor minds.
 	_ = value.Get(allowKey).Decode(&e.OnlyTools)
 	_ = value.Get(denyKey).Decode(&e.HiddenTools)
-	if slices.Contains(e.OnlyTools, "*") {
+	if slices.Contains(e.OnlyTools, "*") || len(e.OnlyTools) == 0 && dialect.EmptyAllowsAll {
 		e.OnlyTools = nil
 	}
 	e.Sandboxed = value.Get(sandboxKey).Text() == "true" || value.Get(sandboxKey).IsObject()

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/ideconfig/editors"
 )
 
 // Parking is a folder of ours for the entries that are switched off in an editor which has no switch.
@@ -54,7 +54,7 @@ func (p Parking) Holds(file File, name string) bool { return holds(p.FileFor(fil
 func (p Parking) Names() (names []string) {
 	files, _ := os.ReadDir(p.Dir) // without the folder, nothing is parked
 	for _, file := range files {
-		document, err := ReadDocument(filepath.Join(p.Dir, file.Name()))
+		document, err := readParked(filepath.Join(p.Dir, file.Name()))
 		if err != nil {
 			continue
 		}
@@ -68,6 +68,27 @@ func (p Parking) Names() (names []string) {
 	return slices.Compact(names)
 }
 
+// readParked reads a file of the Parking, without knowing its editor. A mapping reads the same in both kinds of YAML.
+func readParked(path string) (document, error) {
+	found, err := readContent(path)
+	if err != nil {
+		return nil, err
+	}
+	if parsed, err := parse(found.data, editors.JSON); err == nil {
+		return parsed, nil
+	}
+	return parse(found.data, editors.YAMLList)
+}
+
+// copyRemoved sets path to the entry that a removal takes out of its file, with its comments.
+func copyRemoved(removal *Change, into document, path []string) (document, error) {
+	source, err := parse(removal.before.data, removal.File.Dialect().Format)
+	if err != nil {
+		return nil, err
+	}
+	return into.copyFrom(source, removal.path(), path)
+}
+
 // planPark copies the entry first and removes it second, so that a crash in between leaves it in both files.
 func (s Switcher) planPark(entry Entry) []*Change {
 	removal := plan(entry.File, entry.Name, removeEntry)
@@ -79,7 +100,7 @@ func (s Switcher) planPark(entry Entry) []*Change {
 		if from.Get(path...).Text() == text {
 			return from, nil
 		}
-		return from.set(text, path...)
+		return copyRemoved(removal, from, path)
 	})
 	return []*Change{removal.Needs, removal}
 }
@@ -94,13 +115,13 @@ func (s Switcher) planUnpark(origin File, name string) []*Change {
 	if present, has := Read(origin).Entry(name); text == "" || has && !sameJSON(present.text, text) {
 		return nil
 	}
-	removal.Needs = s.planTurningOn(&Change{File: origin, Name: name}, func(from document, path []string) (document, error) {
+	removal.Needs = s.History.planRestoring(&Change{File: origin, Name: name}, func(from document, path []string) (document, error) {
 		if present := from.Get(path...); present.Exists() && !sameJSON(present.Text(), text) {
 			return nil, errChanged
 		} else if present.Exists() {
 			return from, nil
 		}
-		restored, err := s.putBack(origin, from, text, path)
+		restored, err := s.putBack(origin, from, removal, path)
 		if err != nil || !parseFragment(text).Get("disabled").Exists() {
 			return restored, err
 		}
@@ -110,12 +131,12 @@ func (s Switcher) planUnpark(origin File, name string) []*Change {
 }
 
 // putBack gives an entry the place that it had, if the history still knows it.
-func (s Switcher) putBack(origin File, from document, text jsonc.Verbatim, path []string) (document, error) {
+func (s Switcher) putBack(origin File, from document, removal *Change, path []string) (document, error) {
 	earlier, wasJSON := s.History.beforeTurningOff(origin, path).(jsonDocument)
 	if now, isJSON := from.(jsonDocument); isJSON && wasJSON {
-		return asJSON(now.SetAsIn(earlier.Document, text, path...))
+		return asJSON(now.SetAsIn(earlier.Document, removal.beforeEntry, path...))
 	}
-	return from.set(text, path...)
+	return copyRemoved(removal, from, path)
 }
 
 // WhereNow is the file in which to write an entry: the Parking's if it is parked, so that it stays switched off.

@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -22,6 +23,19 @@ func (e Entry) Patch() Entry {
 	return patch
 }
 
+// FollowingMCPDesk is a Patch with this copy of MCP Desk in place of one that is gone, as the command or as the wrapper.
+func (e Entry) FollowingMCPDesk(program Server) Entry {
+	patch := e.Patch()
+	if e.HasLostMCPDesk() {
+		patch.Command = program.Command
+	}
+	if e.Wrapper.IsLost() {
+		patch.Wrapper = e.Wrapper
+		patch.Wrapper.Program = program.Command
+	}
+	return patch
+}
+
 // PatchTexts is a Patch with each text of the entry that mend changes.
 func (e Entry) PatchTexts(mend func(string) string) Entry {
 	patch := e.Patch()
@@ -34,6 +48,16 @@ func (e Entry) PatchTexts(mend func(string) string) Entry {
 	patch.Env = changedValues(e.Env, mend)
 	patch.Headers = changedValues(e.Headers, mend)
 	return patch
+}
+
+// PlanTexts plans to change those texts of an entry, as it is Written, that mend does. Every other byte stays.
+func PlanTexts(entry Entry, mend func(string) string) *Change {
+	patch := entry.PatchTexts(mend)
+	texts := patch.Server
+	texts.Env, texts.Headers = cloned(entry.Env), cloned(entry.Headers)
+	maps.Copy(texts.Env, patch.Env)
+	maps.Copy(texts.Headers, patch.Headers)
+	return plan(entry.File, entry.Name, underWrapper(entry.File, entry.Name, settingTexts(entry, texts), sameWrapper))
 }
 
 // changedValues holds the new text of only those values that mend changes.
@@ -54,7 +78,7 @@ func (e Entry) Quoted() Entry {
 	connection := written.Get(connectionPath(written)...)
 	patch := e.Patch()
 	patch.Env = unquotedValues(connection.Get(envKey(dialect)))
-	patch.Headers = unquotedValues(connection.Get(headersKey(dialect)))
+	patch.Headers = unquotedValues(connection.Get(ownHeadersPath(connection, dialect)...))
 	return patch
 }
 

@@ -33,6 +33,8 @@ type Change struct {
 	renamedRoot             string   // the root key's former name, if the change renames it
 	renamedFrom             string   // the entry's former name, if the change renames it
 	setting                 []string // leads to a setting outside the entries, if the change is to that
+	wraps                   bool     // it changes only the entry's wrapper, its keys or its hidden tools
+	keysOf                  string   // the server's name, if the change is to a file of the Keyring
 	summary                 summary
 	// planFrom plans the change from any content. It runs again if the file has changed since the first plan.
 	planFrom func(before content) error
@@ -98,7 +100,7 @@ func plan(file File, name string, apply edit) *Change {
 // planWith plans the change from the file as it is now, and keeps planFrom so that it can plan again.
 func (c *Change) planWith(planFrom func(before content) error) *Change {
 	c.planFrom = planFrom
-	before, err := readSettled(c.File.Path, c.File.Dialect().TOML)
+	before, err := readSettled(c.File.Path, c.File.Dialect().Format)
 	if err == nil {
 		err = planFrom(before)
 	}
@@ -111,7 +113,7 @@ func (c *Change) planWith(planFrom func(before content) error) *Change {
 // planAgain plans from a file that has been saved since the first plan. If the entry itself was changed,
 // it fails, because the user agreed to replace another text.
 func (c *Change) planAgain() error {
-	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
+	now, err := readSettled(c.File.Path, c.File.Dialect().Format)
 	if err != nil {
 		return err
 	}
@@ -128,11 +130,11 @@ func (c *Change) planAgain() error {
 // stillStands reports whether the entry is as the change left it. A program that saves its own copy of the file undoes it.
 // Where that cannot be checked, it reports true.
 func (c *Change) stillStands() bool {
-	now, err := readSettled(c.File.Path, c.File.Dialect().TOML)
+	now, err := readSettled(c.File.Path, c.File.Dialect().Format)
 	if err != nil || c.Name == "" {
 		return true
 	}
-	parsed, err := parse(now.data, c.File.Dialect().TOML)
+	parsed, err := parse(now.data, c.File.Dialect().Format)
 	if err != nil {
 		return true
 	}
@@ -160,12 +162,15 @@ func (c *Change) planEdit(before content, apply edit) error {
 	c.before, c.after = before, before
 	c.Previous = nil
 	c.beforeEntry = ""
-	parsed, err := parse(before.data, c.File.Dialect().TOML)
+	parsed, err := c.File.parseToEdit(before)
 	if err != nil {
 		return err
 	}
 	c.findInContainer(parsed)
 	previous := parsed.Get(c.pathBefore()...)
+	if c.setting == nil && isBuiltIn(previous, c.File.Dialect()) {
+		return &FileError{Path: c.File.Path, Err: errBuiltIn, Next: "Give the server another name, with --name."}
+	}
 	c.beforeEntry = previous.Text()
 	if previous.Exists() && c.setting == nil {
 		if isContainer(c.Name, previous, c.File.Dialect()) {
@@ -180,6 +185,9 @@ func (c *Change) planEdit(before content, apply edit) error {
 	}
 	c.afterEntry = edited.Get(c.path()...).Text()
 	if edited != parsed {
+		if err := cmp.Or(c.checkForShell(), c.File.checkCreating(before)); err != nil {
+			return err
+		}
 		c.after = content{data: edited.Bytes(), exists: true}
 	}
 	if c.after.exists && !c.File.IsParked() {
@@ -205,6 +213,9 @@ func (c *Change) result() (_ Entry, found bool) {
 	return readEntry(c.File, c.Name, parseFragment(c.afterEntry)), c.afterEntry != "" && c.setting == nil
 }
 
+// Written is the entry as the change leaves it in its own file. It is not found if there will be none.
+func (c *Change) Written() (_ Entry, found bool) { return c.result() }
+
 func (c *Change) holdsKey() bool {
 	entry, _ := c.result()
 	return entry.LiteralKey() != ""
@@ -218,7 +229,7 @@ func PlanPut(file File, server Server, dropEnv ...string) *Change {
 
 // PlanEntry is PlanPut for all that an entry can hold, in its own File.
 func PlanEntry(entry Entry, dropEnv ...string) *Change {
-	return plan(entry.File, entry.Name, func(from document, path []string) (document, error) {
+	return planWriting(entry, func(from document, path []string) (document, error) {
 		isInContainer := len(path) > len(entry.File.rootPath())+1
 		if isInContainer {
 			entry.StartLimit, entry.CallLimit = 0, 0 // a container spells them in a way of its own
@@ -237,9 +248,13 @@ func PlanReplace(file File, server Server) *Change {
 
 // PlanReplaceEntry is PlanReplace for all that an entry can hold, in its own File.
 func PlanReplaceEntry(entry Entry) *Change {
-	return plan(entry.File, entry.Name, func(from document, path []string) (document, error) {
+	return planWriting(entry, func(from document, path []string) (document, error) {
 		return from.set(newEntry(entry, entry.File.Dialect()), path...)
 	})
+}
+
+func planWriting(entry Entry, write edit) *Change {
+	return plan(entry.File, entry.Name, underWrapper(entry.File, entry.Name, write, entry.rewrapping))
 }
 
 func removeEntry(from document, path []string) (document, error) { return from.remove(path...) }

@@ -51,6 +51,7 @@ func (e *exporter) portableForm(entry Entry) Entry {
 	if entry.Command == "" {
 		entry.Env = nil
 	}
+	entry.Server = entry.replaceStandIns(func(key string) string { return e.holderOf(entry.Name+" "+key, entry.Name, key) })
 	e.takeSecretsOut(&entry)
 	result := Entry{
 		Server: entry.Server, Options: entry.Options, Disabled: entry.Disabled, File: File{spec: portable},

@@ -12,13 +12,14 @@ func (h Host) WithKeysOf(imported, present Entry) Entry {
 	if err != nil {
 		return imported
 	}
-	own := h.MeaningOf(present)
+	own := h.meaningAsWritten(present)
 	isSameButForKeys := slices.Equal(h.wordsWithAnyVariable(imported), h.wordsWithAnyVariable(exported[0]))
 	if isSameButForKeys {
 		imported.Command, imported.Args, imported.URL = own.Command, own.Args, own.URL
 	} else if !imported.SameServer(own.Server) {
 		return imported
 	}
+	imported.Wrapper.Keys = present.Wrapper.Keys
 	imported.Env = withValuesOf(imported.Env, own.Env)
 	imported.Headers = withValuesOf(imported.Headers, own.Headers)
 	return imported
@@ -26,7 +27,7 @@ func (h Host) WithKeysOf(imported, present Entry) Entry {
 
 // wordsWithAnyVariable is the command line or URL with one name for every variable, as two exports may name a secret differently.
 func (h Host) wordsWithAnyVariable(entry Entry) (words []string) {
-	for _, word := range h.MeaningOf(entry).words() {
+	for _, word := range h.meaningAsWritten(entry).words() {
 		words = append(words, exportedVariable.ReplaceAllLiteralString(word, "${}"))
 	}
 	return words

@@ -36,11 +36,11 @@ func (r *Reader) readAll(host Host, editor *editors.Editor, project string) (con
 type settingKey struct{ path, keys string }
 
 // setting is one value of a file. It is missing if the file is, or cannot be read.
-func (r *Reader) setting(path string, isTOML bool, keys []string) jsonc.Value {
+func (r *Reader) setting(path string, format editors.Format, keys []string) jsonc.Value {
 	key := settingKey{path: path, keys: strings.Join(keys, "\x00")}
 	return r.settings.get(key, path, func() jsonc.Value {
 		found, _ := readContent(path) // one that cannot be read sets nothing
-		parsed, err := parse(found.data, isTOML)
+		parsed, err := parse(found.data, format)
 		if err != nil || parsed.IsBlank() {
 			return jsonc.Value{}
 		}

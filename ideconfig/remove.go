@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"mcpdesk/ideconfig/jsonc"
@@ -13,7 +14,11 @@ func (h History) PlanRemove(file File, name string) *Change {
 	change := &Change{File: file, Name: name}
 	return change.planWith(func(before content) error {
 		change.emptyFolders = nil
-		if err := change.planEdit(before, removeEntry); err != nil {
+		err := change.planEdit(before, removeEntry)
+		if errors.Is(err, errBuiltIn) {
+			return nil // the file has no server of that name
+		}
+		if err != nil {
 			return err
 		}
 		if change.Action() == "remove" {
@@ -46,7 +51,7 @@ func (h History) restoreOriginal(change *Change) {
 
 // addAndRemove is what is left of original once the step's entry has been added and removed again.
 func (s step) addAndRemove(original []byte) ([]byte, error) {
-	parsed, err := parse(original, s.TOML)
+	parsed, err := parse(original, s.format())
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +84,7 @@ func (h History) createdBy(change *Change, earlier []step) created {
 		return created{}
 	}
 	var root jsonc.Value
-	if before, err := parse(change.before.data, change.File.Dialect().TOML); err == nil {
+	if before, err := parse(change.before.data, change.File.Dialect().Format); err == nil {
 		root = before.Get(change.File.rootPath()...)
 	}
 	if !root.HasMembers() {
@@ -99,23 +104,36 @@ func (h History) removeCreated(change *Change) {
 		return
 	}
 	_, last := h.newest(change.sharesRootWith)
-	isTOML := change.File.Dialect().TOML
-	rest, err := parse(change.after.data, isTOML)
+	dialect := change.File.Dialect()
+	rest, err := parse(change.after.data, dialect.Format)
 	if err != nil {
 		return
 	}
 	root := change.File.rootPath()
-	if last.Created.Root && !isTOML && rest.Get(root...).Text() == "{}" {
+	if last.Created.Root && isEmptyRoot(rest, root) {
 		rest, err = rest.remove(root...)
 		if err != nil {
 			return
 		}
 	}
 	change.after.data = rest.Bytes()
-	if last.Created.File && holdsNothing(rest.Bytes()) {
+	if last.Created.File && holdsNothing(bytes.TrimPrefix(rest.Bytes(), []byte(dialect.Preamble))) {
 		change.after = content{}
 		change.emptyFolders = last.Created.Folders
 	}
+}
+
+// isEmptyRoot reports whether the root key is left with nothing under it. In TOML it goes with its last entry.
+func isEmptyRoot(d document, root []string) bool {
+	switch d := d.(type) {
+	case tomlDocument:
+		return false
+	case yamlDocument:
+		if len(d.Unnamed(root[0])) > 0 {
+			return false
+		}
+	}
+	return d.Get(root...).Text() == "{}"
 }
 
 // holdsNothing reports whether data is only spaces, and perhaps a pair of braces.

@@ -35,7 +35,7 @@ func PlanRemoveBOM(file File) *Change {
 func PlanPlainText(file File) *Change {
 	shown := summary{before: "(UTF-16, curly quotes or special spaces)", after: "(UTF-8, with plain quotes and spaces)"}
 	return planText(file, shown, func(data []byte) ([]byte, error) {
-		return asPlainText(data, file.Dialect().TOML)
+		return asPlainText(data, file.Dialect().Format)
 	})
 }
 
@@ -45,12 +45,12 @@ func HasPlainText(file File) bool {
 	if err != nil {
 		return false
 	}
-	_, err = asPlainText(found.data, file.Dialect().TOML)
+	_, err = asPlainText(found.data, file.Dialect().Format)
 	return err == nil
 }
 
 // asPlainText changes no more than it must to make data parse. Its error is the parser's.
-func asPlainText(data []byte, isTOML bool) ([]byte, error) {
+func asPlainText(data []byte, format editors.Format) ([]byte, error) {
 	if jsonc.IsUTF16(data) {
 		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
 		if err != nil {
@@ -58,12 +58,12 @@ func asPlainText(data []byte, isTOML bool) ([]byte, error) {
 		}
 		data = decoded
 	}
-	_, err := parse(data, isTOML)
+	_, err := parse(data, format)
 	if err == nil {
 		return data, nil
 	}
-	for _, candidate := range jsonc.Straightened(data, isTOML) {
-		if _, stillWrong := parse(candidate, isTOML); stillWrong == nil {
+	for _, candidate := range jsonc.Straightened(data, format != editors.JSON) {
+		if _, stillWrong := parse(candidate, format); stillWrong == nil {
 			return candidate, nil
 		}
 	}
@@ -95,7 +95,7 @@ func PlanMove(entries []Entry, to File, program Server) (changes []*Change) {
 	if from := entries[0].File; from.Path == to.Path && canRename(from, to) {
 		return []*Change{planRename(from.Root(), to)}
 	}
-	if !to.Dialect().TOML {
+	if to.Dialect().Format == editors.JSON {
 		entries = slices.Clone(entries)
 		slices.Reverse(entries) // each goes first in its object
 	}
@@ -159,7 +159,7 @@ func canRename(from, to File) bool {
 	}
 	for _, entry := range readEntries(from, parsed.Get(from.Root())) {
 		breaksOthers := entry.Fault != nil && to.Dialect().BadEntry != editors.ThatAlone
-		if breaksOthers || entry.needsRespelling(to) || !parseFragment(entry.text).IsObject() {
+		if breaksOthers || to.needsShellFor(entry.Server) || entry.needsRespelling(to) || !parseFragment(entry.text).IsObject() {
 			return false
 		}
 	}

@@ -61,6 +61,7 @@ func (r *Reader) resolve(host Host, editor *editors.Editor, project string, conf
 	byName := map[string][]*Entry{} // in each list, the overriding entries come later
 	for i := range configs {
 		configs[i].Entries = slices.Clone(configs[i].Entries)
+		configs[i].Misplaced = host.trulyMisplaced(configs[i])
 		for j := range configs[i].Entries {
 			entry := &configs[i].Entries[j]
 			host.checkNeededFiles(entry)

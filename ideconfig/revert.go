@@ -2,6 +2,7 @@ package ideconfig
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,11 +17,11 @@ func (s step) takeBackEntry(now, original []byte) ([]byte, error) {
 	if s.Name == "" {
 		return s.takeBackBOM(now, original), nil
 	}
-	backup, err := parse(original, s.TOML)
+	backup, err := parse(original, s.format())
 	if err != nil {
 		return nil, err
 	}
-	edited, err := parse(now, s.TOML)
+	edited, err := parse(now, s.format())
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +58,52 @@ func (s step) revertEntry(edited, backup document) (document, error) {
 	if isUntouched && (!s.TOML || hasLostComments(backup, edited, path)) {
 		return edited.copyFrom(backup, path, path)
 	}
-	after := parseFragment(s.AfterEntry)
+	if editor, err := EditorByID(s.Editor); err == nil && !isUntouched && s.SettingFor == "" {
+		return s.revertUnderWrapper(s.fileToRead(editor), edited, backup)
+	}
+	return revertFields(edited, path, before, parseFragment(s.AfterEntry))
+}
+
+// revertFields turns each field of the entry at path from after back to before, unless it has been changed since.
+func revertFields(edited document, path []string, before, after jsonc.Value) (document, error) {
 	wasChangedSince := func(f field) bool {
-		inEntry := f.path[len(path):]
-		return !sameJSON(current.Get(inEntry...).Text(), after.Get(inEntry...).Text())
+		return !sameJSON(edited.Get(f.path...).Text(), after.Get(f.path[len(path):]...).Text())
 	}
 	return setFields(edited, slices.DeleteFunc(reversal(path, before, after), wasChangedSince))
+}
+
+// revertUnderWrapper takes back the server's own fields and its wrapper apart. Field by field, an entry whose
+// arguments have been changed since would get its own command back, and keep the wrapper's arguments.
+func (s step) revertUnderWrapper(file File, edited, backup document) (document, error) {
+	path := s.entryPath()
+	was, left := readEntry(file, s.Name, backup.Get(path...)), readEntry(file, s.Name, parseFragment(s.AfterEntry))
+	if !was.Wrapper.IsPresent() && !left.Wrapper.IsPresent() && !readEntry(file, s.Name, edited.Get(path...)).Wrapper.IsPresent() {
+		return revertFields(edited, path, backup.Get(path...), parseFragment(s.AfterEntry))
+	}
+	afterStep, err := backup.set(s.AfterEntry, path...)
+	if err != nil {
+		return nil, err
+	}
+	before, beforeErr := takeWrapperOff(backup, path, was)
+	after, afterErr := takeWrapperOff(afterStep, path, left)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return nil, err
+	}
+	revert := func(bare document, path []string) (document, error) {
+		return revertFields(bare, path, before.Get(path...), after.Get(path...))
+	}
+	rewrap := func(present Wrapper) Wrapper {
+		if !s.Wraps {
+			return present
+		}
+		wanted := was.Wrapper
+		if !wanted.IsPresent() {
+			wanted = Wrapper{Program: present.Program, Flags: present.Flags, Editors: present.Editors}
+		}
+		wanted.Keys = cmp.Or(wanted.Keys, present.Keys) // for a stand-in that has to stay
+		return wanted
+	}
+	return underWrapper(file, s.Name, revert, rewrap)(edited, path)
 }
 
 // takeBackBOM puts a byte order mark back. Any other repair of a whole file cannot be told from the edits made since.

@@ -39,11 +39,29 @@ func (s Server) hiddenValues() []string {
 }
 
 // HasKeyInline reports whether the command line or URL itself has what looks like a literal key.
-func (s Server) HasKeyInline() bool { return redact.ArgsHoldKey(s.words()) }
+func (s Server) HasKeyInline() bool { return redact.ArgsHoldKey(s.withVariablesForKeys().words()) }
+
+// LiteralKey passes over a value that the editor gets from a command, which is a way to keep a key out of the file.
+func (e Entry) LiteralKey() string {
+	if !e.File.Dialect().Variables.Shell {
+		return e.Server.LiteralKey()
+	}
+	runsCommand := func(text string) bool { return strings.Contains(text, "$(") }
+	server := Server{Command: e.Command, URL: e.URL, Env: cloned(e.Env), Headers: cloned(e.Headers)}
+	for _, arg := range e.Args {
+		if runsCommand(arg) {
+			arg = "${COMMAND}" // so that the next argument is not taken for a flag's value
+		}
+		server.Args = append(server.Args, arg)
+	}
+	maps.DeleteFunc(server.Env, func(_, value string) bool { return runsCommand(value) })
+	maps.DeleteFunc(server.Headers, func(_, value string) bool { return runsCommand(value) })
+	return server.LiteralKey()
+}
 
 // LiteralKey says where the server has what looks like a literal key, or is empty.
 func (s Server) LiteralKey() string {
-	if where := s.findNamedValue(redact.HoldsKey); where != "" {
+	if where := s.withVariablesForKeys().findNamedValue(redact.HoldsKey); where != "" {
 		return where
 	}
 	switch {

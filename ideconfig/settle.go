@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"mcpdesk/ideconfig/editors"
 )
 
 // Many programs save in place: they empty the file, and then write it again. An edit that is planned from the
@@ -11,7 +13,7 @@ import (
 const (
 	// settleTime is how long an empty or unreadable file may take to become whole again.
 	settleTime = time.Second
-	// quietTime is how long a TOML file must have rested. Half of one usually parses, so its text proves nothing.
+	// quietTime is how long a TOML or YAML file must have rested. Half of one usually parses, so its text proves nothing.
 	quietTime = 500 * time.Millisecond
 	// maxWait is how long an edit waits for a file, whatever the reason.
 	maxWait      = 5 * time.Second
@@ -23,11 +25,11 @@ func errStillBeingSaved(path string) error {
 }
 
 // readSettled reads a file that is to be edited, and waits while another program seems to be saving it.
-func readSettled(path string, isTOML bool) (content, error) {
+func readSettled(path string, format editors.Format) (content, error) {
 	deadline := time.Now().Add(maxWait)
 	for time.Now().Before(deadline) {
 		found, err := readContent(path)
-		if err != nil || !found.exists || !mayBeHalfSaved(path, found, isTOML) {
+		if err != nil || !found.exists || !mayBeHalfSaved(path, found, format) {
 			return found, err
 		}
 		time.Sleep(pollInterval)
@@ -35,10 +37,10 @@ func readSettled(path string, isTOML bool) (content, error) {
 	return content{}, errStillBeingSaved(path)
 }
 
-func mayBeHalfSaved(path string, found content, isTOML bool) bool {
-	parsed, err := parse(found.data, isTOML)
+func mayBeHalfSaved(path string, found content, format editors.Format) bool {
+	parsed, err := parse(found.data, format)
 	looksWhole := err == nil && !parsed.IsBlank()
-	if looksWhole && !isTOML {
+	if looksWhole && format == editors.JSON {
 		return false // JSON ends with its closing brace
 	}
 	if isOpenForWriting(path) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpdesk/ideconfig/editors"
 	"mcpdesk/ideconfig/jsonc"
 )
 
@@ -51,12 +52,18 @@ func parseSnippet(text string) (document, error) {
 	if bareMember.MatchString(text) {
 		text = "{" + text + "\n}"
 	}
-	isTOML := tomlHeader.MatchString(text)
-	data, err := asPlainText([]byte(text), isTOML)
+	if yamlStart.MatchString(text) && !tomlHeader.MatchString(text) {
+		return parseYAMLSnippet(text)
+	}
+	format := editors.JSON
+	if tomlHeader.MatchString(text) {
+		format = editors.TOML
+	}
+	data, err := asPlainText([]byte(text), format)
 	if err != nil {
 		return nil, err
 	}
-	return parse(data, isTOML)
+	return parse(data, format)
 }
 
 func entriesIn(object jsonc.Value) []Entry {
@@ -77,7 +84,7 @@ func entriesIn(object jsonc.Value) []Entry {
 // a server of that name instead, unless it is Zed's former shape of a command.
 func isEntry(object jsonc.Value) bool {
 	connection := object.Get(connectionPath(object)...)
-	for _, key := range append([]string{"command"}, urlKeys...) {
+	for _, key := range slices.Concat(commandKeys, urlKeys) {
 		value := connection.Get(key)
 		if value.Exists() && (!value.IsObject() || value.Get("path").Exists()) {
 			return true

@@ -108,7 +108,7 @@ func (s Switcher) planOn(editor *editors.Editor, configs []Config, entries []Ent
 		switch {
 		case !readEntry(entry.File, name, parseFragment(entry.Written().text)).Disabled:
 		case s.mayChange(entry.File):
-			changes = append(changes, s.planTurningOn(&Change{File: entry.File, Name: name}, func(from document, path []string) (document, error) {
+			changes = append(changes, s.History.planRestoring(&Change{File: entry.File, Name: name}, func(from document, path []string) (document, error) {
 				return s.withoutFlag(entry.File, from, path)
 			}))
 		case entry.Replacement == nil:
@@ -124,7 +124,7 @@ func refusal(entry Entry, reason, next string) *Change {
 
 // hasFlag reports whether the editor is known to obey a key in the entry.
 func hasFlag(dialect editors.Dialect) bool {
-	return dialect.EnabledKey != "" || dialect.Disabled == editors.Yes
+	return dialect.EnabledKey != "" || dialect.Disabled == editors.Yes && !dialect.DisabledIsRecent
 }
 
 // flagOf is the key of an entry's switch, and the value that means on.

@@ -2,19 +2,19 @@ package ideconfig
 
 import "slices"
 
-// planTurningOn gives the file its very bytes again, once its servers are as they were before they were switched.
+// planRestoring gives the file its very bytes again, once its servers are as they were before they were switched or wrapped.
 // Without that, switching would leave a file under version control with its entries in another order.
-func (s Switcher) planTurningOn(change *Change, apply edit) *Change {
+func (h History) planRestoring(change *Change, apply edit) *Change {
 	return change.planWith(func(before content) error {
 		change.emptyFolders = nil
 		if err := change.planEdit(before, apply); err != nil || change.Action() == "none" {
 			return err
 		}
-		result, err := parse(change.after.data, change.File.Dialect().TOML)
+		result, err := parse(change.after.data, change.File.Dialect().Format)
 		if err != nil {
 			return err
 		}
-		for _, earlier := range s.History.statesBetweenSwitches(change.File) {
+		for _, earlier := range h.statesBetweenSwitches(change.File) {
 			if earlier.means(result, change.setting) {
 				change.after, change.emptyFolders = earlier.content, earlier.newFolders
 				change.afterEntry = earlier.parsed.Get(change.path()...).Text()
@@ -49,7 +49,7 @@ func (e earlierState) means(now document, setting []string) bool {
 }
 
 // statesBetweenSwitches lists what a file held before each of its last edits, oldest first.
-// It goes back only as far as switches alone have changed the file, so that no hand edit is ever lost.
+// It goes back only as far as switches and wrappers alone have changed the file, so that no hand edit is ever lost.
 func (h History) statesBetweenSwitches(file File) (states []earlierState) {
 	later, err := readContent(file.Path)
 	if err != nil {
@@ -63,7 +63,7 @@ func (h History) statesBetweenSwitches(file File) (states []earlierState) {
 		if len(steps) == 0 {
 			continue
 		}
-		isOtherChange := func(s step) bool { return s.Turns == "" }
+		isOtherChange := func(s step) bool { return s.Turns == "" && !s.Wraps }
 		if slices.ContainsFunc(steps, isOtherChange) || edit.MetOtherWriter || steps[len(steps)-1].AfterHash != later.hash() {
 			break
 		}
@@ -104,6 +104,6 @@ func (r *record) stateBefore(s step) (earlierState, error) {
 	if err != nil {
 		return earlierState{}, err
 	}
-	parsed, err := parse(backup.data, s.TOML)
+	parsed, err := parse(backup.data, s.format())
 	return earlierState{content: backup, parsed: parsed, newFolders: s.NewFolders}, err
 }

@@ -45,7 +45,7 @@ func (s Switcher) planSettingsOn(editor *editors.Editor, entries []Entry, name s
 	for _, setting := range s.settingsAgainst(editor, entries, name) {
 		entry := Entry{Server: Server{Name: name}, File: s.fileOf(editor, setting)}
 		switch {
-		case !setting.isPlainSwitch():
+		case !setting.isPlainSwitch() || setting.listsByGlob(name):
 			changes = append(changes, refusal(entry, editor.Name+" is kept from starting it by "+setting.String(),
 				"That is a policy and no switch, so change it yourself."))
 		case s.OnlyProject && !isForOneProject(setting.Switch):
@@ -73,7 +73,7 @@ func (s Switcher) PlanRenaming(editor *editors.Editor, entries []Entry, from, to
 }
 
 func (s Switcher) fileOf(editor *editors.Editor, setting foundSwitch) File {
-	file := File{Editor: editor, Path: setting.path, spec: &editors.File{Dialect: editors.Dialect{TOML: setting.TOML}}}
+	file := File{Editor: editor, Path: setting.path, spec: &editors.File{Dialect: editors.Dialect{Format: setting.Format}}}
 	if isInProject(setting.Paths[0]) {
 		file.Project = s.Project
 	}
@@ -96,7 +96,7 @@ func (s Switcher) planSetting(editor *editors.Editor, setting foundSwitch, name 
 		}
 	}
 	if turn == On {
-		return s.planTurningOn(change, apply)
+		return s.History.planRestoring(change, apply)
 	}
 	return change.planWith(func(before content) error { return change.planEdit(before, apply) })
 }

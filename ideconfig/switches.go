@@ -3,6 +3,7 @@ package ideconfig
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func (r *Reader) readSwitches(host Host, editor *editors.Editor, project string)
 	for _, each := range editor.Switches {
 		keys := keysOf(each, project)
 		for _, file := range host.locateOne(editor, &editors.File{Paths: each.Paths}, project) {
-			value := r.setting(file.Path, each.TOML, keys)
+			value := r.setting(file.Path, each.Format, keys)
 			if !value.Exists() {
 				continue
 			}
@@ -88,8 +89,19 @@ func (s foundSwitch) lists(name string) bool {
 		if s.Field != "" {
 			item = item.Get(s.Field)
 		}
-		return isSameName(s.Switch, textOf(item), name)
+		return isSameName(s.Switch, textOf(item), name) || s.Globs && matchesGlob(textOf(item), name)
 	})
+}
+
+// listsByGlob reports whether the setting has a pattern that takes in this server, and perhaps others.
+func (s foundSwitch) listsByGlob(name string) bool {
+	return s.Globs && slices.ContainsFunc(namesIn(s.value), func(listed string) bool { return listed != name && matchesGlob(listed, name) })
+}
+
+func matchesGlob(glob, name string) bool {
+	pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(glob))
+	matches, _ := regexp.MatchString("^"+pattern+"$", name) // a pattern that does not compile matches nothing
+	return matches
 }
 
 func isSameName(s editors.Switch, listed, name string) bool {

@@ -15,6 +15,7 @@ import (
 
 // editorsOwnVariables are those by which a user moves an editor's files. A new one belongs here.
 var editorsOwnVariables = []string{
+	"CONTINUE_GLOBAL_DIR", "CRUSH_GLOBAL_CONFIG", "GOOSE_PATH_ROOT", "QWEN_HOME", "WINCONFIG", "WINLOCAL",
 	"CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CLINE_MCP_SETTINGS_PATH", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "LOCALAPPDATA", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "VSCODE_APPDATA", "VSCODE_EXTENSIONS", "VSCODE_PORTABLE", "XDG_DATA_HOME",
 }
 
@@ -52,7 +53,7 @@ func TestEachEditorReadsBackWhatIsWrittenForIt(t *testing.T) {
 	remote := Server{Name: "remote", URL: "https://example.com/mcp", Headers: map[string]string{"X-Team": "demo"}}
 	for _, row := range editors.All {
 		for i := range row.Files() {
-			file := File{Editor: row, Path: filepath.Join(t.TempDir(), "config"), spec: &row.Files()[i]}
+			file := File{Editor: row, Path: filepath.Join(t.TempDir(), "config"), spec: row.Files()[i]}
 			for _, server := range []Server{local, remote} {
 				if server.URL != "" && file.Dialect().StdioOnly {
 					continue

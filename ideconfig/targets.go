@@ -38,7 +38,10 @@ type Double struct{ Own, Kept File }
 func (h Host) Place(targets []File, name, project string) (write []File, doubles []Double) {
 	write = slices.Clone(targets)
 	for _, editor := range editors.All {
-		files := distinct(slices.Concat(h.Files(editor, project), h.locate(editor, editor.AlsoReads, project)))
+		if !slices.ContainsFunc(editor.AlsoReads, func(spec editors.File) bool { return spec.Beside }) {
+			continue
+		}
+		files := distinct(slices.Concat(h.Naming(editorsOf(targets)...).Files(editor, project), h.locate(editor, editor.AlsoReads, project)))
 		for _, beside := range files {
 			for _, own := range files {
 				if !beside.Doubles(own) {
@@ -59,6 +62,13 @@ func (h Host) Place(targets []File, name, project string) (write []File, doubles
 		}
 	}
 	return distinct(write), doubles
+}
+
+func editorsOf(files []File) (all []*editors.Editor) {
+	for _, file := range files {
+		all = append(all, file.Editor)
+	}
+	return all
 }
 
 // Holders lists the targets, and each other file of their editors that has one of the names.
@@ -91,6 +101,22 @@ func (h Host) AlsoReading(file File) string {
 func (h Host) IsAnothersOwn(file File) bool {
 	return slices.ContainsFunc(editors.All, func(editor *editors.Editor) bool {
 		return editor != file.Editor && slices.ContainsFunc(h.locateOne(editor, editor.ProjectFile, file.Project), file.isSameAs)
+	})
+}
+
+// trulyMisplaced leaves out the servers that another editor reads in the same file, under a root key of its own.
+// That editor must be in use here, unless the file has servers under both keys, as a team with both editors has it.
+func (h Host) trulyMisplaced(config Config) []Entry {
+	if len(config.Entries) > 0 {
+		h = h.Naming(editors.All...)
+	}
+	return slices.DeleteFunc(slices.Clone(config.Misplaced), func(misplaced Entry) bool {
+		isItsPlace := func(file File) bool {
+			return file.Path == misplaced.File.Path && file.Root() == misplaced.File.Root() && file.Dialect().OtherRoot != ""
+		}
+		return slices.ContainsFunc(editors.All, func(editor *editors.Editor) bool {
+			return slices.ContainsFunc(h.Files(editor, misplaced.File.Project), isItsPlace)
+		})
 	})
 }
 

@@ -51,6 +51,7 @@ func (h Host) translator(entry Entry, to File) *translator {
 }
 
 func (t *translator) translate(entry Entry, connect Server) (Translation, error) {
+	t.checkFromShell(entry.Server)
 	entry = t.inCommonForm(entry)
 	t.checkTarget(entry)
 	t.dropUnusedKeys(&entry)
@@ -64,6 +65,7 @@ func (t *translator) translate(entry Entry, connect Server) (Translation, error)
 	t.startIn(&entry, folder)
 	entry.File = t.to
 	entry = entry.mapVariables(t.escapeDollar)
+	t.checkToShell(entry.Server)
 	if t.refusal != nil {
 		return Translation{Entry: Entry{File: t.to}}, t.refusal
 	}
@@ -167,7 +169,8 @@ func (t *translator) dropUnusedKeys(entry *Entry) {
 
 // checkRestrictions notes each restriction on the original for which the other editor has no key.
 func (t *translator) checkRestrictions(entry *Entry) {
-	losesAllowList := entry.OnlyTools != nil && t.dialect.AllowKey == ""
+	wouldAllowAll := t.dialect.AllowKey == "" || len(entry.OnlyTools) == 0 && t.dialect.EmptyAllowsAll
+	losesAllowList := entry.OnlyTools != nil && wouldAllowAll
 	losesDenyList := len(entry.HiddenTools) > 0 && t.dialect.DenyKey == ""
 	if losesAllowList || losesDenyList {
 		t.loosened = append(t.loosened, "it would have the tools that the original leaves out")
@@ -175,7 +178,7 @@ func (t *translator) checkRestrictions(entry *Entry) {
 	if entry.Sandboxed && t.dialect.SandboxKey == "" {
 		t.loosened = append(t.loosened, "it would run without the original's sandbox")
 	}
-	if entry.Disabled && t.dialect.EnabledKey == "" && t.dialect.Disabled != editors.Yes {
+	if entry.Disabled && !hasFlag(t.dialect) {
 		t.loosened = append(t.loosened, "it would be on, and the original is switched off")
 		entry.Disabled = false
 	}
@@ -216,9 +219,13 @@ func (t *translator) dropStartLimit(options Options) {
 // keepKeysOut puts a variable in place of each literal key.
 func (t *translator) keepKeysOut(entry *Entry) {
 	const note = "A key is never written into a project's file, so set %s to the key where the editor is started."
+	entry.Server = entry.replaceStandIns(func(key string) string {
+		t.note(note, key)
+		return "${" + key + "}"
+	})
 	if entry.HasKeyInline() {
 		t.refuse("the command line or URL holds what may be a key, and a project's file gets committed",
-			"Put a variable in its place, as in ${API_KEY}, or register it for every project.")
+			"Put a variable in its place, as in ${API_KEY}, or add it to your own files, without --project.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
 		if redact.HoldsKey(name, entry.Env[name]) {

@@ -54,7 +54,7 @@ func (t *translator) startIn(entry *Entry, folder string) {
 	if folder == "" {
 		return
 	}
-	if t.OS == "windows" {
+	if t.OS == "windows" || t.dialect.Variables.Shell {
 		t.refuse(t.editor+" has no setting for the working folder, "+folder,
 			"Give the server's files by their full paths, and leave cwd out.")
 		return

@@ -105,7 +105,7 @@ func (t *translator) passOn(entry *Entry, name string) bool {
 		t.note("%s fills in no variable, and passes its own on: set %s where it is started.", t.editor, name)
 	case t.dialect.Variables.Undocumented:
 		t.note("It is not known whether %s passes %s on. "+
-			"If it does not, register the server for every project, with the value itself.", t.editor, name)
+			"If it does not, add the server to your own files, without --project, and with the value itself.", t.editor, name)
 	default:
 		return false
 	}
@@ -158,18 +158,19 @@ func (t *translator) withoutInput(v variable) string {
 
 // spell writes a variable in a form that the other editor fills in, or else writes its value out.
 func (t *translator) spell(v variable) string {
+	dialect := dialectAt(v, t.dialect)
 	changesMeaning := t.leavesProject() && v.isWorkspace()
-	if v.form == "$X" || (fillsIn(t.dialect, v.form) && !changesMeaning) {
+	if v.form == "$X" || (fillsIn(dialect, v.form) && !changesMeaning) {
 		return v.text
 	}
 	// An empty default may be dropped if the editor takes a variable without a value as empty.
-	defaultIsImplied := v.fallback == "" && t.dialect.Variables.Unset == editors.UnsetIsEmpty
+	defaultIsImplied := v.fallback == "" && dialect.Variables.Unset == editors.UnsetIsEmpty
 	losesDefault := v.form == "${X:-}" && !defaultIsImplied
-	if v.isEnv() && !losesDefault && fillsInEnv(t.dialect) {
-		return spellEnv(t.dialect, v.name)
+	if v.isEnv() && !losesDefault && fillsInEnv(dialect) {
+		return spellEnv(dialect, v.name)
 	}
 	if v.isFile() {
-		if spelt := spellInFirstForm(t.dialect, fileForms, t.movedFilePath(v)); spelt != "" {
+		if spelt := spellInFirstForm(dialect, fileForms, t.movedFilePath(v)); spelt != "" {
 			return spelt
 		}
 	}
@@ -204,7 +205,7 @@ func (t *translator) refuseVariable(v variable) {
 		next = "Register it there with the value itself, as with `mcpdesk register --from ID --env NAME=VALUE` or --header NAME:VALUE."
 	}
 	if t.to.Level() == ProjectLevel {
-		next = "Use a plain variable of the name that the server reads, as in --env 'NAME=${NAME}', or register it for every project."
+		next = "Use a plain variable of the name that the server reads, as in --env 'NAME=${NAME}', or add it to your own files, without --project."
 	}
 	t.refuse(fmt.Sprintf("%s does not fill in %s, and the server would get that text", t.editor, v), next)
 }
@@ -212,7 +213,7 @@ func (t *translator) refuseVariable(v variable) {
 // escapeDollar protects a $ in plain text from an editor that would take it for a variable.
 // Its refusal does not quote the text, which may be a password.
 func (t *translator) escapeDollar(v variable) string {
-	if v.form != "$X" || v.forProgram {
+	if v.form != "$X" || v.forProgram || t.dialect.Variables.Shell {
 		return v.text
 	}
 	_, isSet := t.EditorEnvironment(t.to, t.to.Project)[v.name]

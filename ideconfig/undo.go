@@ -110,7 +110,7 @@ func (r reverser) reverseSteps(edit, inverse *record) (files []Undone, failed []
 		undone := Undone{Editor: s.Editor, Path: s.Path, Server: s.server(), IsParked: s.ParkedFrom != ""}
 		switch moved := movedBy(edit.Files[i:], files); {
 		case moved != nil && moved.Err != nil:
-			undone.Err = &FileError{Path: s.Path, Err: errors.New("it keeps the only copy of the entry"), Next: "Mend the other file first."}
+			undone.Err = &FileError{Path: s.Path, Err: errors.New("it keeps the only copy of the entry"), Next: "Fix the other file first."}
 		case moved != nil && moved.Outcome == FileGone:
 			undone.Outcome = NothingLeft
 		default:
@@ -169,7 +169,7 @@ func (r reverser) reverseStep(edit *record, s step, inverse *record) (_ UndoOutc
 	}
 	now, err := readContent(s.Path)
 	if err == nil && now.hash() != s.AfterHash {
-		now, err = readSettled(s.Path, s.TOML)
+		now, err = readSettled(s.Path, s.format())
 	}
 	switch {
 	case err != nil:
@@ -230,7 +230,7 @@ func (s step) inverse(reversal swap) step {
 	}
 	inverse.Turns = s.Turns.opposite()
 	inverse.AfterEntry = ""
-	if after, err := parse(reversal.to.data, s.TOML); err == nil {
+	if after, err := parse(reversal.to.data, s.format()); err == nil {
 		inverse.AfterEntry = after.Get(inverse.entryPath()...).Text()
 	}
 	inverse.Added = s.AfterEntry == "" && inverse.AfterEntry != ""

@@ -24,13 +24,18 @@ func update(d document, path []string, entry Entry, dropEnv []string) (document,
 		fields = append(fields, field{subPath(path, nestKey), nil})
 	}
 	fields = append(fields, envFields(subPath(connection, envKey(dialect)), entry, dropEnv)...)
-	fields = append(fields, headerFields(d, subPath(connection, headersKey(dialect)), entry.Headers)...)
+	fields = append(fields, ownHeaderFields(d, connection, dialect, entry.Headers)...)
 	for _, key := range keysOfOtherTransport(entry.Server, dialect) {
 		fields = append(fields, field{subPath(path, key), nil})
 	}
 	// Once the list of approved tools exists it is the user's: the editor's own switches write to it.
 	if key := dialect.ApproveKey; key != "" && len(entry.Approved) > 0 && !existing.Get(key).Exists() {
 		fields = append(fields, field{subPath(path, key), entry.Approved})
+	}
+	for _, required := range withRequired(nil, dialect) {
+		if !existing.Get(required.Name).Exists() {
+			fields = append(fields, field{subPath(path, required.Name), required.Value})
+		}
 	}
 	return setFields(d, fields)
 }
@@ -50,7 +55,7 @@ func connectionFields(path []string, existing jsonc.Value, entry Entry) (fields 
 		fields = append(fields, field{subPath(path, member.Name), member.Value})
 	}
 	if entry.dropsCwd {
-		fields = append(fields, field{subPath(path, "cwd"), nil})
+		fields = append(fields, field{subPath(path, cwdKey(dialect)), nil})
 	}
 	return fields
 }
@@ -62,6 +67,17 @@ func envFields(path []string, entry Entry, dropEnv []string) (fields []field) {
 	}
 	for _, member := range sortedMembers(entry.Env) {
 		fields = append(fields, field{subPath(path, member.Name), member.Value})
+	}
+	return fields
+}
+
+// ownHeaderFields is headerFields for the connection at path. It leaves no empty object around the headers.
+func ownHeaderFields(d document, path []string, dialect editors.Dialect, wanted map[string]string) []field {
+	connection := d.Get(path...)
+	own := ownHeadersPath(connection, dialect)
+	fields := headerFields(d, subPath(path, own...), wanted)
+	if removesAll := len(fields) == 1 && len(fields[0].path) == len(path)+len(own); removesAll {
+		return []field{{subPath(path, pathToRemove(connection, own)...), nil}}
 	}
 	return fields
 }
@@ -122,7 +138,8 @@ func reshape(d document, path []string, dialect editors.Dialect) (document, erro
 	connection := d.Get(path...)
 	return setFields(d, slices.Concat(
 		renameFields(connection, path, envKey(dialect), envKeys),
-		renameFields(connection, path, headersKey(dialect), headersKeys),
+		renameFields(connection, path, cwdKey(dialect), cwdKeys),
+		movedHeadersFields(connection, path, dialect),
 	))
 }
 

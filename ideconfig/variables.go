@@ -29,15 +29,16 @@ type variable struct {
 var (
 	plainVariable   = regexp.MustCompile(`^[A-Za-z_]\w*(?::-.*)?$`)
 	folderVariables = []string{"workspaceFolder", "workspaceFolderBasename", "userHome", "pathSeparator", "/"}
-	shellForms      = []string{"$X", "${X}", "${X:-}", editorOnlyForm, shellOnlyForm} // those that a shell could fill in
-	envForms        = []string{"${env:X}", "${X}", "{env:X}", "${X:-}", "$X"}         // the first that a dialect has is written
+	shellForms      = []string{"$X", "${X}", "${X:-}", editorOnlyForm, shellOnlyForm}     // those that a shell could fill in
+	envForms        = []string{"${env:X}", "${X}", "{env:X}", "${X:-}", "$X", secretForm} // the first that a dialect has is written
 	fileForms       = []string{"${file:X}", "{file:X}"}
 	shells          = []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh", "wsl", "ssh"}
 )
 
 const (
-	editorOnlyForm = "${editor:X}" // the form of every variable that only VS Code knows, such as ${command:…}
-	shellOnlyForm  = "${shell:X}"  // the form of every variable that only a shell knows, such as ${FILE%.txt}
+	editorOnlyForm = "${editor:X}"    // the form of every variable that only VS Code knows, such as ${command:…}
+	secretForm     = "${{secrets.X}}" // the form of a secret that Continue looks up by its name
+	shellOnlyForm  = "${shell:X}"     // the form of every variable that only a shell knows, such as ${FILE%.txt}
 )
 
 // editorsKind matches the word before the colon in one of VS Code's variables, such as "command".
@@ -46,6 +47,9 @@ var editorsKind = regexp.MustCompile(`^[a-z]\w*$`)
 func parseVariable(text string) variable {
 	if !strings.HasSuffix(text, "}") {
 		return variable{text: text, form: "$X", name: text[1:]}
+	}
+	if strings.HasPrefix(text, "${{") {
+		return parseTemplate(text)
 	}
 	opening, inside, _ := strings.Cut(strings.TrimSuffix(text, "}"), "{")
 	kind, name, _ := strings.Cut(inside, ":")
@@ -64,6 +68,14 @@ func parseVariable(text string) variable {
 		return variable{text: text, form: editorOnlyForm}
 	}
 	return variable{text: text, form: shellOnlyForm}
+}
+
+// parseTemplate reads a variable in double braces.
+func parseTemplate(text string) variable {
+	if name, isSecret := strings.CutPrefix(strings.Trim(text, "${} \t"), "secrets."); isSecret {
+		return variable{text: text, form: secretForm, name: name}
+	}
+	return variable{text: text, form: editorOnlyForm}
 }
 
 // String hides a default that may be a key.
@@ -89,6 +101,14 @@ func fillsIn(dialect editors.Dialect, form string) bool {
 	return slices.Contains(strings.Fields(dialect.Variables.Forms), form)
 }
 
+// dialectAt is the dialect as it holds where the variable stands. Some editors fill in none outside the values.
+func dialectAt(v variable, dialect editors.Dialect) editors.Dialect {
+	if dialect.Variables.OnlyInValues && !v.inValue {
+		dialect.Variables.Forms = ""
+	}
+	return dialect
+}
+
 // fillsInEnv reports whether the dialect has any form for a variable of the environment.
 func fillsInEnv(dialect editors.Dialect) bool { return spellEnv(dialect, "") != "" }
 
@@ -100,7 +120,11 @@ func spellEnv(dialect editors.Dialect, name string) string {
 // spellInFirstForm is name in the first of the forms that the dialect fills in, or is empty.
 func spellInFirstForm(dialect editors.Dialect, forms []string, name string) string {
 	for _, form := range forms {
-		if fillsIn(dialect, form) {
+		switch {
+		case !fillsIn(dialect, form):
+		case form == secretForm:
+			return "${{ secrets." + name + " }}"
+		default:
 			return strings.Replace(form, "X", name, 1)
 		}
 	}
@@ -133,7 +157,7 @@ func (e Entry) mapVariables(replace func(variable) string) Entry {
 	dialect := e.File.Dialect()
 	replaceUnlessText := func(v variable) string {
 		mayBeText := v.form == "$X" || v.forProgram
-		if mayBeText && !fillsIn(dialect, v.form) {
+		if mayBeText && !fillsIn(dialectAt(v, dialect), v.form) {
 			return v.text
 		}
 		return replace(v)

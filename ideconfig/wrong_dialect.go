@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcpdesk/ideconfig/editors"
+	"mcpdesk/ideconfig/jsonc"
 )
 
 // WrongDialect says how the entry is spelt for another editor, or is empty if this editor will understand it.
@@ -19,8 +20,10 @@ func (e Entry) WrongDialect() string {
 		return e.misspelt
 	case e.Command == "" && dialect.StdioOnly:
 		return "it has a URL, and this editor's file takes only commands"
-	case e.Command == "" && e.urlKey != dialect.URLKey && e.urlKey != dialect.URLAlias:
+	case e.Command == "" && !slices.Contains([]string{dialect.URLKey, dialect.URLAlias, dialect.SSEKey}, e.urlKey):
 		return fmt.Sprintf("its URL is under %q, and this editor reads %q", e.urlKey, dialect.URLKey)
+	case e.SSE && dialect.SSEKey != "" && e.Type != "" && e.Type != "sse":
+		return fmt.Sprintf("its URL is under %q, which this editor takes for the legacy SSE transport, and not under %q", e.urlKey, dialect.URLKey)
 	case e.SSE && !takesSSE(dialect):
 		return "it is for the legacy SSE transport, which this editor does not speak"
 	case dialect.IgnoresOtherTypes:
@@ -35,7 +38,7 @@ func (e Entry) WrongDialect() string {
 
 func (e Entry) wrongTypeForCommand() string {
 	wanted := cmp.Or(e.File.Dialect().StdioType, "stdio")
-	if cmp.Or(e.Type, "stdio") == wanted {
+	if cmp.Or(e.Type, "stdio") == wanted || e.Type != "" && e.Type == e.File.Dialect().StdioAlias {
 		return ""
 	}
 	return fmt.Sprintf(`it has a command, but its "type" is %q and not %q`, e.Type, wanted)
@@ -68,7 +71,9 @@ func (e Entry) Ignored() string {
 	case e.ignoresAny(envKeys...):
 		return fmt.Sprintf("its variables are not under %q", envKey(dialect))
 	case e.ignoresAny(headersKeys...):
-		return fmt.Sprintf("its headers are not under %q", headersKey(dialect))
+		return fmt.Sprintf("its headers are not under %q", strings.Join(ownHeadersPath(jsonc.Value{}, dialect), "."))
+	case e.ignoresAny(cwdKeys...) && !dialect.NoCwd:
+		return fmt.Sprintf("its working folder is not under %q", cwdKey(dialect))
 	case e.ignoresAny("args"):
 		return `its arguments are under "args", and not in "command"`
 	}
@@ -100,7 +105,7 @@ func (e Entry) withoutIgnored() Entry {
 		words := parseFragment(e.text).Get("command").Items()
 		e.Args = e.Args[:max(0, len(words)-1)]
 	}
-	if e.File.Dialect().NoCwd {
+	if e.File.Dialect().NoCwd || e.ignoresAny(cwdKeys...) {
 		e.Cwd = ""
 	}
 	return e
@@ -120,7 +125,9 @@ func (s Server) IsWebSocket() bool {
 	return scheme == "ws" || scheme == "wss"
 }
 
-func takesSSE(dialect editors.Dialect) bool { return dialect.SSEType != "" || dialect.TriesSSE }
+func takesSSE(dialect editors.Dialect) bool {
+	return dialect.SSEType != "" || dialect.SSEKey != "" || dialect.TriesSSE
+}
 
 // Takes reports whether the file's editor can call the server's URL by itself.
 func (f File) Takes(server Server) bool {

@@ -9,6 +9,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/redact"
 	"mcpdesk/runtime/wire"
 )
 
@@ -36,11 +38,9 @@ type metadata struct {
 	Notes        []string `json:"notes,omitempty"`
 }
 
-// handlerOf gives a tool its arguments and its time limit, and wraps what it returns in an answer.
+// handlerOf gives a tool its arguments, and wraps what it returns in an answer.
 func handlerOf[Arguments any](options Options, tool func(context.Context, Arguments) (data, *fault)) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, cancel := context.WithTimeout(ctx, options.Timeout)
-		defer cancel()
 		began := time.Now()
 		var done data
 		arguments, failed := decodeArguments[Arguments](request)
@@ -83,6 +83,14 @@ func (a answer) asResult() (*mcp.CallToolResult, error) {
 	}
 	result.IsError = a.Error != nil
 	return result, err
+}
+
+// hide masks the secrets of every server too, as the bridge's own answers repeat theirs.
+func (b *Bridge) hide(text string) string {
+	for _, opened := range b.children.opened.Range {
+		text = opened.(client.Server).Hide(text)
+	}
+	return redact.Text(text)
 }
 
 // tracingHooks shows the bridge's own messages to a tap, which may be nil.

@@ -161,11 +161,11 @@ func (b *Bridge) execute(ctx context.Context, p Provider, tool client.Tool, para
 		failed.Details.Schema = json.RawMessage(tool.InputSchema)
 		return nil, "", failed
 	}
-	call := b.children.call
 	if p.IsExtension() {
-		call = b.windows.call
+		result, failed := b.windows.call(ctx, p, tool.Name, params)
+		return result, remark, failed
 	}
-	result, failed := call(ctx, p, tool.Name, params)
+	result, failed := b.children.call(ctx, p, tool, params)
 	return result, remark, failed
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,7 +12,6 @@ import (
 
 	"mcpdesk/assets"
 	"mcpdesk/runtime/client"
-	"mcpdesk/runtime/redact"
 	"mcpdesk/runtime/wire"
 )
 
@@ -25,6 +23,8 @@ type children struct {
 	mu      sync.Mutex
 	running map[string]*child // by provider; nil once the bridge is closing
 	ending  sync.WaitGroup
+	// opened has each provider's latest client.Server, also after it has ended: an answer of it may still be on its way.
+	opened sync.Map
 }
 
 // child is one server that has been started, or is being.
@@ -32,6 +32,9 @@ type child struct {
 	provider Provider
 	giveUp   context.CancelFunc
 	tools    atomic.Pointer[[]client.Tool]
+	callers  callers
+	// mayAsk says that the client for which it was started takes questions.
+	mayAsk bool
 
 	// started is closed once the rest is set.
 	started chan struct{}
@@ -47,7 +50,7 @@ func (all *children) get(ctx context.Context, p Provider) (*child, *fault) {
 	if !p.Allowed {
 		return nil, notAllowedFault(p)
 	}
-	c := all.findOrStart(p)
+	c := all.findOrStart(p, relayedCallOf(ctx).canAsk)
 	if c == nil {
 		return nil, faultf(cancelled, "The bridge is closing.")
 	}
@@ -59,14 +62,14 @@ func (all *children) get(ctx context.Context, p Provider) (*child, *fault) {
 	}
 }
 
-func (all *children) findOrStart(p Provider) *child {
+func (all *children) findOrStart(p Provider, mayAsk bool) *child {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if c := all.running[p.ID]; c != nil || all.running == nil {
 		return c
 	}
 	ctx, giveUp := context.WithCancel(context.Background())
-	c := &child{provider: p, giveUp: giveUp, started: make(chan struct{})}
+	c := &child{provider: p, mayAsk: mayAsk, giveUp: giveUp, started: make(chan struct{})}
 	all.running[p.ID] = c
 	all.options.Log.Info("starting", "provider", p.ID)
 	go func() {
@@ -80,14 +83,19 @@ func (all *children) open(ctx context.Context, c *child) (err error) {
 	if c.server, err = all.serverOf(ctx, c.provider); err != nil {
 		return err
 	}
-	c.session, err = c.server.Open(ctx, client.Options{
+	all.opened.Store(c.provider.ID, c.server)
+	options := client.Options{
 		Tap: all.options.Tracing.Labelled(c.provider.ID).Tap(c.server.Hide),
 		OnNotification: func(method string, _ json.RawMessage) {
 			if method == mcp.MethodNotificationToolsListChanged {
 				c.tools.Store(nil)
 			}
 		},
-	})
+	}
+	if c.mayAsk {
+		options.Elicit, options.Listen = c.elicit, true
+	}
+	c.session, err = c.server.Open(ctx, options)
 	if err == nil && c.session.Name == assets.BridgeName {
 		return errItself
 	}
@@ -186,30 +194,4 @@ func (all *children) tools(ctx context.Context, p Provider, askAgain bool) ([]cl
 		all.drop(c) // a listing that is given up spoils the session
 	}
 	return nil, all.explain(ctx, c, err)
-}
-
-func (all *children) call(ctx context.Context, p Provider, tool string, params json.RawMessage) (json.RawMessage, *fault) {
-	c, failed := all.get(ctx, p)
-	if failed != nil {
-		return nil, failed
-	}
-	raw, err := c.session.Request(ctx, mcp.MethodToolsCall, client.Params{"name": tool, "arguments": params})
-	if err != nil {
-		return nil, all.explain(ctx, c, err)
-	}
-	var outcome struct {
-		IsError           bool
-		StructuredContent struct{ Status int }
-	}
-	_ = json.Unmarshal(raw, &outcome) // a part of another shape is the tool's own affair
-	if !outcome.IsError {
-		return raw, nil
-	}
-	code := toolFailed
-	if status := outcome.StructuredContent.Status; status == http.StatusUnauthorized || status == http.StatusForbidden {
-		code = authFailed
-	}
-	failed = faultf(code, "%.2000s", c.server.Hide(client.ReadResult(raw).Complaint()))
-	failed.Details.Result = redact.JSON(raw, c.server.Hide)
-	return nil, failed
 }

@@ -47,7 +47,7 @@ func (d Directory) ListIn(configs []ideconfig.Config) Providers {
 	}
 	allowed, err := d.readAllowed()
 	if err != nil {
-		found.Notes = append(found.Notes, "Nothing is allowed until this is mended: "+err.Error())
+		found.Notes = append(found.Notes, "Nothing is allowed until this is fixed: "+err.Error())
 	}
 	for i, p := range found.All {
 		found.All[i].Allowed = slices.Contains(allowed, p.consent)

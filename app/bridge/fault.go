@@ -55,7 +55,7 @@ func notAllowedFault(p Provider) *fault {
 
 // lateFault is for a call whose context has ended.
 func lateFault(ctx context.Context, p Provider) *fault {
-	if errors.Is(ctx.Err(), context.Canceled) {
+	if errors.Is(context.Cause(ctx), context.Canceled) {
 		return faultf(cancelled, "The call was cancelled.")
 	}
 	next := "It may still have been carried out. Check before you call again, or start the bridge with a longer --timeout."

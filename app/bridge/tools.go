@@ -12,7 +12,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"mcpdesk/assets"
-	"mcpdesk/runtime/redact"
 )
 
 // listTimeout is brief, so that a server that is starting does not hold up the list of the rest.
@@ -36,8 +35,7 @@ type executeSchema struct {
 func (b *Bridge) newServer() *server.MCPServer {
 	protocol := server.NewMCPServer(assets.BridgeName, assets.Version,
 		server.WithToolCapabilities(false),
-		server.WithRecovery(),
-		server.WithHooks(tracingHooks(b.options.Tracing.Tap(redact.Text))),
+		server.WithHooks(tracingHooks(b.options.Tracing.Tap(b.hide))),
 		server.WithInstructions("Reach the tools of the user's editor extensions and other MCP servers: "+
 			"list_providers, then get_tool_info, then execute_tool."))
 	readOnly, harmless := mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(false)
@@ -49,9 +47,10 @@ func (b *Bridge) newServer() *server.MCPServer {
 	execute := mcp.NewTool("execute_tool", mcp.WithInputSchema[executeSchema](),
 		mcp.WithDescription("Runs a tool of a provider that the user has allowed."))
 
-	protocol.AddTool(list, handlerOf(b.options, b.listProviders))
-	protocol.AddTool(describe, handlerOf(b.options, b.getToolInfo))
-	protocol.AddTool(execute, handlerOf(b.options, b.executeTool))
+	relay := &relay{timeout: b.options.Timeout}
+	protocol.AddTool(list, relay.wrap(handlerOf(b.options, b.listProviders)))
+	protocol.AddTool(describe, relay.wrap(handlerOf(b.options, b.getToolInfo)))
+	protocol.AddTool(execute, relay.wrap(handlerOf(b.options, b.executeTool)))
 	return protocol
 }
 

@@ -20,7 +20,7 @@ func (c *operatorCommands) usersCommand() *cobra.Command {
 		c.command("users", "List, add or delete a server's users", cobra.NoArgs, c.listUsers),
 		c.command("list", "List the users", cobra.NoArgs, c.listUsers),
 		c.addUserCommand(),
-		c.command("delete NAME", "Delete a user, at once and everywhere", cobra.ExactArgs(1), c.deleteUser),
+		c.command("delete NAME", "Delete a user, with immediate effect", cobra.ExactArgs(1), c.deleteUser),
 	)
 }
 
@@ -96,7 +96,7 @@ func (c *operatorCommands) keysCommand() *cobra.Command {
 		c.command("keys", "List, issue or revoke a server's API keys", cobra.NoArgs, c.listKeys),
 		c.command("list", "List the keys", cobra.NoArgs, c.listKeys),
 		c.issueKeyCommand(),
-		c.command("revoke ID", "End a key, at once and everywhere", cobra.ExactArgs(1), c.revokeKey),
+		c.command("revoke ID", "Revoke a key, with immediate effect", cobra.ExactArgs(1), c.revokeKey),
 	)
 }
 

@@ -1,35 +1,36 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"mime"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app/form"
-	"mcpdesk/app/internal/plaintext"
 	"mcpdesk/app/traffic"
 	"mcpdesk/app/usage"
 	"mcpdesk/app/workbench"
 	"mcpdesk/runtime/client"
+	"mcpdesk/runtime/lines"
+	"mcpdesk/runtime/wire"
 )
 
-const maxArgumentsBytes = 32 << 20
+const (
+	maxArgumentsBytes  = 32 << 20
+	maxStderrBytes     = 8 << 10
+	defaultCallTimeout = 10 * time.Minute
+)
 
 type callFlags struct {
-	selector          workbench.Selector
-	tracing           traffic.Tracing
-	answer, save, out string
-	timeout           time.Duration
+	selector workbench.Selector
+	tracing  traffic.Tracing
+	answer   string
+	outcome  outcomeFlags
+	timeout  time.Duration
 }
 
 func (c *workbenchCommands) callCommand() *cobra.Command {
@@ -48,9 +49,8 @@ func (c *workbenchCommands) callCommand() *cobra.Command {
 	c.addSelectorFlags(command, &f.selector, &f.tracing)
 	flags := command.Flags()
 	flags.StringVar(&f.answer, "answer", "", "answer the server's question with this `JSON`")
-	flags.StringVar(&f.save, "save", "", "add the call to the suite in `FILE`, as a test")
-	flags.StringVar(&f.out, "out", "", "write the result's images and other bytes to `DIR`")
-	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "cancel the call after this `TIME`")
+	f.outcome.addTo(command)
+	flags.DurationVar(&f.timeout, "timeout", defaultCallTimeout, "cancel the call after this `TIME`")
 	return command
 }
 
@@ -61,22 +61,43 @@ func (c *workbenchCommands) call(ctx context.Context, args []string, f callFlags
 	if f.answer != "" && !isJSONObject(f.answer) {
 		return usage.Errorf(`--answer must be a JSON object, such as {"name": "Ada"}`)
 	}
-	session, err := c.openSession(ctx, f.selector, workbench.Callbacks{
+	return c.request(ctx, f, func(session *workbench.Session) (workbench.Outcome, error) {
+		return c.callTool(ctx, session, args[0], args[1:], f.timeout)
+	})
+}
+
+// request connects, asks one thing, and prints the outcome. If the server fails at it, its stderr is printed too.
+func (c *workbenchCommands) request(ctx context.Context, f callFlags, ask func(*workbench.Session) (workbench.Outcome, error)) error {
+	if err := f.outcome.check(); err != nil {
+		return err
+	}
+	stderr := &lines.Tail{Limit: maxStderrBytes}
+	callbacks := c.callbacksFor(f)
+	callbacks.Stderr = stderr
+	session, err := c.openSession(ctx, f.selector, callbacks)
+	if err != nil {
+		return err
+	}
+	outcome, err := ask(session)
+	session.Close() // now, so that all of its stderr has been read
+	_, isRefused := errors.AsType[*wire.RPCError](err)
+	if said := stderr.String(); said != "" && (isRefused || outcome.Result.IsError) {
+		c.remark("The server's stderr:\n%s\n", session.Reached().Hide(said))
+	}
+	if err != nil {
+		return err
+	}
+	return c.callResult(outcome, f.outcome)
+}
+
+func (c *workbenchCommands) callbacksFor(f callFlags) workbench.Callbacks {
+	return workbench.Callbacks{
 		Tracing:  f.tracing,
 		Progress: func(line string) { c.remark("%s", line) },
 		Elicit: func(ctx context.Context, question client.Question) client.Answer {
 			return c.elicit(ctx, question, f.answer)
 		},
-	})
-	if err != nil {
-		return err
 	}
-	defer session.Close()
-	outcome, err := c.callTool(ctx, session, args[0], args[1:], f.timeout)
-	if err != nil {
-		return err
-	}
-	return c.callResult(outcome, f)
 }
 
 func (c *workbenchCommands) callTool(
@@ -86,16 +107,25 @@ func (c *workbenchCommands) callTool(
 	if err != nil {
 		return workbench.Outcome{}, err
 	}
-	arguments, err := c.readArguments(tool, words)
+	arguments, err := c.readArguments(form.Of(tool.InputSchema), words)
 	if err != nil {
 		return workbench.Outcome{}, err
 	}
 	if !c.mayRun(ctx, tool) {
 		return workbench.Outcome{}, errors.New("the tool was not run")
 	}
+	var outcome workbench.Outcome
+	err = c.withSignIn(ctx, session.Target, func() (err error) {
+		outcome, err = doWithin(ctx, timeout, session, workbench.Request{Item: workbench.ToolItem(tool), Arguments: arguments})
+		return err
+	})
+	return outcome, err
+}
+
+func doWithin(ctx context.Context, timeout time.Duration, session *workbench.Session, request workbench.Request) (workbench.Outcome, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	outcome, err := session.Call(limited, tool, arguments)
+	outcome, err := session.Do(limited, request)
 	switch {
 	case err == nil:
 		return outcome, nil
@@ -120,7 +150,7 @@ func isJSONObject(text string) bool {
 	return json.Valid([]byte(text)) && strings.HasPrefix(strings.TrimSpace(text), "{")
 }
 
-func (c *workbenchCommands) readArguments(tool client.Tool, words []string) (json.RawMessage, error) {
+func (c *workbenchCommands) readArguments(fields form.Form, words []string) (json.RawMessage, error) {
 	if len(words) == 1 && words[0] == "-" {
 		text, err := c.readText("-", maxArgumentsBytes)
 		if err != nil {
@@ -131,6 +161,18 @@ func (c *workbenchCommands) readArguments(tool client.Tool, words []string) (jso
 	if len(words) == 1 && isJSONObject(words[0]) {
 		return json.RawMessage(words[0]), nil
 	}
+	values, err := readAssignments(words)
+	if err != nil {
+		return nil, err
+	}
+	arguments, err := fields.Arguments(values)
+	if err != nil {
+		return nil, usage.Errorf("%w", err)
+	}
+	return arguments, nil
+}
+
+func readAssignments(words []string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, word := range words {
 		name, value, found := strings.Cut(word, "=")
@@ -140,111 +182,5 @@ func (c *workbenchCommands) readArguments(tool client.Tool, words []string) (jso
 		}
 		values[name] = value
 	}
-	arguments, err := form.Of(tool.InputSchema).Arguments(values)
-	if err != nil {
-		return nil, usage.Errorf("%w", err)
-	}
-	return arguments, nil
-}
-
-type callOutput struct {
-	OK     bool            `json:"ok"`
-	Result json.RawMessage `json:"result"`
-	Error  string          `json:"error,omitempty"`
-}
-
-// callResult prints the outcome before it writes any file, so that a failure to write does not lose it.
-func (c *workbenchCommands) callResult(outcome workbench.Outcome, f callFlags) error {
-	output := callOutput{OK: outcome.OK(), Result: outcome.Result.Raw, Error: outcome.Fault}
-	resultErr := c.result(output, output.OK, func() { c.printOutcome(outcome) })
-	if err := c.writeFiles(outcome, f); err != nil {
-		c.remark("mcpdesk: %v", err)
-		return errReported
-	}
-	return resultErr
-}
-
-func (c *workbenchCommands) writeFiles(outcome workbench.Outcome, f callFlags) error {
-	if f.out != "" {
-		if err := c.writeParts(outcome.Result, f.out); err != nil {
-			return err
-		}
-	}
-	if f.save != "" {
-		return c.saveAsTest(f.save, outcome)
-	}
-	return nil
-}
-
-func (c *workbenchCommands) saveAsTest(path string, outcome workbench.Outcome) error {
-	remark, err := c.workbench.SaveAsTest(path, outcome.Call)
-	if err != nil {
-		return err
-	}
-	c.remark("Saved. Run it with `mcpdesk test %s`.", path)
-	if remark != "" {
-		c.remark("%s", remark)
-	}
-	return nil
-}
-
-func (c *workbenchCommands) printOutcome(outcome workbench.Outcome) {
-	result := outcome.Result
-	if result.Structured != nil {
-		c.line("%s", plaintext.IndentJSON(result.Structured))
-	}
-	for _, part := range result.Parts {
-		switch {
-		case part.Data != nil:
-			c.line("[%s, %s; --out DIR saves it]", cmp.Or(part.MIMEType, "bytes"), humanize.Bytes(uint64(len(part.Data))))
-		case part.Text == "" && part.URI != "":
-			c.line("[link: %s]", part.URI)
-		case result.Structured == nil || !json.Valid([]byte(part.Text)): // or it only repeats the structured result
-			c.line("%s", part.Text)
-		}
-	}
-	if result.IsError {
-		c.remark("The tool reports a failure.")
-	} else if outcome.Fault != "" {
-		c.remark("%s", outcome.Fault)
-	}
-}
-
-func (c *workbenchCommands) writeParts(result client.Result, folder string) error {
-	for _, part := range result.Parts {
-		if part.Data == nil {
-			continue
-		}
-		path, err := writePart(part, folder)
-		if err != nil {
-			return err
-		}
-		c.remark("Wrote %s", path)
-	}
-	return nil
-}
-
-// writePart chooses the file's name itself, and overwrites nothing.
-func writePart(part client.Part, folder string) (path string, err error) {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(folder, "result-*"+fileExtension(part.MIMEType))
-	if err != nil {
-		return "", err
-	}
-	_, writeErr := file.Write(part.Data)
-	closeErr := file.Close()
-	if writeErr != nil || closeErr != nil {
-		return "", fmt.Errorf("%s could not be written", file.Name())
-	}
-	return filepath.Clean(file.Name()), nil
-}
-
-func fileExtension(mimeType string) string {
-	extensions, _ := mime.ExtensionsByType(mimeType) // an unknown type gets none
-	if len(extensions) == 0 {
-		return ""
-	}
-	return extensions[0]
+	return values, nil
 }

@@ -59,6 +59,12 @@ func Main(window Window) int {
 	return 1
 }
 
+// CommandTree is every command with its help and flags, for the programs that generate documentation.
+func CommandTree() *cobra.Command {
+	run := &invocation{terminal: newTerminal()}
+	return run.rootCommand()
+}
+
 func (run *invocation) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = "" // a double click on Windows is how the window is opened
@@ -68,12 +74,13 @@ func (run *invocation) rootCommand() *cobra.Command {
 	var inTray bool
 	root := &cobra.Command{
 		Use:   "mcpdesk",
-		Short: "Get an MCP server working in your editors, and prove it",
-		Long: "MCP Desk gets an MCP server working in your editors, and proves it.\n" +
-			"With no command it opens its window and tray.",
-		Example: "  mcpdesk start       run the ticket server\n" +
-			"  mcpdesk register    add it to every installed editor\n" +
-			"  mcpdesk diagnose    prove that each editor can reach it",
+		Short: "See, change, prove and watch every MCP server in every editor",
+		Long: "MCP Desk is the one place to see, change, prove and watch every MCP server in every editor.\n" +
+			"With no command, it opens its window and tray.",
+		Example: "  mcpdesk servers           show every server in every editor\n" +
+			"  mcpdesk diagnose NAME     find out why a server does not work\n" +
+			"  mcpdesk search WORD       find a server to add\n" +
+			"  mcpdesk undo              take back the last change to your files",
 		Version:           assets.Version + "\n" + assets.ThisBuild().String(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -114,7 +121,7 @@ func (run *invocation) begin(command *cobra.Command, homeDir string) error {
 
 func (run *invocation) openWindow(inTray bool) error {
 	if run.window == nil {
-		return errors.New("this build has no window: see `mcpdesk --help` for its commands")
+		return handOverToWindow()
 	}
 	home := run.services.Home
 	home.FromDesktop = true

@@ -19,7 +19,7 @@ func (c *operatorCommands) corsCommand() *cobra.Command {
 		c.originsCommand("cors", "Let web pages call the server, and test that they can", cobra.NoArgs, nil),
 		c.originsCommand("set [ORIGIN...]", "Allow these origins and no others", cobra.ArbitraryArgs, replaceOrigins),
 		c.originsCommand("add ORIGIN...", "Allow these origins too", cobra.MinimumNArgs(1), addOrigins),
-		c.command("test ORIGIN", "Play a page at an origin, and then a stranger's; it only reads",
+		c.command("test ORIGIN", "Check that a page at this origin may call the server, and that others may not",
 			cobra.ExactArgs(1), c.testOrigin),
 		c.command("snippet", "Print a fetch() call, with a placeholder for the key", cobra.NoArgs, c.showSnippet),
 		c.command("open", "Open the server's in-browser MCP client", cobra.NoArgs, c.openBrowserClient),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -34,10 +35,10 @@ func (c *doctorCommands) diagnoseCommand() *cobra.Command {
 	var f diagnoseFlags
 	command := &cobra.Command{
 		Use:   "diagnose [NAME... | --all | --url URL | -- COMMAND ARG...]",
-		Short: "Launch each editor's entry, and name what is wrong",
-		Long: "Read each editor's entry for the ticket server, start or call it as the editor would,\n" +
-			"and name the first real cause of any failure. With names, check those servers instead.\n" +
-			"With a URL or a command, check a server that is in no editor, as a script would.",
+		Short: "Start a server as each editor would, and say what is wrong",
+		Long: "Start or call the named servers as each editor would, and give the real cause of any failure.\n" +
+			"With --all it checks every server, and with no name the ticket server.\n" +
+			"With a URL or a command, it checks a server that is in no editor.",
 		RunE: func(command *cobra.Command, args []string) error {
 			f.Names, f.Given.Command = splitAtDash(command, args)
 			if err := c.checkDiagnoseFlags(command, f); err != nil {
@@ -53,7 +54,7 @@ func (c *doctorCommands) diagnoseCommand() *cobra.Command {
 			"(default: as long as the editor waits, or else 10s)")
 	flags.BoolVar(&f.All, "all", false, "check every server in every editor; it asks before it launches one")
 	flags.BoolVar(&f.fix, "fix", false, "repair what can be repaired, and check again")
-	flags.BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&f.strict, "strict", false, "fail on warnings too; with a URL or a command, also add the report for its author")
 	flags.BoolVar(&f.markdown, "markdown", false, "print a report that is safe to paste into a bug report")
 	flags.StringVar(&f.Given.URL, "url", "", "check the server at `URL`")
 	flags.DurationVar(&f.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
@@ -108,6 +109,10 @@ type diagnoseOutput struct {
 func (c *doctorCommands) diagnose(ctx context.Context, f diagnoseFlags) error {
 	console := &diagnosisConsole{terminal: c.terminal, answers: map[string]bool{}}
 	f.OnWait = c.progress
+	f.Reviews = f.strict
+	if !f.strict && slices.Contains(f.Given.Command, "--strict") {
+		c.remark("All that follows -- goes to the server, and so does --strict. For a strict diagnosis, put it before the --.")
+	}
 	f.Consent = func(question string) bool { return console.confirmOnce(ctx, question) }
 	f.RemembersConsent = !c.yes
 	if !c.json && !f.fix && !f.markdown {
@@ -146,8 +151,14 @@ func (c *doctorCommands) printDiagnosis(report diagnose.Report, f diagnoseFlags)
 		c.block(c.doctor.BugReport(report))
 	case f.fix:
 		c.block(report.Text())
+		if !report.OK {
+			c.remark("--fix cannot repair what is left. Follow each next step.")
+		}
 	default: // each check was printed as it ended
 		c.line("\n%s", report.Summary())
+		if !report.OK && report.Count(diagnose.Fail) == 0 {
+			c.remark("With --strict, a warning is a failure.")
+		}
 		if len(report.Repairs()) > 0 {
 			c.remark("Add --fix to repair what can be repaired.")
 		}

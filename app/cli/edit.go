@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpdesk/app/edits"
-	"mcpdesk/ideconfig/editors"
 )
 
 // editing is what every command that changes editors' files has in common.
@@ -18,12 +17,8 @@ type editing struct {
 }
 
 func addScopeFlags(command *cobra.Command, scope *edits.Scope, projectHelp string) {
-	var ids []string
-	for _, editor := range editors.All {
-		ids = append(ids, editor.ID)
-	}
 	command.Flags().StringSliceVar(&scope.Editors, "editor", nil,
-		"only the editor with this `ID`; repeatable: "+strings.Join(ids, ", "))
+		"only the editor with this `ID`, such as cursor; repeatable. The editors command lists the IDs")
 	command.Flags().StringVar(&scope.Project, "project", "", projectHelp)
 }
 
@@ -92,7 +87,7 @@ func (t *terminal) printEdit(report edits.Report, withDiffs bool) {
 		}
 	}
 	if report.DryRun && len(report.Changes) > 0 {
-		t.line("In short:")
+		t.line("Nothing was written. Without --dry-run:")
 		for _, change := range report.Changes {
 			t.line("    %s", change)
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers/grid"
+	"mcpdesk/app/toolbook"
 	"mcpdesk/diagnose"
 )
 
@@ -24,7 +26,7 @@ func (c *gridCommands) serversCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "servers [NAME]", Short: "Show every server in every editor: on or off, its health, and how it differs", Args: cobra.MaximumNArgs(1),
 		Long: "Show a row for each server and a column for each editor, or one server's entries in full.\n" +
-			"It launches nothing: a health comes from the files, or from the last `mcpdesk diagnose`.",
+			"It launches nothing. An entry's health comes from its file, or from the last `mcpdesk diagnose`.",
 		RunE: func(command *cobra.Command, args []string) error { return c.show(command.Context(), scope, args) },
 	}
 	addScopeFlags(command, &scope, "also read the files of the project in `DIR` (default: the project setting)")
@@ -47,6 +49,21 @@ func (c *gridCommands) show(ctx context.Context, scope edits.Scope, names []stri
 }
 
 func (c *gridCommands) printGrid(all grid.Grid) {
+	if len(all.Servers) == 0 {
+		c.remark("No editor has a server. Add one with `mcpdesk register`.")
+	} else {
+		for i, part := range splitToFit(gridRows(all), c.width()) {
+			if i > 0 {
+				c.line("")
+			}
+			c.table(part)
+		}
+		c.remark("\n✓ worked when last checked   ✗ fails   ! has a warning   ◉ is watched   ≠ differs: see `mcpdesk servers NAME`")
+	}
+	c.printProblems(all)
+}
+
+func gridRows(all grid.Grid) [][]string {
 	heading := []string{"SERVER"}
 	for _, column := range all.Editors {
 		if column.Problem != "" {
@@ -54,21 +71,45 @@ func (c *gridCommands) printGrid(all grid.Grid) {
 		}
 		heading = append(heading, column.Name)
 	}
+	showsCost := slices.ContainsFunc(all.Servers, func(row grid.Row) bool { return row.Cost != nil })
+	if showsCost {
+		heading = append(heading, "TOOLS, TOKENS")
+	}
 	rows := [][]string{heading}
 	for _, row := range all.Servers {
 		cells := []string{row.Name}
 		for _, column := range all.Editors {
 			cells = append(cells, cellText(row.In(column.ID)))
 		}
+		if showsCost {
+			cells = append(cells, costText(row.Cost))
+		}
 		rows = append(rows, cells)
 	}
-	if len(all.Servers) == 0 {
-		c.remark("No editor has a server. Add one with `mcpdesk register`.")
-	} else {
-		c.table(rows)
-		c.remark("\n✓ worked when last checked   ✗ fails   ! has a warning   ≠ differs: see `mcpdesk servers NAME`")
+	if showsCost {
+		rows = append(rows, totalsRow(all.Editors))
 	}
-	c.printProblems(all)
+	return rows
+}
+
+func costText(cost *toolbook.Total) string {
+	if cost == nil {
+		return "?"
+	}
+	return fmt.Sprintf("%d, ~%d", cost.Tools, cost.Tokens)
+}
+
+// totalsRow marks with +? the editors that have servers whose tools are not known.
+func totalsRow(columns []grid.Column) []string {
+	cells := []string{"TOOLS, TOKENS"}
+	for _, column := range columns {
+		text := costText(&column.Cost)
+		if column.Uncounted > 0 {
+			text += " +?"
+		}
+		cells = append(cells, text)
+	}
+	return append(cells, "")
 }
 
 func cellText(cell grid.Cell, found bool) string {
@@ -80,6 +121,9 @@ func cellText(cell grid.Cell, found bool) string {
 		text = "off"
 	case cell.Health.Status != diagnose.Skip:
 		text += " " + cell.Health.Status.Symbol()
+	}
+	if cell.Watched {
+		text += " ◉"
 	}
 	if cell.Differs {
 		text += " ≠"
@@ -108,6 +152,18 @@ func (c *gridCommands) printServer(one grid.Grid) {
 		}
 		for _, header := range entry.Headers {
 			c.line("    %s: %s", header.Name, header.Text)
+		}
+		if entry.Watched {
+			c.line("    It is watched: see `mcpdesk traffic %s`.", one.Servers[0].Name)
+		}
+		if len(entry.HeldKeys) > 0 {
+			c.line("    MCP Desk holds its keys: %s.", strings.Join(entry.HeldKeys, ", "))
+		}
+		if hidden := entry.Tools.HiddenTools; len(hidden) > 0 {
+			c.line("    These tools are hidden: %s.", strings.Join(hidden, ", "))
+		}
+		if cost := entry.Cost; cost != nil {
+			c.line("    It offers %s, of about %d tokens.", diagnose.Counted(cost.Tools, "tool"), cost.Tokens)
 		}
 		if entry.Differs {
 			c.line("    ≠ It differs in %s.", strings.Join(entry.Differences, ", "))

@@ -18,7 +18,7 @@ func (c *editing) undoCommand() *cobra.Command {
 
 func (c *editing) redoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "redo", Short: "Make the last edit that was undone again", Args: cobra.NoArgs,
+		Use: "redo", Short: "Make an edit again that undo has taken back", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return c.editResult(c.edits.Redo()) },
 	}
 }
@@ -57,7 +57,9 @@ func (c *editing) printPastEdit(edit edits.PastEdit, state string, withDiffs boo
 	}
 	if withDiffs {
 		for _, file := range edit.Files {
-			c.line("%s", file.Diff)
+			if file.Diff != "" {
+				c.line("%s", file.Diff)
+			}
 		}
 	}
 }

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-
-	"golang.org/x/term"
 
 	"mcpdesk/app/internal/plaintext"
 )
@@ -19,10 +16,7 @@ func (t *terminal) readSecret(title string) (string, error) {
 		secret, err := io.ReadAll(io.LimitReader(t.in, 4<<10))
 		return strings.TrimPrefix(string(secret), byteOrderMark), err
 	}
-	fmt.Fprint(t.err, title, ": ")
-	defer fmt.Fprintln(t.err)
-	secret, err := term.ReadPassword(int(os.Stdin.Fd()))
-	return string(secret), err
+	return t.person().askSecret(title)
 }
 
 // readPassword takes one line, so that a second password may follow it.

@@ -28,7 +28,7 @@ func (c *lifecycleCommands) startCommand() *cobra.Command {
 }
 
 func (c *lifecycleCommands) restartCommand() *cobra.Command {
-	return c.launchCommand("restart", "Stop the background server and start it again", true)
+	return c.launchCommand("restart", "Stop the ticket server and start it again", true)
 }
 
 func (c *lifecycleCommands) launchCommand(name, short string, restart bool) *cobra.Command {
@@ -74,7 +74,7 @@ func (c *lifecycleCommands) startNative(ctx context.Context, port int, restart b
 func (c *lifecycleCommands) stopCommand() *cobra.Command {
 	var inContainer, remove bool
 	command := &cobra.Command{
-		Use: "stop", Short: "Stop the background server", Args: cobra.NoArgs,
+		Use: "stop", Short: "Stop the ticket server", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			switch {
 			case remove && !inContainer:

@@ -10,7 +10,7 @@ func (c *lifecycleCommands) logsCommand() *cobra.Command {
 	var count uint16
 	var inContainer bool
 	command := &cobra.Command{
-		Use: "logs", Short: "Show the end of the background server's log", Args: cobra.NoArgs,
+		Use: "logs", Short: "Show the end of the ticket server's log", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if inContainer {
 				return c.showContainerLog(command.Context(), int(count))

@@ -16,6 +16,7 @@ import (
 // person is somebody at a terminal, to whom a question can be put.
 type person struct {
 	keyboard *bufio.Reader
+	device   *os.File // the keyboard's
 	screen   io.Writer
 }
 
@@ -25,7 +26,7 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 // but stdin from the null device says that nobody is to be asked.
 func findPerson(stdin *bufio.Reader) *person {
 	if isTerminal(os.Stdin) {
-		return &person{keyboard: stdin, screen: os.Stderr}
+		return &person{keyboard: stdin, device: os.Stdin, screen: os.Stderr}
 	}
 	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
 		return nil
@@ -41,7 +42,7 @@ func findPerson(stdin *bufio.Reader) *person {
 	if err != nil {
 		return nil
 	}
-	return &person{keyboard: bufio.NewReader(keyboard), screen: screen}
+	return &person{keyboard: bufio.NewReader(keyboard), device: keyboard, screen: screen}
 }
 
 func keyboardDevice() string {
@@ -82,4 +83,12 @@ func (t *terminal) askLine(ctx context.Context, prompt string) (line string, ok 
 	case <-ctx.Done():
 		return "", false
 	}
+}
+
+// askSecret does not echo what is typed.
+func (p *person) askSecret(title string) (string, error) {
+	fmt.Fprint(p.screen, sanitize(title), ": ")
+	defer fmt.Fprintln(p.screen)
+	secret, err := term.ReadPassword(int(p.device.Fd()))
+	return string(secret), err
 }

@@ -14,7 +14,7 @@ import (
 
 // promptCommands list, keep and hand over prompts.
 type promptCommands struct {
-	*terminal
+	workbenchCommands
 	library *prompts.Library
 }
 
@@ -25,9 +25,23 @@ type promptFlags struct {
 
 func (c *promptCommands) promptsCommand() *cobra.Command {
 	var f promptFlags
+	var ofServer offerFlags
 	command := &cobra.Command{
-		Use: "prompts [ID]", Short: "List, print, copy or send a prompt for any chat", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		Use:   "prompts [ID | --server SERVER [NAME [ARG=VALUE...]]]",
+		Short: "List or fill in a server's prompts, or copy a canned one for the ticket demo",
+		Long: "Without --server, list the canned prompts and your own, or print one.\n" +
+			"With --server, --url or -- COMMAND, list that server's prompts, or fill one in.",
+		Example: "  mcpdesk prompts 1 --copy\n" +
+			"  mcpdesk prompts --server showcase code-review language=go code='x := 1'",
+		Args: cobra.ArbitraryArgs,
+		RunE: func(command *cobra.Command, args []string) error {
+			args, ofServer.selector.Spec.Command = splitAtDash(command, args)
+			if !ofServer.selector.IsZero() {
+				return c.serversPrompts(command.Context(), args, ofServer, f)
+			}
+			if len(args) > 1 || ofServer.complete != "" || ofServer.outcome.save != "" {
+				return usage.Errorf("give one prompt's ID, or name the server whose prompt it is with --server")
+			}
 			if len(args) > 0 {
 				return c.showPrompt(args[0], f)
 			}
@@ -40,6 +54,8 @@ func (c *promptCommands) promptsCommand() *cobra.Command {
 	command.Flags().BoolVar(&f.copy, "copy", false, "put it on the clipboard")
 	command.Flags().StringVar(&f.editor, "send", "", "copy it, and open the chat of `EDITOR` (vscode or cursor) with it typed in")
 	command.MarkFlagsMutuallyExclusive("copy", "send")
+	command.Flags().StringVar(&ofServer.selector.Name, "server", "", "take the prompts of the entry with this `NAME`, or of a URL")
+	c.addOfferFlags(command, &ofServer)
 	command.AddCommand(
 		&cobra.Command{Use: "add TITLE TEXT", Short: "Keep a prompt of your own", Args: cobra.ExactArgs(2), RunE: c.addPrompt},
 		&cobra.Command{Use: "remove ID", Short: "Remove a prompt of your own", Args: cobra.ExactArgs(1), RunE: c.removePrompt},
@@ -87,16 +103,20 @@ func (c *promptCommands) showPrompt(id string, f promptFlags) error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case f.editor != "":
-		err = c.sendPrompt(prompt, f.editor)
-	case f.copy:
-		err = c.copyPrompt(prompt)
-	}
-	if err != nil {
+	if err := c.handOver(prompt, f); err != nil {
 		return err
 	}
 	return c.result(prompt, true, func() { c.line("%s", prompt.Text) })
+}
+
+func (c *promptCommands) handOver(prompt assets.Prompt, f promptFlags) error {
+	switch {
+	case f.editor != "":
+		return c.sendPrompt(prompt, f.editor)
+	case f.copy:
+		return c.copyPrompt(prompt)
+	}
+	return nil
 }
 
 // sendPrompt copies the prompt too, since no link says whether it arrived.
@@ -112,7 +132,7 @@ func (c *promptCommands) sendPrompt(prompt assets.Prompt, editor string) error {
 
 func (c *promptCommands) copyPrompt(prompt assets.Prompt) error {
 	if err := clipboard.WriteAll(prompt.Text); err != nil {
-		return fmt.Errorf("cannot reach the clipboard (%w): copy the output of `mcpdesk prompts %s` instead", err, prompt.ID)
+		return fmt.Errorf("cannot reach the clipboard (%w): leave --copy out, and copy the output instead", err)
 	}
 	c.remark("Copied prompt %s to the clipboard.", prompt.ID)
 	return nil

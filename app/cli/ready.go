@@ -10,7 +10,7 @@ import (
 
 func (c *doctorCommands) readyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "ready", Short: "Before a talk: back up, put the seed tickets back, start and diagnose", Args: cobra.NoArgs,
+		Use: "ready", Short: "Get ready for a talk: reset the tickets after a backup, start the server and diagnose it", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return c.getReady(command.Context()) },
 	}
 }
@@ -30,7 +30,7 @@ func (c *doctorCommands) getReady(ctx context.Context) error {
 
 func (c *doctorCommands) printLeftovers(leftovers []string) {
 	if len(leftovers) == 0 {
-		c.line("No gate or limit is left over.\n")
+		c.line("No tool is locked or rate-limited.\n")
 		return
 	}
 	for _, leftover := range leftovers {

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,9 +34,9 @@ func (c *entryCommands) registerCommand() *cobra.Command {
 	var f registerFlags
 	command := &cobra.Command{
 		Use:   "register [-- COMMAND ARG...]",
-		Short: "Add the ticket server, or any other, to your editors",
-		Long: "Add a server to every installed editor: the ticket server, unless you give another. Only its own\n" +
-			"entry is written: every other byte of each file stays. `mcpdesk undo` takes the edit back.\n\n" +
+		Short: "Add a server to your editors, by its command or its URL",
+		Long: "Add a server to every installed editor. With no --name or --snippet, that is the ticket server. Only the\n" +
+			"server's own entry is written, and the rest of each file stays. `mcpdesk undo` takes the edit back.\n\n" +
 			"The ticket server's modes:" + modesHelp(),
 		Example: "  mcpdesk register --name memory -- npx -y @modelcontextprotocol/server-memory\n" +
 			"  mcpdesk register --name docs --url https://example.com/mcp --header 'Authorization: Bearer ${DOCS_KEY}'\n" +
@@ -43,10 +45,18 @@ func (c *entryCommands) registerCommand() *cobra.Command {
 		Args: f.takeCommand,
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.other.Name, "name", "", "register another server, under this `NAME`")
-	flags.StringVar(&f.snippetFile, "snippet", "", "take the server from a README's snippet in `FILE`, or - for stdin")
+	flags.StringVar(&f.other.Name, "name", "", "the server's `NAME` in your editors")
+	flags.StringVar(&f.snippetFile, "snippet", "", "take the server from whatever a README prints, in `FILE` or - for stdin")
 	flags.StringVar(&f.other.From, "from", "", "copy the named server from the editor with this `ID`")
 	addSpecFlags(command, &f.other.Spec)
+	flags.BoolFunc("connect", "reach the URL through MCP Desk, with its sign-in (default: if you have signed in)", func(typed string) error {
+		isWanted, err := strconv.ParseBool(typed)
+		f.other.Route = servers.Directly
+		if isWanted {
+			f.other.Route = servers.ThroughConnect
+		}
+		return err
+	})
 	flags.StringVar(&f.mode, "mode", tickets.ModeStdio, "how editors reach the server: a `MODE` from the list above")
 	flags.StringVar(&f.address, "url", "",
 		"the named server's `URL`; with no name, that of the ticket server's remote host, now and from now on")
@@ -97,7 +107,15 @@ func (c *entryCommands) planOtherServer(ctx context.Context, scope edits.Scope, 
 		if err != nil {
 			return nil, err
 		}
-		addition.Snippet = snippet
+		addition.Snippet, addition.Values = snippet, map[string]string{}
+		if err := c.readDashValues(addition.Spec.Env, "="); err != nil {
+			return nil, err
+		}
+		if !c.yes {
+			if err := c.askForBlanks(ctx, c.servers, addition); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return c.servers.PlanAdd(ctx, addition)
 }
@@ -106,12 +124,15 @@ func (c *entryCommands) readSnippet(path string) (string, error) {
 	if path == "-" && c.interactive {
 		c.remark("Paste the snippet, then press Ctrl+D on a line of its own (Ctrl+Z and Enter on Windows).")
 	}
+	if _, err := os.Stat(path); err != nil && strings.ContainsAny(path, " {\n") { // it is not repeated, as it may hold a key
+		return "", usage.Errorf("no file has the name that --snippet was given: to paste the snippet itself, use --snippet -")
+	}
 	text, err := c.readText(path, servers.MaxSnippetBytes)
 	if err != nil {
 		return "", err
 	}
 	if text == "" {
-		return "", usage.Errorf("the snippet is empty: give the JSON from the server's README")
+		return "", usage.Errorf("the snippet is empty: give the JSON, command or link from the server's README")
 	}
 	return text, nil
 }
@@ -120,8 +141,9 @@ func (c *entryCommands) unregisterCommand() *cobra.Command {
 	var name string
 	var all bool
 	command := &cobra.Command{
-		Use: "unregister", Short: "Remove our entries, or another server's, from your editors", Args: cobra.NoArgs,
-		Long: "Remove the entries of the ticket server and the bridge, with any key, file or folder that only they needed.\n" +
+		Use: "unregister", Short: "Remove a server from your editors", Args: cobra.NoArgs,
+		Long: "Remove the server that --name gives. Without it, remove the ticket server and the bridge, with any key,\n" +
+			"file or folder that only they needed.\n" +
 			"`mcpdesk undo` puts them back.",
 	}
 	c.runAsEdit(command, func(ctx context.Context, scope edits.Scope) (*edits.Edit, error) {
@@ -134,7 +156,7 @@ func (c *entryCommands) unregisterCommand() *cobra.Command {
 		return c.withdraw.PlanOurs(ctx, scope)
 	})
 	flags := command.Flags()
-	flags.StringVar(&name, "name", "", "remove the server called `NAME` instead")
+	flags.StringVar(&name, "name", "", "remove the server with this `NAME`")
 	flags.BoolVar(&all, "all", false, "remove every entry that needs MCP Desk, in each project that it has written to as well")
 	for _, narrower := range []string{"name", "editor", "project"} {
 		command.MarkFlagsMutuallyExclusive("all", narrower)

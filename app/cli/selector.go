@@ -33,13 +33,18 @@ func (c *workbenchCommands) addSelectorFlags(command *cobra.Command, selector *w
 	addSpecFlags(command, &selector.Spec)
 	command.Flags().StringVar(&selector.Spec.URL, "url", "", "the server is at `URL`")
 	command.Flags().DurationVar(&selector.Wait, "wait", 0, "let that URL take this `TIME`, such as 30s, to start listening")
+	command.Flags().BoolVar(&selector.Modern, "modern", false, "speak the revision 2026-07-28, and try no handshake first")
 	c.addTraceFlag(command, tracing)
 	command.PreRunE = refuseEmptySelector
 }
 
-// refuseEmptySelector catches what an unset variable in a script leaves behind.
 func refuseEmptySelector(command *cobra.Command, _ []string) error {
-	for _, name := range []string{"url", "server"} {
+	return refuseEmpty(command, "url", "server")
+}
+
+// refuseEmpty catches what an unset variable in a script leaves behind.
+func refuseEmpty(command *cobra.Command, flags ...string) error {
+	for _, name := range flags {
 		if command.Flags().Changed(name) && strings.TrimSpace(command.Flag(name).Value.String()) == "" {
 			return usage.Errorf("--%s is empty: give it a value, or leave it out", name)
 		}

@@ -30,7 +30,7 @@ func (c *setCommands) setsCommand() *cobra.Command {
 		RunE:    func(*cobra.Command, []string) error { return c.list() },
 	}
 	remove := &cobra.Command{
-		Use: "remove NAME", Short: "Forget a set; no server is switched", Args: cobra.ExactArgs(1),
+		Use: "remove NAME", Short: "Forget a set, and leave the servers as they are", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := c.sets.Remove(args[0]); err != nil {
 				return err
@@ -59,7 +59,7 @@ func (c *setCommands) saveCommand() *cobra.Command {
 }
 
 func (c *setCommands) useCommand() *cobra.Command {
-	command := &cobra.Command{Use: "use NAME", Short: "Switch a set's servers on, and its editors' others off", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "use NAME", Short: "Switch a set's servers on, and all others off", Args: cobra.ExactArgs(1)}
 	c.runAsEdit(command, func(_ context.Context, scope edits.Scope) (*edits.Edit, error) {
 		return c.sets.PlanUse(command.Flags().Arg(0), scope)
 	})

@@ -20,7 +20,7 @@ import (
 const maxExportBytes = 1 << 20
 
 func (c *operatorCommands) settingsCommand() *cobra.Command {
-	set := c.command("set NAME=VALUE...", "Change settings, all or none", cobra.MinimumNArgs(1), c.changeSettings)
+	set := c.command("set NAME=VALUE...", "Change settings. If one value is refused, none is changed", cobra.MinimumNArgs(1), c.changeSettings)
 	set.Example = "  mcpdesk settings set authMode=write rateLimit.limit=30 audit=on\n" +
 		"  mcpdesk settings set toolGates.close_ticket=off toolAuthOverrides.run_query=on\n" +
 		"  mcpdesk settings set toolScopeOverrides.add_comment=pii"

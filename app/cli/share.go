@@ -9,7 +9,6 @@ import (
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
-	"mcpdesk/ideconfig"
 )
 
 func (c *manageCommands) exportCommand() *cobra.Command {
@@ -56,39 +55,11 @@ func (c *manageCommands) importCommand() *cobra.Command {
 			return nil, err
 		}
 		if isDryRun, _ := command.Flags().GetBool("dry-run"); !isDryRun && !c.yes && text != "" {
-			if err := c.askForBlanks(wanted); err != nil {
+			if err := c.askForBlanks(ctx, c.servers, wanted); err != nil {
 				return nil, err
 			}
 		}
 		return c.servers.PlanImport(ctx, wanted)
 	})
 	return command
-}
-
-func (c *manageCommands) givenValues(assignments []string) (map[string]string, error) {
-	if err := c.readDashValues(assignments, "="); err != nil {
-		return nil, err
-	}
-	given := ideconfig.Entry{Server: ideconfig.Server{Command: "any"}}
-	err := servers.Spec{Env: assignments}.AddTo(&given)
-	return given.Env, err
-}
-
-// askForBlanks adds to the Values. An empty answer leaves a blank as it is.
-func (c *manageCommands) askForBlanks(wanted servers.Addition) error {
-	blanks, err := c.servers.Blanks(wanted)
-	if err != nil || !c.interactive {
-		return err
-	}
-	for _, blank := range blanks {
-		if wanted.Values[blank.Name] != "" {
-			continue
-		}
-		answer, err := c.readSecret("The value of " + sanitize(blank.Name) + " (none leaves it as it is)")
-		if err != nil {
-			return err
-		}
-		wanted.Values[blank.Name] = strings.TrimSpace(answer)
-	}
-	return nil
 }

@@ -18,7 +18,7 @@ import (
 func (c *lifecycleCommands) statusCommand() *cobra.Command {
 	var address string
 	command := &cobra.Command{
-		Use: "status", Short: "Show the server, the container and each editor", Args: cobra.NoArgs,
+		Use: "status", Short: "Show whether the ticket server is running, and which editors use it", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if command.Flags().Changed("url") {
 				return c.showHealth(command.Context(), address)

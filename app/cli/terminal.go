@@ -62,7 +62,7 @@ func (t *terminal) progress(doing string) { t.remark("%s…", doing) }
 
 // table prints rows in columns, each cell on one line.
 func (t *terminal) table(rows [][]string) {
-	columns := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
+	columns := tabwriter.NewWriter(t.out, 0, 0, columnGap, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = oneLine(sanitize(cell))

@@ -28,7 +28,7 @@ func (c *ticketCommands) crudCommand() *cobra.Command {
 	test := suite.DefaultCRUD
 	var status string
 	command := &cobra.Command{
-		Use: "crud", Short: "Create, read, comment on, close and find a ticket", Args: cobra.NoArgs,
+		Use: "crud", Short: "Test the ticket server: create, read, comment on, close and find a ticket", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return c.runCRUD(command.Context(), test, status) },
 	}
 	flags := command.Flags()

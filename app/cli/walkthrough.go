@@ -14,7 +14,7 @@ import (
 func (c *workbenchCommands) walkthroughCommand() *cobra.Command {
 	var transport, address string
 	command := &cobra.Command{
-		Use: "walkthrough", Short: "Exercise each feature of the protocol on the showcase, with no model", Args: cobra.NoArgs,
+		Use: "walkthrough", Short: "Try each feature of the protocol on the built-in showcase server", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			grid, err := c.workbench.Walkthrough(command.Context(), transport, address)
 			if err != nil {

@@ -9,9 +9,52 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"mcpdesk/app/usage"
+	"mcpdesk/runtime/redact"
 )
 
 var headerVariable = regexp.MustCompile(`\$\{\w+\}`)
+
+// header is all that the flags ask to send.
+func (u Upstream) header() (http.Header, error) {
+	header, err := parseHeaders(u.Headers)
+	if err != nil {
+		return nil, err
+	}
+	for _, typed := range u.HeadersFrom {
+		name, variable, _ := strings.Cut(typed, "=")
+		if !httpguts.ValidHeaderFieldName(name) || variable == "" {
+			return nil, usage.Errorf("a --header-from is malformed: write it as NAME=VARIABLE")
+		}
+		if err := setFromVariable(header, name, "", variable); err != nil {
+			return nil, err
+		}
+	}
+	return header, setFromVariable(header, "Authorization", "Bearer ", u.BearerFrom)
+}
+
+// setFromVariable leaves the header out if the variable is not set, or is empty.
+func setFromVariable(header http.Header, name, scheme, variable string) error {
+	value := strings.TrimSpace(os.Getenv(variable))
+	if !httpguts.ValidHeaderFieldValue(value) {
+		return usage.Errorf("the variable %s cannot be sent as the header %s: put its value on one line", variable, name)
+	}
+	if value != "" {
+		header.Set(name, scheme+value)
+	}
+	return nil
+}
+
+// secretsIn gives each key with and without its scheme.
+func secretsIn(header http.Header) (secrets redact.Secrets) {
+	for name, values := range header {
+		for _, value := range values {
+			if redact.HoldsKey(name, value) {
+				secrets = append(secrets, value, redact.WithoutScheme(value))
+			}
+		}
+	}
+	return secrets
+}
 
 func parseHeaders(typed []string) (http.Header, error) {
 	header := http.Header{}

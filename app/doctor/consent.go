@@ -134,6 +134,14 @@ func (s Service) Agree(launches ...Launch) error {
 	return consents.add(s.Home, agreed)
 }
 
+// LaunchConsent decides as a diagnosis of all servers does which entries may be launched. It uses wanted's Consent and RemembersConsent.
+func (s Service) LaunchConsent(ctx context.Context, wanted Diagnosis, project string) func(ideconfig.Entry) bool {
+	setup, _ := s.Tickets.Setups.Read(ctx) // with a fault, the ticket server is asked about like any other
+	recognize := setup.Registrations.BuiltIn().Recognize
+	consent := s.newConsent(wanted, project, setup.Registrations)
+	return func(entry ideconfig.Entry) bool { return recognize(entry).Unchanged || consent.allows(entry) }
+}
+
 // consent decides, for one diagnosis, which entries may be launched.
 type consent struct {
 	doctor  Service

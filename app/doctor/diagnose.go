@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"mcpdesk/app/edits"
+	"mcpdesk/app/review"
 	"mcpdesk/app/servers"
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
+	"mcpdesk/app/toolbook"
+	"mcpdesk/app/traffic"
 	"mcpdesk/diagnose"
 	"mcpdesk/diagnose/ticket"
+	"mcpdesk/runtime/client"
 	"mcpdesk/runtime/redact"
 )
 
@@ -24,6 +28,8 @@ type Service struct {
 	Files    *edits.Files
 	Edits    edits.Service
 	Tickets  tickets.Patient
+	Toolbook *toolbook.Book
+	Traffic  traffic.Service
 }
 
 // Diagnosis is what to diagnose. The zero value is the ticket server, in every editor and the chosen project.
@@ -35,6 +41,8 @@ type Diagnosis struct {
 	Given   servers.Spec
 	Wait    time.Duration
 	Timeout time.Duration
+	// Reviews adds the author's report on the Given server's tools.
+	Reviews bool
 	// Consent is asked before an entry is launched that we did not write, and that is not yet agreed to. nil refuses.
 	Consent func(question string) bool
 	// RemembersConsent says that a person gives Consent's answers, so that a yes holds until the entry changes.
@@ -84,6 +92,9 @@ func (s Service) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Repor
 		OnCheck:    wanted.OnCheck,
 		OnWait:     wanted.OnWait,
 		Consent:    consent.allows,
+
+		CompareTools: s.compareTools,
+		Witness:      diagnose.Evidence{Host: s.Home.Host, Read: s.Files.Of, Recorded: s.lastRecordedLaunch}.Witness(),
 	})
 	// A launch that was cut short, or had only an unattended diagnosis's moment, says nothing about its server.
 	if ctx.Err() == nil && !wanted.Unattended {
@@ -97,13 +108,19 @@ func (s Service) diagnoseGiven(ctx context.Context, wanted Diagnosis) (diagnose.
 	if err != nil {
 		return diagnose.Report{}, err
 	}
-	report := diagnose.Run(ctx, diagnose.Request{
+	request := diagnose.Request{
 		Host:    s.Home.NewShell(ctx).Host,
 		Given:   &entry,
 		Wait:    wanted.Wait,
 		Timeout: wanted.Timeout,
 		OnCheck: wanted.OnCheck,
-	})
+	}
+	if wanted.Reviews {
+		request.Review = func(ctx context.Context, session *client.Session, tools []client.Tool) []diagnose.Check {
+			return review.Of(session.Name, tools, review.TryHarmlessTools(ctx, session, tools))
+		}
+	}
+	report := diagnose.Run(ctx, request)
 	return report, ctx.Err()
 }
 

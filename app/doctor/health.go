@@ -11,8 +11,10 @@ import (
 
 	"mcpdesk/app/state"
 	"mcpdesk/app/tickets"
+	"mcpdesk/app/toolbook"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/oauth"
 )
 
 const (
@@ -38,9 +40,10 @@ var notChecked = Health{Status: diagnose.Skip, Title: "Not checked yet"}
 
 // HealthMonitor tells the health of entries, cheaply enough to be asked every second. It launches and calls none.
 type HealthMonitor struct {
-	Home    state.Home
-	Program state.Program
-	Setups  tickets.SetupReader
+	Home     state.Home
+	Program  state.Program
+	Setups   tickets.SetupReader
+	Toolbook *toolbook.Book
 
 	mu         sync.Mutex
 	lastChecks map[string]lastCheck
@@ -86,8 +89,14 @@ func (h *HealthMonitor) Of(ctx context.Context, project string, configs []idecon
 		h.judge(ctx, unknown)
 	}
 	healths := make([]Health, len(entries))
+	signIns := signInHealth{store: oauth.Store{Dir: h.Home.Host.SignInFolder}, known: map[string]oauth.Status{}}
+	var remembered toolbook.Record
 	for i, entry := range entries {
-		healths[i] = h.known.entries[entryID{entry.File, entry.Name}].health
+		if i == 0 || entry.Name != entries[i-1].Name { // a server's entries come together
+			remembered = h.Toolbook.Recall(entry.Name)
+		}
+		health := signIns.applyTo(h.known.entries[entryID{entry.File, entry.Name}].health, entry)
+		healths[i] = withChangedTools(health, remembered, entry)
 	}
 	if ctx.Err() != nil {
 		h.startAfresh() // the shell may have been stopped before it answered

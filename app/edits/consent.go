@@ -76,7 +76,7 @@ func (e *Edit) withholdConsent() {
 // withoutConsent says why a change to another server's entry was not made.
 func withoutConsent(change *ideconfig.Change) error {
 	reason := "another server has the name " + change.Name
-	next := "Rename that entry, or agree when asked (--yes)."
+	next := "Choose another name with --name, or add --yes to replace that server."
 	switch {
 	case change.Needs != nil:
 		reason = displacement(change)

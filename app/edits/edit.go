@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"mcpdesk/app/keyring"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/redact"
 )
 
 // Edit is a planned change to editors' files. Nothing is written until it is applied.
@@ -14,11 +16,13 @@ type Edit struct {
 	Remark string
 	// Question, if set, must be agreed to before any of the edit is made.
 	Question string
+	// Secrets are masked in the report, along with whatever looks like one.
+	Secrets redact.Secrets
 	// NeedsProgram says that an entry runs MCP Desk, which must then be in a lasting place.
 	NeedsProgram bool
 	// Continues joins it to the edit before it, so that one undo takes both back.
 	Continues bool
-	// SlowStep, if set, makes what the entries will run. SaveSetting, if set, saves one that they were planned with.
+	// SlowStep, if set, makes what the entries will run. SaveSetting, if set, saves what they were planned with, once the edit is agreed to.
 	SlowStep    func(ctx context.Context, progress func(doing string)) error
 	SaveSetting func() error
 
@@ -30,6 +34,7 @@ type Edit struct {
 	anothers []*ideconfig.Change            // those of changes that would cost another server its entry
 	loosened map[*ideconfig.Change][]string // how a copy would allow more than its original
 	notes    map[*ideconfig.Change][]string
+	newKeys  map[string]keyring.Keys // by their id
 }
 
 // IsAnother tells whether the entry that a file has under a name is some other server's.

@@ -29,11 +29,17 @@ func parkingOf(home state.Home) ideconfig.Parking {
 }
 
 // All reads every file of every editor, with those of a project if one is given.
-func (f *Files) All(project string) []ideconfig.Config {
+func (f *Files) All(project string) []ideconfig.Config { return f.OfNamed(nil, project) }
+
+// OfNamed is All for the editors that a command names, whether they were detected or not. None means all.
+func (f *Files) OfNamed(named []*editors.Editor, project string) []ideconfig.Config {
+	host := f.host.Naming(named...)
 	byEditor := make([][]ideconfig.Config, len(editors.All))
 	var reading sync.WaitGroup
 	for i, editor := range editors.All {
-		reading.Go(func() { byEditor[i] = f.Of(editor, project) })
+		if len(named) == 0 || slices.Contains(named, editor) {
+			reading.Go(func() { byEditor[i] = f.reader.Configs(host, editor, project) })
+		}
 	}
 	reading.Wait()
 	return slices.Concat(byEditor...)

@@ -27,7 +27,9 @@ type FileResult struct {
 	// Server is the entry's name.
 	Server string `json:"server,omitempty"`
 	// Action is add, update, remove, disable, enable, none, restore or failed.
-	Action  string `json:"action"`
+	Action string `json:"action"`
+	// What says more than "update" does, for a change to the recording, the hidden tools or the held keys.
+	What    string `json:"what,omitempty"`
 	Error   string `json:"error,omitempty"`
 	Warning string `json:"warning,omitempty"`
 	// Notes say, a line each, what could not be written as it was given.
@@ -55,6 +57,8 @@ func (r Report) Outcome(file FileResult) string {
 		outcome = "would be " + outcome
 	}
 	switch {
+	case file.What != "" && !r.DryRun:
+		return Change{Server: file.Server, What: file.What}.Title()
 	case file.Server == "" || file.Server == assets.ServerName:
 		return outcome
 	case file.Action == "none":
@@ -109,6 +113,9 @@ func (e *Edit) report() Report {
 		if change.Err == nil {
 			file.Notes = strings.Join(e.notesOn(change), "\n")
 		}
+		if change.IsAboutWrapping() {
+			file.What = strings.Join(e.forecast.Host.Describe(change), "; ")
+		}
 		switch {
 		case change.Err != nil:
 			report.OK = false
@@ -116,9 +123,13 @@ func (e *Edit) report() Report {
 		case change.Rejected != nil:
 			file.Warning = fmt.Sprintf("%s will ignore this file until you remove what it rejects: %v.", editor.Name, change.Rejected)
 		case file.Action == "disable" || change.File.IsParked():
+		case change.IsAboutWrapping() && file.Changed():
+			file.Next = "Restart the server in " + editor.Name + ", so that this takes effect."
+		case change.IsAboutWrapping():
 		case file.Action != "remove" && (file.Changed() || change.Previous != nil):
 			file.Next = editor.NextStep
 		}
+		file.Diff, file.Notes = e.Secrets.HideKnown(file.Diff), e.Secrets.HideKnown(file.Notes)
 		report.Files = append(report.Files, file)
 	}
 	return report
@@ -133,7 +144,7 @@ func resultOf(change *ideconfig.Change) FileResult {
 	editor := change.File.Editor
 	file := FileResult{
 		Editor: editor.ID, EditorName: editor.Name, Path: change.File.Path,
-		Server: change.Name, Action: change.Action(), Diff: change.Diff(),
+		Server: change.Server(), Action: change.Action(), Diff: change.Diff(),
 	}
 	switch {
 	case file.Action == "none":
@@ -157,13 +168,16 @@ func (e *Edit) notesOn(change *ideconfig.Change) []string {
 		notes = append(notes, "Only its old place is removed: it has moved to the key that the editor reads.")
 	}
 	if change.Turns == ideconfig.Off && change.Needs != nil {
-		notes = append(notes, change.File.Editor.Name+" has no switch for it in a file, so MCP Desk keeps the entry until you switch it on.")
+		notes = append(notes, change.File.Editor.Name+" has no switch in its file, so MCP Desk has taken the entry out, and keeps it until you switch it on.")
 	}
 	if change.File.IsParked() && change.Action() != "remove" {
 		notes = append(notes, "It stays switched off.")
 	}
+	if change.ExposesKey() {
+		notes = append(notes, "The file has a key again. To take it out, run `mcpdesk secrets move "+change.Name+"`.")
+	}
 	if change.MakesPrivate {
-		notes = append(notes, "The file is made private to you: it gets a key, and other accounts could read it.")
+		notes = append(notes, "The file is made private to you: it holds a key, and other accounts could read it.")
 	}
 	return notes
 }

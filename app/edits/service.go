@@ -4,6 +4,7 @@ import (
 	"os"
 	"sync"
 
+	"mcpdesk/app/keyring"
 	"mcpdesk/app/state"
 	"mcpdesk/app/usage"
 	"mcpdesk/ideconfig"
@@ -15,6 +16,8 @@ type Service struct {
 	History ideconfig.History
 	// Parking holds the entries that are switched off in editors which have no switch.
 	Parking ideconfig.Parking
+	// Keyring holds the keys that were moved out of editors' files.
+	Keyring keyring.Keyring
 
 	home     state.Home
 	program  state.Program
@@ -24,7 +27,7 @@ type Service struct {
 // NewService keeps its history in the home folder.
 func NewService(home state.Home, program state.Program, settings state.Store) Service {
 	history := ideconfig.History{Dir: home.Path("backups")}
-	return Service{History: history, Parking: parkingOf(home), home: home, program: program, settings: settings}
+	return Service{History: history, Parking: parkingOf(home), Keyring: keyring.New(home), home: home, program: program, settings: settings}
 }
 
 // Begin gives an edit with no changes. label is how undo will call it.
@@ -34,6 +37,7 @@ func (s Service) Begin(label string) *Edit {
 		forecast: &ideconfig.Forecast{Host: s.home.Host, Projects: sync.OnceValue(s.knownProjects)},
 		notes:    map[*ideconfig.Change][]string{},
 		loosened: map[*ideconfig.Change][]string{},
+		newKeys:  map[string]keyring.Keys{},
 	}
 }
 
@@ -72,6 +76,9 @@ func (s Service) Apply(edit *Edit, consent bool) (Report, error) {
 		edit.withholdConsent()
 	}
 	edit.refuseHarm()
+	if err := s.saveKeys(edit); err != nil {
+		return Report{}, err
+	}
 	if edit.Continues {
 		s.History.Continue(edit.label, edit.changes)
 	} else {

@@ -35,11 +35,11 @@ func summarize(host ideconfig.Host, planned []*ideconfig.Change) (all []Change) 
 			continue
 		}
 		for _, what := range host.Describe(change) {
-			position, isKnown := positions[key{change.Name, what}]
+			position, isKnown := positions[key{change.Server(), what}]
 			if !isKnown {
 				position = len(all)
-				positions[key{change.Name, what}] = position
-				all = append(all, Change{Server: change.Name, What: what})
+				positions[key{change.Server(), what}] = position
+				all = append(all, Change{Server: change.Server(), What: what})
 			}
 			if editor := change.File.Editor.Name; !slices.Contains(all[position].Editors, editor) {
 				all[position].Editors = append(all[position].Editors, editor)

@@ -15,7 +15,7 @@ func (s Service) Undo() (Report, error) {
 	report, edit := reportOf(undone), describeEdit(undone)
 	switch {
 	case !report.OK:
-		report.Remark = "Undo again once that is mended, to take back the rest of " + edit + "."
+		report.Remark = "Undo again once that is fixed, to take back the rest of " + edit + "."
 	case report.Changed():
 		report.Remark = "Took back " + edit + "."
 	default:
@@ -31,7 +31,7 @@ func (s Service) Redo() (Report, error) {
 	report, edit := reportOf(redone), describeEdit(redone)
 	switch {
 	case !report.OK:
-		report.Remark = "Redo again once that is mended, to make the rest of " + edit + "."
+		report.Remark = "Redo again once that is fixed, to make the rest of " + edit + "."
 	case report.Changed():
 		report.Remark = "Redid " + edit + "."
 	default:

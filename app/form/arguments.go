@@ -3,6 +3,7 @@ package form
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -18,12 +19,12 @@ func (f Form) Arguments(values map[string]string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, text := range values {
+	for _, name := range slices.Sorted(maps.Keys(values)) { // the same values must give the same JSON
 		field, err := f.find(name)
 		if err != nil {
 			return nil, err
 		}
-		value, err := field.parse(text)
+		value, err := field.parse(values[name])
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,10 @@ type Field struct {
 	// Hint says in a few words what may be typed.
 	Hint   string
 	Secret bool
+	// Default is what the server takes if the field is left out, as it would be typed.
+	Default string
+	// Range says in a few words what bounds the value, such as "from 1 to 10".
+	Range string
 
 	path   []string
 	schema jsonc.Value
@@ -86,6 +90,7 @@ func fieldsOf(object, root jsonc.Value, parentPath []string) (fields Form) {
 		}
 		field := newField(path, schema)
 		field.Help = cmp.Or(keyword[string](property, "description"), field.Help)
+		field.Default = cmp.Or(textOf(property.Get("default")), field.Default)
 		field.Required = parentPath == nil && slices.Contains(required, name)
 		fields = append(fields, field)
 	}
@@ -94,14 +99,20 @@ func fieldsOf(object, root jsonc.Value, parentPath []string) (fields Form) {
 
 func newField(path []string, schema jsonc.Value) Field {
 	field := Field{
-		Name:   strings.Join(path, "."),
-		Help:   keyword[string](schema, "description"),
-		Secret: strings.EqualFold(path[len(path)-1], "password"),
-		path:   path,
-		schema: schema,
+		Name:    strings.Join(path, "."),
+		Help:    keyword[string](schema, "description"),
+		Secret:  strings.EqualFold(path[len(path)-1], "password"),
+		Default: textOf(schema.Get("default")),
+		Range:   rangeOf(schema),
+		path:    path,
+		schema:  schema,
 	}
 	if field.kind() == "boolean" {
 		field.Choices = []string{"true", "false"}
+		return field
+	}
+	if titled := titledChoicesOf(schema); titled != nil {
+		field.Choices = titled
 		return field
 	}
 	choices := keyword[[]string](schema, "enum")
@@ -141,3 +152,10 @@ func kindOf(schema jsonc.Value) string {
 }
 
 func (f Field) kind() string { return kindOf(f.schema) }
+
+// TakesLines reports whether the value may well have several lines: a free text, or JSON.
+func (f Field) TakesLines() bool {
+	isFreeText := f.kind() == "string" && keyword[string](f.schema, "format") == ""
+	isListOfObjects := f.kind() == "array" && !slices.Contains([]string{"string", "number", "integer"}, kindOf(f.schema.Get("items")))
+	return f.Choices == nil && !f.Secret && (isFreeText || isListOfObjects || f.kind() == "object" || f.kind() == "")
+}

@@ -31,6 +31,7 @@ type Addition struct {
 	From    string // the id of an editor that has the server
 	// Values fill in its Blanks, by their names.
 	Values map[string]string
+	Route  Route
 }
 
 // PlanAdd plans a server's entry in each file of the scope, in that file's dialect.
@@ -39,36 +40,44 @@ func (s Service) PlanAdd(ctx context.Context, wanted Addition) (*edits.Edit, err
 	if err != nil {
 		return nil, err
 	}
-	entries, err := s.entriesOf(wanted)
+	entries, err := s.entriesOf(wanted, mostPasted)
 	if err != nil {
 		return nil, err
 	}
+	var secrets []string
 	for i := range entries {
-		if err := cmp.Or(checkServerName(entries[i].Name), wanted.Spec.AddTo(&entries[i])); err != nil {
+		secrets = append(secrets, wanted.secretsFor(entries[i])...)
+		if err := cmp.Or(checkServerName(entries[i].Name), wanted.completing(&entries[i]), wanted.checkFilledIn(entries[i])); err != nil {
 			return nil, err
 		}
-		if len(wanted.Values) > 0 {
-			entries[i] = entries[i].WithValues(wanted.Values)
-		}
 	}
-	edit, err := s.PlanEntries(ctx, entries, wanted.Scope)
+	edit, err := s.planPlacing(ctx, "register", entries, wanted.Scope, wanted.Route)
 	if err != nil {
 		return nil, err
 	}
 	edit.Remark = wanted.Spec.remark(project)
+	edit.Secrets = append(edit.Secrets, secrets...)
 	return edit, nil
 }
 
-func (s Service) entriesOf(wanted Addition) ([]ideconfig.Entry, error) {
+// PlanNew plans an entry that has been made elsewhere, in each file of the scope.
+func (s Service) PlanNew(ctx context.Context, entry ideconfig.Entry, scope edits.Scope) (*edits.Edit, error) {
+	if err := checkServerName(entry.Name); err != nil {
+		return nil, err
+	}
+	return s.planPlacing(ctx, "install", []ideconfig.Entry{entry}, scope, BySignIn)
+}
+
+func (s Service) entriesOf(wanted Addition, mostServers int) ([]ideconfig.Entry, error) {
 	name := strings.TrimSpace(wanted.Name)
 	isTyped, isPasted, isCopied := wanted.Spec.HasTarget(), wanted.Snippet != "", wanted.From != ""
 	switch {
 	case isTyped && (isPasted || isCopied) || isPasted && isCopied:
 		return nil, usage.Errorf("give the server in one way: by its URL, by its command, as a snippet, or from an editor")
 	case isPasted:
-		return pastedEntries(wanted.Snippet, name, mostPasted)
+		return pastedEntries(readPasted, wanted.Snippet, name, mostServers)
 	case name == "":
-		return nil, errNoName
+		return nil, ErrNoName
 	case isCopied:
 		project, _ := s.Settings.ProjectOrChosen(wanted.Project) // PlanAdd has checked it
 		return s.copiedEntry(wanted.From, name, project)
@@ -79,42 +88,18 @@ func (s Service) entriesOf(wanted Addition) ([]ideconfig.Entry, error) {
 	return []ideconfig.Entry{entry}, err
 }
 
-var errNoName = usage.Errorf("the server needs a name: give one, as in --name notes")
+// ErrNoName is for a server that was given no name, and brings none.
+var ErrNoName = usage.Errorf("the server needs a name: give one, as in --name notes")
 
 func checkServerName(name string) error {
 	const longest = 100
 	if name == "" {
-		return errNoName
+		return ErrNoName
 	}
 	if utf8.RuneCountInString(name) > longest || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return usage.Errorf("a server's name must be one line of at most %d characters", longest)
 	}
 	return nil
-}
-
-const mostPasted = 50
-
-func pastedEntries(snippet, name string, mostServers int) ([]ideconfig.Entry, error) {
-	if len(snippet) > MaxSnippetBytes {
-		return nil, usage.Errorf("the snippet is larger than the limit of %d MiB: give only the server's entry", MaxSnippetBytes>>20)
-	}
-	entries, err := ideconfig.ReadSnippet(snippet)
-	picked := slices.IndexFunc(entries, func(entry ideconfig.Entry) bool { return entry.Name == name })
-	switch {
-	case err != nil:
-		return nil, usage.Wrap(err)
-	case name == "" && len(entries) > mostServers:
-		return nil, usage.Errorf("the snippet has more than %d servers: name the one that you want", mostServers)
-	case name == "":
-		return entries, nil
-	case picked >= 0:
-		return entries[picked : picked+1], nil
-	case len(entries) > 1:
-		return nil, usage.Errorf("the snippet has %d servers, and none is named %q: give one of their names, or none to take all",
-			len(entries), name)
-	}
-	entries[0].Name = name
-	return entries, nil
 }
 
 // copiedEntry is the one that the editor goes by. Failing that, it is one that the editor does not see, and `list` shows.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -35,15 +36,9 @@ func (s Service) PlanAlter(ctx context.Context, typed Alteration) (*edits.Edit, 
 	if err != nil {
 		return nil, err
 	}
-	server, err := found.find(typed.Name)
+	server, err := found.findInScope(typed.Name)
 	if err != nil {
 		return nil, err
-	}
-	if found.onlyProject {
-		server.Entries = slices.DeleteFunc(server.Entries, func(entry ideconfig.Entry) bool { return entry.File.Level() == ideconfig.UserLevel })
-	}
-	if len(server.Entries) == 0 {
-		return nil, fmt.Errorf("%s is registered for every project, and not in this one's files: leave --project out", server.Name)
 	}
 	if err := checkNewName(found, server, wanted.Name); err != nil {
 		return nil, err
@@ -64,7 +59,22 @@ func (s Service) PlanAlter(ctx context.Context, typed Alteration) (*edits.Edit, 
 		}
 	}
 	edit.Add(found.unreadMentioning(server.Name)...)
+	edit.Remark = remarkOnNewVariables(server, wanted)
 	return edit, nil
+}
+
+// remarkOnNewVariables keeps a mistyped name from passing for a change of a key.
+func remarkOnNewVariables(server Server, wanted ideconfig.Alteration) string {
+	added := slices.DeleteFunc(slices.Sorted(maps.Keys(wanted.Env)), func(name string) bool {
+		return slices.ContainsFunc(server.Entries, func(entry ideconfig.Entry) bool {
+			_, has := entry.Env[name]
+			return has
+		})
+	})
+	if len(added) == 0 {
+		return ""
+	}
+	return server.Name + " had no " + strings.Join(added, ", ") + ", so that is a new variable."
 }
 
 func (s Service) addAlteration(edit *edits.Edit, host ideconfig.Host, entry ideconfig.Entry, wanted ideconfig.Alteration) {
@@ -76,8 +86,14 @@ func (s Service) addAlteration(edit *edits.Edit, host ideconfig.Host, entry idec
 		return
 	}
 	program := s.Program.Command()
+	newKeys := s.keepKeysHeld(entry, &wanted)
 	change, notes := host.PlanAlteration(entry, wanted, program)
-	edit.Add(change)
+	if newKeys == nil || change.Err != nil || change.Action() != "none" {
+		edit.Add(change)
+	}
+	if newKeys != nil && change.Err == nil {
+		edit.Add(newKeys)
+	}
 	edit.Note(change, notes...)
 	if result, found := edit.Result(change); found && result.Command == program.Command {
 		edit.NeedsProgram = true

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"net/textproto"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"mcpdesk/app/edits"
 	"mcpdesk/diagnose"
@@ -15,17 +17,18 @@ var errNoOtherEditor = errors.New("there is no other editor to copy it to: name 
 
 // PlanEntries plans entries in each file of the scope, in that file's dialect. It leaves out the editor that they come from.
 func (s Service) PlanEntries(ctx context.Context, entries []ideconfig.Entry, scope edits.Scope) (*edits.Edit, error) {
-	return s.planPlacing(ctx, "register", entries, scope)
+	return s.planPlacing(ctx, "register", entries, scope, BySignIn)
 }
 
-func (s Service) planPlacing(ctx context.Context, label string, entries []ideconfig.Entry, scope edits.Scope) (*edits.Edit, error) {
+func (s Service) planPlacing(ctx context.Context, label string, entries []ideconfig.Entry, scope edits.Scope, route Route) (*edits.Edit, error) {
 	targets, err := scope.Targets(s.Home)
 	if err != nil {
 		return nil, err
 	}
 	source := entries[0].File
 	targets.Files = slices.DeleteFunc(targets.Files, func(file ideconfig.File) bool {
-		return file.Path == source.EditorsPath() || file.Editor == source.Editor && len(scope.Editors) == 0
+		isForColleagues := file.Project != "" && source.Project == ""
+		return file.Path == source.EditorsPath() || file.Editor == source.Editor && len(scope.Editors) == 0 && !isForColleagues
 	})
 	if len(targets.Files) == 0 && source.Editor == nil {
 		return nil, edits.ErrNoEditor
@@ -36,7 +39,10 @@ func (s Service) planPlacing(ctx context.Context, label string, entries []idecon
 	edit := s.Edits.Begin(label)
 	host := s.Home.NewShell(ctx).Host // a diagnosis reports a shell that fails
 	for _, entry := range entries {
-		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command()}
+		p := placement{host: host, edit: edit, entry: entry, program: s.Program.Command(), route: route, ownFolder: s.Home.Dir}
+		if p.heldKeys, err = keysToCopy(host, entry); err != nil {
+			return nil, err
+		}
 		p.keepsKeys = label == importLabel
 		p.makesSame = label == importLabel || label == syncLabel
 		edit.Place(targets, entry.Name, p.planIn, p.isAnother)
@@ -51,10 +57,15 @@ type placement struct {
 	entry ideconfig.Entry
 	// program is ours, for an editor that can reach the server only through `connect`.
 	program ideconfig.Server
+	// ownFolder is our home, in which a bundle is unpacked only when the edit is made.
+	ownFolder string
+	route     Route
 	// makesSame leaves an entry alone if it means the same, and takes any other for another server's.
 	makesSame bool
 	// keepsKeys goes with makesSame. It takes a value that the entry leaves open from the entry that it replaces.
 	keepsKeys bool
+	// heldKeys are those that the keyring has for the entry. They stay out of its copies too.
+	heldKeys map[string]string
 }
 
 func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
@@ -74,8 +85,12 @@ func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
 		plans = append(plans, throughConnect)
 	}
 	change := p.edit.FirstHarmless(plans...)
-	if result, found := p.edit.Result(change); found && change.Err == nil && result.Command != p.program.Command {
+	isUnpackedLater := strings.Contains(strings.Join(p.entry.Texts(), " "), p.ownFolder)
+	if result, found := p.edit.Result(change); found && change.Err == nil && result.Command != p.program.Command && !isUnpackedLater {
 		p.edit.Note(change, diagnose.Foresee(p.host, result)...)
+		if p.host.IsCommitted(file) && strings.Contains(strings.Join(result.Texts(), " "), p.host.Home+string(filepath.Separator)) {
+			p.edit.Note(change, "It has a path on your own machine, so it may not work for a colleague.")
+		}
 	}
 	return change
 }
@@ -83,6 +98,17 @@ func (p placement) planIn(file ideconfig.File) *ideconfig.Change {
 func (p placement) planAs(spelt ideconfig.Translation, err error) *ideconfig.Change {
 	if err != nil {
 		return &ideconfig.Change{File: spelt.File, Name: p.entry.Name, Err: err}
+	}
+	if len(p.heldKeys) > 0 && len(spelt.KeyNames()) > 0 {
+		spelt.Wrapper = p.host.NewWrapper(spelt.File, p.program)
+		spelt.Wrapper.Keys = p.edit.HoldKeys(spelt.Name, p.heldKeys)
+		p.edit.NeedsProgram = true
+	}
+	if p.sharesSignIn(spelt.Entry) {
+		wrapper := p.host.NewWrapper(spelt.File, p.program)
+		wrapper.Keys, wrapper.SignsIn = spelt.Wrapper.Keys, true
+		spelt.Wrapper, p.edit.NeedsProgram = wrapper, true
+		spelt.Notes = append(spelt.Notes, "It goes through `mcpdesk connect`, so that all your editors share one sign-in.")
 	}
 	change := ideconfig.PlanEntry(spelt.Entry)
 	previous := change.Previous
@@ -147,7 +173,9 @@ func (p placement) isAnother(present *ideconfig.Entry) bool {
 		return present.ConnectURL() == "" || present.ConnectURL() != p.entry.URL
 	}
 	// A typed variable is meant to replace its namesake. A copied one may belong to another account.
-	return p.entry.File.Editor != nil && (clash(present.Env, spelt.Env) || clash(present.Headers, spelt.Headers))
+	presentKeys, _ := p.host.KeysFor(*present) // without them, its stand-ins clash
+	was, wanted := present.WithKeys(presentKeys), spelt.WithKeys(p.heldKeys)
+	return p.entry.File.Editor != nil && (clash(was.Env, wanted.Env) || clash(was.Headers, wanted.Headers))
 }
 
 func clash(present, wanted map[string]string) bool {

@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "2", "rapid.checks": "20", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil { // the command line is parsed later, and outranks these
 			panic(err)
 		}
@@ -31,16 +31,20 @@ func TestMain(m *testing.M) {
 // handWrittenFiles have every kind of switch, and the habits of people who write them by hand.
 var handWrittenFiles = map[string]string{
 	apptest.CursorFile: "\ufeff{\r\n\t// mine\r\n\t\"mcpServers\": {\r\n\t\t// café\r\n\t\t\"notes\": {\"command\": \"sh\", /* why */ \"args\": [\"a\"]},\r\n" +
-		"\t\t\"docs\": {\"url\": \"https://example.com/mcp\"}, // the team's\r\n\t},\r\n}",
+		"\t\t\"docs\": {\"url\": \"https://example.invalid/mcp\"}, // the team's\r\n\t},\r\n}",
 	apptest.GeminiFile: `{"theme": "dark", "mcp": {"excluded": ["docs"]},
-  "mcpServers": {"docs": {"httpUrl": "https://example.com/mcp"}, "clock": {"command": "sh", "env": {"TZ": "UTC"}}}}`,
-	".codex/config.toml": "model = 'o' # mine\n\n# my notes\n[mcp_servers.notes]\ncommand = 'sh'\nenv = { LEVEL = '1' }\n\n" +
+  "mcpServers": {"docs": {"httpUrl": "https://example.invalid/mcp"}, "clock": {"command": "sh", "env": {"TZ": "UTC", "PIN": "a1b2c3d4"}}}}`,
+	".codex/config.toml": "model = 'o' # mine\n\n# my notes\n[mcp_servers.notes]\ncommand = 'sh'\nenv = { LEVEL = '1', API_TOKEN = 'hunter22' }\n\n" +
 		"[mcp_servers.clock]\ncommand = \"sh\"\nenabled = false\n\n[mcp_servers.clock.env]\nTZ = \"UTC\"\n\n[profiles.x]\nmodel = 'p'\n",
 	".claude.json":                      `{"numStartups":3,"mcpServers":{"clock":{"type":"stdio","command":"sh","args":[]}}}`,
 	".codeium/windsurf/mcp_config.json": "{\n    \"mcpServers\": {\n        \"notes\": {\"command\": \"sh\", \"disabled\": true}\n    }\n}\n",
 	".config/opencode/opencode.json":    "{\n  \"mcp\": {\"notes\": {\"type\": \"local\", \"command\": [\"sh\", \"b\"]}}\n}\n",
-	"project/.mcp.json":                 `{"mcpServers": {"docs": {"type": "http", "url": "https://example.com/team"}}}`,
-	"project/.cursor/mcp.json":          `{"mcpServers": {"clock": {"command": "sh"}}}`,
+	".config/goose/config.yaml": "extensions:\n  todo: {type: platform, name: todo, enabled: true}\n  # mine\n  notes:\n    name: notes\n" +
+		"    type: stdio\n    enabled: true\n    cmd: 'sh' # why\n    args:\n    - a\n    envs: {}\nGOOSE_MODEL: x\n",
+	".continue/config.yaml": "name: Mine\nmcpServers:\n  - uses: team/block\n  - name: docs # the team's\n    url: https://example.invalid/mcp\n" +
+		"  - {name: clock, command: sh, env: {TZ: UTC}}\n",
+	"project/.mcp.json":        `{"mcpServers": {"docs": {"type": "http", "url": "https://example.invalid/team"}}}`,
+	"project/.cursor/mcp.json": `{"mcpServers": {"clock": {"command": "sh"}}}`,
 }
 
 func TestAnyCommandsUndoneRestoreEveryByteAndRedoneGiveThemAgain(t *testing.T) {
@@ -59,7 +63,8 @@ func TestAnyCommandsUndoneRestoreEveryByteAndRedoneGiveThemAgain(t *testing.T) {
 			user.wantState("redo", user.Edits.Redo, want)
 		}
 	})
-	if len(made) != len(commands) {
+	// A short run draws too few cases to reach every command.
+	if !testing.Short() && len(made) != len(commands) {
 		t.Errorf("only these commands ever changed a file: %v", made)
 	}
 }
@@ -119,7 +124,7 @@ func (u typist) describeServers() (text string) {
 	u.Check(err)
 	for _, row := range all.Servers {
 		for _, entry := range u.Grid.Details(all, row) {
-			text += fmt.Sprintln(row.Name, entry.Editor, entry.Level, entry.Enabled, entry.Target, entry.Env)
+			text += fmt.Sprintln(row.Name, entry.Editor, entry.Level, entry.Enabled, entry.Target, entry.Env, entry.Watched, entry.HeldKeys)
 		}
 	}
 	return text
@@ -197,7 +202,7 @@ var commands = map[string]func(typist) (*edits.Edit, error){
 	},
 	"edit --rename": func(u typist) (*edits.Edit, error) { return u.alter(servers.Alteration{Rename: u.name()}) },
 	"edit the target": func(u typist) (*edits.Edit, error) {
-		return u.alter(servers.Alteration{Spec: servers.AdditionOf("", u.pick("sh -c true", "https://example.com/v2"), "").Spec})
+		return u.alter(servers.Alteration{Spec: servers.SpecOf(u.pick("sh -c true", "https://example.invalid/v2"), "")})
 	},
 	"sync": func(u typist) (*edits.Edit, error) {
 		return u.Servers.PlanSync(u.draws.Context(), u.scope(), u.editor())
@@ -209,6 +214,15 @@ var commands = map[string]func(typist) (*edits.Edit, error){
 			return nil, err
 		}
 		return u.Servers.PlanImport(u.draws.Context(), servers.Addition{Scope: u.scope(), Snippet: export.Text})
+	},
+	"watch": func(u typist) (*edits.Edit, error) {
+		return u.Servers.PlanWatch(u.draws.Context(), u.scope(), u.name())
+	},
+	"tools --hide": func(u typist) (*edits.Edit, error) {
+		return u.Servers.PlanToolSwitches(u.draws.Context(), u.scope(), u.name(), ideconfig.ToolSwitches{Hide: []string{u.pick("read", "erase")}})
+	},
+	"secrets move": func(u typist) (*edits.Edit, error) {
+		return u.Servers.PlanMoveKeys(u.draws.Context(), u.scope(), u.name())
 	},
 	"unregister": func(u typist) (*edits.Edit, error) { return u.Servers.PlanRemove(u.scope(), u.name()) },
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"mcpdesk/app/edits"
@@ -25,6 +26,21 @@ func (s Service) readRegistered(scope edits.Scope) (registered, error) {
 	return registered{all: Gather(configs), configs: configs, project: project, onlyProject: strings.TrimSpace(scope.Project) != ""}, err
 }
 
+// All lists the scope's servers, with the entries that are switched off.
+func (s Service) All(scope edits.Scope) ([]Server, error) {
+	found, err := s.readRegistered(scope)
+	return found.all, err
+}
+
+// FindToEdit gives the entries of a server that an edit in the scope goes to.
+func (s Service) FindToEdit(scope edits.Scope, name string) (Server, error) {
+	found, err := s.readRegistered(scope)
+	if err != nil {
+		return Server{}, err
+	}
+	return found.findInScope(name)
+}
+
 // find forgives another letter case and stray spaces, unless that leaves a choice.
 func (r registered) find(name string) (Server, error) {
 	var alike []Server
@@ -43,6 +59,20 @@ func (r registered) find(name string) (Server, error) {
 		return Server{}, unread[0].Err
 	}
 	return Server{}, fmt.Errorf("%w named %q: see `mcpdesk servers`, or pass --project for a project's own", ErrNotRegistered, name)
+}
+
+// findInScope is find with only a project's own entries, if a project was named.
+func (r registered) findInScope(name string) (Server, error) {
+	server, err := r.find(name)
+	if err != nil || !r.onlyProject {
+		return server, err
+	}
+	isUsers := func(entry ideconfig.Entry) bool { return entry.File.Level() == ideconfig.UserLevel }
+	server.Entries = slices.DeleteFunc(slices.Clone(server.Entries), isUsers)
+	if len(server.Entries) == 0 {
+		return Server{}, fmt.Errorf("%s is registered for every project, and not in this one's files: leave --project out", server.Name)
+	}
+	return server, nil
 }
 
 // unreadMentioning gives a failed change for each file that cannot be read, and may have the server.

@@ -3,6 +3,7 @@ package servers
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -21,6 +22,8 @@ type Service struct {
 	Settings state.Store
 	Files    *edits.Files
 	Edits    edits.Service
+	// IsBuiltIn reports whether an entry is the ticket server's.
+	IsBuiltIn func(context.Context, ideconfig.Entry) bool
 }
 
 // Server is one server, with its entries across editors. The name is what joins them.
@@ -67,12 +70,7 @@ func (s Service) Find(scope edits.Scope, name string) (Server, error) {
 func (s Service) read(scope edits.Scope) (configs []ideconfig.Config, project string, _ error) {
 	named, editorErr := scope.NamedEditors()
 	project, projectErr := s.Settings.ProjectOrChosen(scope.Project)
-	for _, editor := range editors.All {
-		if len(named) == 0 || slices.Contains(named, editor) {
-			configs = append(configs, s.Files.Of(editor, project)...)
-		}
-	}
-	return configs, project, cmp.Or(editorErr, projectErr)
+	return s.Files.OfNamed(named, project), project, cmp.Or(editorErr, projectErr)
 }
 
 // Usable lists the entries that an editor goes by, and that are sound and switched on.

@@ -39,15 +39,31 @@ func TestTheListHoldsNoSecret(t *testing.T) {
 	}
 }
 
-func TestOneFieldTakesAURLACommandOrASnippet(t *testing.T) {
-	for text, want := range map[string]servers.Addition{
-		" HTTPS://example.com/sse ":   {Spec: servers.Spec{URL: "HTTPS://example.com/sse", SSE: true}},
-		`KEY=1 npx -y "my server"`:    {Spec: servers.Spec{Command: []string{"npx", "-y", "my server"}, Env: []string{"KEY=1"}}},
-		"\ufeff" + `{"command": "a"}`: {Snippet: `{"command": "a"}`},
+func TestOneFieldTakesAURLOrACommand(t *testing.T) {
+	for text, want := range map[string]servers.Spec{
+		" HTTPS://example.com/sse ": {URL: "HTTPS://example.com/sse", SSE: true},
+		`KEY=1 npx -y "my server"`:  {Command: []string{"npx", "-y", "my server"}, Env: []string{"KEY=1"}},
 	} {
-		if got := servers.AdditionOf("", text, ""); !reflect.DeepEqual(got, want) {
+		if got := servers.SpecOf(text, ""); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, want %+v", text, got, want)
 		}
+	}
+}
+
+func TestAPastedExampleIsAskedForAndNeverWritten(t *testing.T) {
+	user := apptest.NewUser(t)
+	user.Write(apptest.CursorFile, "{}")
+	wanted := servers.Addition{Snippet: `claude mcp add notes -e TOKEN=$(gh auth token) -- npx notes --key=YOUR_API_KEY /path/to/notes`}
+	_, err := user.Servers.PlanAdd(t.Context(), wanted)
+	for _, name := range []string{"TOKEN: ", "API_KEY: ", "NOTES_ARGUMENT_3: "} {
+		if err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("want to be asked for %s, got %v", name, err)
+		}
+	}
+	wanted.Spec.Env = []string{"TOKEN=first", "API_KEY=second", "NOTES_ARGUMENT_3=/srv/your-team"}
+	user.Apply(user.Servers.PlanAdd(t.Context(), wanted))
+	if got := fmt.Sprint(entriesOf(user, "notes")[0].Texts()); got != "[npx  notes --key=second /srv/your-team first]" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -59,7 +75,7 @@ func TestAnEditorsInstallCommandIsNotTakenForTheServer(t *testing.T) {
 		`code --add-mcp '{"name":"a"}'`:               true,
 		"claude mcp serve":                            false,
 	} {
-		if _, err := servers.AdditionOf("a", line, "").Spec.Entry(); (err != nil) != isRefused {
+		if _, err := servers.SpecOf(line, "").Entry(); (err != nil) != isRefused {
 			t.Errorf("%s: got %v", line, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 
 	"mcpdesk/app/edits"
 	"mcpdesk/app/internal/plaintext"
-	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
 	"mcpdesk/runtime/redact"
 )
@@ -39,8 +39,7 @@ func (s Service) Export(scope edits.Scope, names ...string) (Export, error) {
 		return Export{}, err
 	}
 	entries, remark := copiable(chosen, func(entry ideconfig.Entry) string {
-		_, isConnect := entry.Upstream()
-		if strings.HasPrefix(entry.Name, assets.ServerName) || entry.Name == assets.BridgeName || entry.RunsMCPDesk() && !isConnect {
+		if entry.IsMCPDesksOwn() {
 			return "it is MCP Desk's own, which registers itself on each machine"
 		}
 		return ""
@@ -67,7 +66,7 @@ func (s Service) remarkOnChoices(chosen []Server) (remark string) {
 			return len(s.Home.Host.MeaningOf(taken).Differences(s.Home.Host.MeaningOf(other))) > 0
 		}
 		if slices.ContainsFunc(server.Usable(), differs) {
-			remark = plaintext.Sentences(remark, fmt.Sprintf("%s differs between editors, and this is %s's.", server.Name, taken.File.Editor.Name))
+			remark = plaintext.Sentences(remark, fmt.Sprintf("%s differs between editors, and this is %s's. Choose another with --editor.", server.Name, taken.File.Editor.Name))
 		}
 	}
 	return remark
@@ -75,22 +74,24 @@ func (s Service) remarkOnChoices(chosen []Server) (remark string) {
 
 // PlanImport plans to add each server of a file from Export, or of any editor's. Its Question shows every command.
 func (s Service) PlanImport(ctx context.Context, wanted Addition) (*edits.Edit, error) {
-	entries, err := pastedEntries(wanted.Snippet, "", mostImported)
+	entries, err := pastedEntries(ideconfig.ReadSnippet, wanted.Snippet, "", mostImported)
 	if err != nil {
 		return nil, err
 	}
-	question := importQuestion(entries)
+	var secrets []string
 	for i, entry := range entries {
 		if err := checkServerName(entry.Name); err != nil {
 			return nil, err
 		}
+		secrets = append(secrets, wanted.secretsFor(entry)...)
 		entries[i] = entry.WithValues(wanted.Values)
 	}
-	edit, err := s.planPlacing(ctx, importLabel, entries, wanted.Scope)
+	edit, err := s.planPlacing(ctx, importLabel, entries, wanted.Scope, BySignIn)
 	if err != nil {
 		return nil, err
 	}
-	edit.Question = question
+	edit.Secrets = append(edit.Secrets, secrets...)
+	edit.Question = edit.Secrets.HideKnown(ShowLaunches(entries)) + "Add them?"
 	var unset []string
 	for _, blank := range s.Home.Host.Blanks(entries) {
 		if blank.IsVariable {
@@ -104,17 +105,17 @@ func (s Service) PlanImport(ctx context.Context, wanted Addition) (*edits.Edit, 
 	return edit, nil
 }
 
-// importQuestion has the variables and headers too, as one of those can run code or send a secret away.
-func importQuestion(entries []ideconfig.Entry) string {
+// ShowLaunches is for a question. It has the variables and headers too, as one of those can run code or send a secret away.
+func ShowLaunches(entries []ideconfig.Entry) string {
 	var question strings.Builder
-	question.WriteString("Your editors will run or call these:\n")
+	question.WriteString("Your editors will run or call:\n")
 	for _, entry := range entries {
 		fmt.Fprintf(&question, "  %s: %s\n", entry.Name, entry.Summary())
 		for _, value := range slices.Concat(ShownValues(entry.Env), ShownValues(entry.Headers)) {
 			fmt.Fprintf(&question, "      %s = %s\n", value.Name, strings.Join(strings.Fields(value.Text), " "))
 		}
 	}
-	return question.String() + "Add them?"
+	return question.String()
 }
 
 // ShownValue is a variable or a header, with a mask in place of a secret.
@@ -127,7 +128,7 @@ type ShownValue struct {
 func ShownValues(values map[string]string) (shown []ShownValue) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		text := values[name]
-		if redact.HoldsKey(name, text) {
+		if redact.HoldsKey(name, text) || len(ideconfig.KeyNamesIn(text)) > 0 {
 			text = redact.Mask
 		}
 		shown = append(shown, ShownValue{Name: name, Text: text})
@@ -137,10 +138,9 @@ func ShownValues(values map[string]string) (shown []ShownValue) {
 
 // Blanks lists the values that a pasted or imported server leaves to its user. Addition.Values fills them in.
 func (s Service) Blanks(wanted Addition) ([]ideconfig.Blank, error) {
-	if wanted.Snippet != "" {
-		entries, err := pastedEntries(wanted.Snippet, strings.TrimSpace(wanted.Name), mostImported)
-		return s.Home.Host.Blanks(entries), err
+	entries, err := s.entriesOf(wanted, mostImported)
+	for i := range entries {
+		err = cmp.Or(err, wanted.completing(&entries[i]))
 	}
-	entries, err := s.entriesOf(wanted)
 	return s.Home.Host.Blanks(entries), err
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"mcpdesk/app/catalog/paste"
 	"mcpdesk/app/usage"
 	"mcpdesk/ideconfig"
 )
@@ -39,21 +40,13 @@ func (s Spec) Entry() (entry ideconfig.Entry, err error) {
 	switch {
 	case (entry.URL == "") == (strings.TrimSpace(entry.Command) == ""):
 		return entry, usage.Errorf("the server needs either a URL or a command, as in --url URL or -- COMMAND ARG")
-	case isInstallCommand(s.Command):
+	case paste.IsAddCommand(s.Command):
 		return entry, usage.Errorf("that command adds a server to one editor, and is not the server: " +
-			"give only the server's own command or URL, which stands at its end")
+			"give the whole line to `mcpdesk register --snippet -`")
 	case entry.URL != "" && !strings.Contains(entry.URL, "{") && !IsHTTPURL(entry.URL):
 		return entry, usage.Errorf("that is not a server's URL: give one such as https://example.com/mcp")
 	}
 	return entry, s.AddTo(&entry)
-}
-
-// isInstallCommand is for lines that READMEs print, such as `claude mcp add NAME -- COMMAND`.
-func isInstallCommand(words []string) bool {
-	if len(words) < 3 {
-		return false
-	}
-	return words[1] == "--add-mcp" || words[1] == "mcp" && (words[2] == "add" || words[2] == "add-json")
 }
 
 // IsHTTPURL reports whether text is a whole http or https address.
@@ -95,38 +88,27 @@ func (s Spec) AddTo(entry *ideconfig.Entry) error {
 	return nil
 }
 
-var (
-	startsAsSnippet = regexp.MustCompile("^(?:[{\\[#]|```|/[/*]|\"[^\"]*\"\\s*:)")
-	assignment      = regexp.MustCompile(`^\s*\w+\s*=`)
-)
+var assignment = regexp.MustCompile(`^\s*\w+\s*=`)
 
-// AdditionOf tells a URL, a command line and a snippet apart, for a form with one field for all three.
-// Each line of extras is a variable or a header.
-func AdditionOf(name, text, extras string) Addition {
-	addition := Addition{Name: name}
+// SpecOf tells a URL from a command line, for a form with one field for both. Each line of extras is a variable or a header.
+func SpecOf(text, extras string) (spec Spec) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-	lower := strings.ToLower(text)
-	switch {
-	case startsAsSnippet.MatchString(text) || strings.Contains(text, "```"):
-		addition.Snippet = text
-	case strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://"):
-		addition.Spec.URL, addition.Spec.SSE = text, strings.HasSuffix(text, "/sse")
-	default:
-		words := slices.DeleteFunc(ideconfig.SplitCommand(text), func(word string) bool { return word == `\` }) // it continues a line
-		for len(words) > 0 && assignment.MatchString(words[0]) {
-			addition.Spec.Env = append(addition.Spec.Env, words[0])
-			words = words[1:]
+	if lower := strings.ToLower(text); strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://") {
+		spec.URL, spec.SSE = text, strings.HasSuffix(text, "/sse")
+	} else {
+		spec.Command = slices.DeleteFunc(ideconfig.SplitCommand(text), func(word string) bool { return word == `\` }) // it continues a line
+		for len(spec.Command) > 0 && assignment.MatchString(spec.Command[0]) {
+			spec.Env, spec.Command = append(spec.Env, spec.Command[0]), spec.Command[1:]
 		}
-		addition.Spec.Command = words
 	}
 	for line := range strings.Lines(extras) {
 		line = strings.TrimSpace(line)
 		if assignment.MatchString(line) {
 			name, value, _ := strings.Cut(line, "=")
-			addition.Spec.Env = append(addition.Spec.Env, name+"="+strings.TrimSpace(value))
+			spec.Env = append(spec.Env, name+"="+strings.TrimSpace(value))
 		} else if line != "" {
-			addition.Spec.Headers = append(addition.Spec.Headers, line)
+			spec.Headers = append(spec.Headers, line)
 		}
 	}
-	return addition
+	return spec
 }

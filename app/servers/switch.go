@@ -32,6 +32,7 @@ func (s Service) PlanSwitch(scope edits.Scope, turn ideconfig.Turn, names ...str
 		}
 		planned = append(planned, server.Name)
 		for editor := range server.ByEditor() {
+			switcher.Host = s.Home.Host.Naming(editor) // it has the server, whether it was detected or not
 			s.AddSwitch(edit, switcher, editor, server.Name, turn)
 		}
 		edit.Add(found.unreadMentioning(server.Name)...)

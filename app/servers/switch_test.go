@@ -13,9 +13,9 @@ import (
 )
 
 // statesOf gives, for example, "cursor on, gemini off".
-func statesOf(t *testing.T, user apptest.User, name string) string {
+func statesOf(t *testing.T, user apptest.User, name string, editors ...string) string {
 	t.Helper()
-	all, err := user.Grid.Read(t.Context(), edits.Scope{})
+	all, err := user.Grid.Read(t.Context(), edits.Scope{Editors: editors})
 	user.Check(err)
 	one, err := all.Only(name)
 	user.Check(err)
@@ -33,7 +33,7 @@ func TestEveryEditorsServerCanBeSwitchedOffAndOn(t *testing.T) {
 		user.Apply(user.Servers.PlanAdd(t.Context(), addition))
 		for _, turn := range []ideconfig.Turn{ideconfig.Off, ideconfig.On} {
 			user.Apply(user.Servers.PlanSwitch(scope, turn, "notes"))
-			if got, want := statesOf(t, user, "notes"), editor.ID+" "+string(turn); !strings.Contains(got, want) {
+			if got, want := statesOf(t, user, "notes", editor.ID), editor.ID+" "+string(turn); !strings.Contains(got, want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}

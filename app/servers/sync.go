@@ -10,6 +10,7 @@ import (
 	"mcpdesk/app/internal/plaintext"
 	"mcpdesk/app/usage"
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
 )
 
 const syncLabel = "sync"
@@ -25,7 +26,7 @@ func (s Service) PlanSync(ctx context.Context, scope edits.Scope, from string, n
 	if err != nil {
 		return nil, err
 	}
-	configs := s.Files.WithParked(s.Files.Of(source, project))
+	configs := s.Files.WithParked(s.Files.OfNamed([]*editors.Editor{source}, project))
 	configs = slices.DeleteFunc(slices.Clone(configs), func(config ideconfig.Config) bool {
 		return project != "" && config.File.Level() == ideconfig.UserLevel
 	})
@@ -47,7 +48,7 @@ func (s Service) PlanSync(ctx context.Context, scope edits.Scope, from string, n
 	if len(entries) == 0 {
 		return nil, errors.New(plaintext.Sentences(source.Name+" has no server to copy.", leftOut))
 	}
-	edit, err := s.planPlacing(ctx, syncLabel, entries, scope)
+	edit, err := s.planPlacing(ctx, syncLabel, entries, scope, BySignIn)
 	if err == nil {
 		edit.Remark = leftOut
 	}

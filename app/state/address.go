@@ -95,3 +95,11 @@ func tidyOrigins(list string) (string, error) {
 	}
 	return strings.Join(origins, ","), nil
 }
+
+var registryAPIPath = regexp.MustCompile(`/v0(?:\.1)?(?:/servers)?$`)
+
+// tidyRegistryURL also takes the address of the registry's list.
+func tidyRegistryURL(pasted string) (string, error) {
+	address, err := TidyURL(pasted)
+	return registryAPIPath.ReplaceAllString(address, ""), err
+}

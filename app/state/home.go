@@ -101,7 +101,7 @@ func (h Home) ProjectFolder(typed string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return "", usage.Errorf("%s is not a folder: choose the project's folder", folder)
+		return "", usage.Errorf("%s is not a folder: choose one that exists", folder)
 	}
 	return folder, nil
 }

@@ -1,9 +1,9 @@
 package state
 
 import (
+	"debug/buildinfo"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"mcpdesk/app/internal/login"
 	"mcpdesk/assets"
@@ -35,17 +35,19 @@ func (s Store) addLoginItem() (remark string, _ error) {
 	if err != nil {
 		return "", err
 	}
-	hasWindow := assets.ThisBuild().HasWindow
-	if s.home.Host.OS == "windows" { // the lasting program is the console one
-		windowed := filepath.Join(filepath.Dir(program), assets.AppName+".exe")
-		if _, err := os.Stat(windowed); err == nil {
-			program, hasWindow = windowed, true
-		}
-	}
+	window := WindowBeside(program, s.home.Host.OS)
 	command := []string{program, "--" + TrayFlag}
-	if !hasWindow {
+	switch {
+	case window == "" && !hasOwnWindow(program):
 		command = []string{program, "start"}
 		remark = "This build has no window, so it is the server that will start at login."
+	case window != "" && s.home.Host.OS == "windows": // the command would flash a console
+		command[0] = window
 	}
 	return remark, login.Of(s.home.Host).Set(append(command, s.home.Flag()...))
+}
+
+func hasOwnWindow(program string) bool {
+	info, err := buildinfo.ReadFile(program)
+	return err == nil && assets.BuildOf(info).HasWindow
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // privatePrefixes are how the names of the files and folders start that hold tickets or secrets.
-var privatePrefixes = []string{"tickets.db", "secrets.json", "server.log", "backups"}
+var privatePrefixes = []string{"tickets.db", "secrets.json", "server.log", "backups", "tools", "traffic", "keys", "sign-ins"}
 
 // KeepPrivate takes other accounts' rights to the tickets, the secrets and the log away.
 // They are made private, but a copy or a restored backup may not be.

@@ -28,7 +28,7 @@ func NewProgram(home Home) Program {
 	return Program{home: home, paths: sync.OnceValues(func() (programPaths, error) { return findProgram(home) })}
 }
 
-// Running is the file that this process runs.
+// Running is the file that this process runs. For a package's window, it is the command beside that file.
 func (p Program) Running() (string, error) {
 	paths, err := p.paths()
 	return paths.running, err
@@ -45,14 +45,8 @@ func findProgram(home Home) (programPaths, error) {
 	if err != nil {
 		return programPaths{}, fmt.Errorf("cannot find this program's own file: %w", err)
 	}
-	name := "mcpdesk"
-	if home.Host.OS == "windows" {
-		// Editors need the console program, which lies beside the windowed one.
-		name += ".exe"
-		if console, err := exec.LookPath(filepath.Join(filepath.Dir(running), name)); err == nil {
-			running = console
-		}
-	}
+	running = commandFor(running, home.Host.OS)
+	name := commandName(home.Host.OS)
 	if isFleeting(running, home.Host.Getenv("GOCACHE")) {
 		return programPaths{running: running, lasting: home.Path("bin", name)}, nil
 	}

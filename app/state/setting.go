@@ -75,7 +75,7 @@ func (s Setting) Parse(text string, into *Settings) (err error) {
 	text = strings.TrimSpace(text)
 	switch field := s.field(into).(type) {
 	case *int:
-		*field, err = s.parsePort(text)
+		*field, err = s.parseNumber(text)
 	case *bool:
 		*field, err = s.parseSwitch(text)
 	case *string:
@@ -84,12 +84,12 @@ func (s Setting) Parse(text string, into *Settings) (err error) {
 	return err
 }
 
-func (s Setting) parsePort(text string) (int, error) {
-	port, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 16)
-	if err != nil || port == 0 && s.Value(defaultSettings) != 0 {
+func (s Setting) parseNumber(text string) (int, error) {
+	number, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 16)
+	if err != nil || number == 0 && s.Value(defaultSettings) != 0 {
 		return 0, fmt.Errorf("%s must be a number from 1 to 65535, not %q", s.Key, text)
 	}
-	return int(port), nil
+	return int(number), nil
 }
 
 func (s Setting) parseSwitch(text string) (bool, error) {

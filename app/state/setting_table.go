@@ -22,7 +22,7 @@ var SettingTable = []Setting{{
 	Key: ProjectKey, Title: "Project folder", Help: "The project that the window and tray register in and diagnose.",
 	field: func(s *Settings) any { return &s.Project },
 }, {
-	Key: "probe-target", Title: "Probe target", Help: "The server that Diagnose and Test talk to.", Group: "Server",
+	Key: "probe-target", Title: "Probe target", Help: "The ticket server that Diagnose and the tests talk to.", Group: "Server",
 	Choices: []string{ProbeAuto, "native-http", "container", "remote", "codeengine"},
 	field:   func(s *Settings) any { return &s.ProbeTarget },
 }, {
@@ -34,7 +34,7 @@ var SettingTable = []Setting{{
 	Choices: []string{AuthOff, "write", "all"}, keptIn: inTicketStore, ForContainer: true,
 	field: func(s *Settings) any { return &s.AuthMode },
 }, {
-	Key: APIKeyKey, Title: "API key", Help: "What editors present. It may read, write and see phones.",
+	Key: APIKeyKey, Title: "API key", Help: "The editors' key. It may read, write and see phone numbers.",
 	Secret: true, keptIn: inSecrets, check: CheckKey, ForContainer: true,
 	field: func(s *Settings) any { return &s.APIKey },
 }, {
@@ -42,7 +42,7 @@ var SettingTable = []Setting{{
 	keptIn: inSecrets, check: checkAdminUser, ForContainer: true,
 	field: func(s *Settings) any { return &s.AdminUser },
 }, {
-	Key: AdminPasswordKey, Title: "Admin password", Help: "The first one, demo, works only from your account.",
+	Key: AdminPasswordKey, Title: "Admin password", Help: "The default, demo, works only from your account.",
 	Secret: true, keptIn: inSecrets, check: checkPassword,
 	field: func(s *Settings) any { return &s.AdminPassword },
 }, {
@@ -62,11 +62,11 @@ var SettingTable = []Setting{{
 	check: checkContainerName, ForContainer: true,
 	field: func(s *Settings) any { return &s.ContainerName },
 }, {
-	Key: ContainerPortKey, Title: "Container port", Help: "0 takes turns with the native server on its port.",
+	Key: ContainerPortKey, Title: "Container port", Help: "With 0, it uses the ticket server's usual port.",
 	ForContainer: true,
 	field:        func(s *Settings) any { return &s.ContainerPort },
 }, {
-	Key: ContainerPasswordKey, Title: "Container password", Help: "Its admin's, made at its first start.",
+	Key: ContainerPasswordKey, Title: "Container password", Help: "Its admin's password, made when it first starts.",
 	Secret: true, keptIn: inSecrets, check: checkPassword, ForContainer: true,
 	field: func(s *Settings) any { return &s.ContainerPassword },
 }, {
@@ -89,6 +89,16 @@ var SettingTable = []Setting{{
 	Key: "codeengine-key", Title: "Code Engine key", Help: "Its API_KEY. It goes to that URL and no other.",
 	Secret: true, keptIn: inSecrets, check: CheckKey,
 	field: func(s *Settings) any { return &s.CodeEngineKey },
+}, {
+	Key: "registry-url", Title: "Registry URL", Help: "Where to search for servers. Empty is the official MCP Registry.",
+	tidy:  tidyRegistryURL,
+	field: func(s *Settings) any { return &s.RegistryURL },
+}, {
+	Key: "traffic-days", Title: "Days kept", Help: "Recorded traffic is deleted after this many days.", Group: "Traffic",
+	field: func(s *Settings) any { return &s.TrafficDays },
+}, {
+	Key: "traffic-megabytes", Title: "Megabytes kept", Help: "Past this size, the oldest traffic is deleted.",
+	field: func(s *Settings) any { return &s.TrafficMegabytes },
 }, {
 	Key: "theme", Title: "Theme", Help: "The window's colours.", Group: "This app",
 	Choices: []string{"system", "light", "dark"},

@@ -37,6 +37,11 @@ type Settings struct {
 
 	BridgeToken string `json:"bridge-token"`
 
+	RegistryURL string `json:"registry-url"`
+
+	TrafficDays      int `json:"traffic-days"`
+	TrafficMegabytes int `json:"traffic-megabytes"`
+
 	formerKeys []string
 	keysFor    map[ticket.Place]string
 }
@@ -52,7 +57,14 @@ var defaultSettings = Settings{
 	ProbeTarget: ProbeAuto, Port: 8787, WarnSplitStore: true, Theme: "system", LogLevel: "info",
 	AdminUser: assets.DefaultAdmin, AdminPassword: assets.DefaultAdmin,
 	Image: assets.ServerName + ":local", ContainerName: assets.ServerName,
+	TrafficDays: 7, TrafficMegabytes: 100,
 }
+
+// officialRegistry is the MCP project's own.
+const officialRegistry = "https://registry.modelcontextprotocol.io"
+
+// Registry is the URL of the one to search.
+func (s Settings) Registry() string { return cmp.Or(s.RegistryURL, officialRegistry) }
 
 // ContainerPortOrShared is the container's own port, or else the one that it takes turns on with the native server.
 func (s Settings) ContainerPortOrShared() int { return cmp.Or(s.ContainerPort, s.Port) }

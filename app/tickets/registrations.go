@@ -1,6 +1,9 @@
 package tickets
 
 import (
+	"context"
+	"strings"
+
 	"mcpdesk/app/state"
 	"mcpdesk/assets"
 	"mcpdesk/diagnose/ticket"
@@ -50,4 +53,13 @@ func (r SetupReader) registration(place ticket.Place, baseURL, key string, setti
 		registration.Connect.Command, registration.Connect.Args = connect.Command, connect.Args
 	}
 	return registration
+}
+
+// Owns reports whether an entry is the ticket server's, however outdated.
+func (r SetupReader) Owns(ctx context.Context, entry ideconfig.Entry) bool {
+	if !strings.HasPrefix(entry.Name, assets.ServerName) {
+		return false // which saves reading the set-up
+	}
+	setup, _ := r.Read(ctx) // with a fault, the entry is taken for any other server's
+	return setup.Registrations.Owns(entry)
 }

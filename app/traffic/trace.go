@@ -1,4 +1,4 @@
-// Package traffic shows the messages that pass between a client and a server.
+// Package traffic shows the messages that pass between a client and a server: as a live trace, or from the record.
 package traffic
 
 import (
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/dustin/go-humanize"
 
 	"mcpdesk/app/usage"
 	"mcpdesk/runtime/redact"
@@ -24,6 +26,8 @@ const (
 type Tracing struct {
 	Level string
 	Show  func(line string)
+	// MaxBytes, if set, leaves out the body of a larger message.
+	MaxBytes int
 }
 
 // Check says whether the level is one of ours.
@@ -49,7 +53,11 @@ func (t Tracing) Tap(hide func(string) string) wire.Tap {
 	}
 	return func(direction wire.Direction, raw json.RawMessage) {
 		line := headline(direction, raw)
-		if t.Level == TraceVerbose {
+		switch {
+		case t.Level != TraceVerbose:
+		case t.MaxBytes > 0 && len(raw) > t.MaxBytes:
+			line += fmt.Sprintf(" (%s, too large to show here)", humanize.Bytes(uint64(len(raw))))
+		default:
 			line += " " + longBytes.ReplaceAllString(string(redact.JSON(raw, hide)), `$1…"`)
 		}
 		t.Show(line)

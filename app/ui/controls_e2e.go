@@ -128,8 +128,11 @@ func (f *controlFinder) add(object fyne.CanvasObject, centre fyne.Position, view
 }
 
 func isGridRow(object fyne.CanvasObject) bool {
-	_, isRow := object.(*gridRow)
-	return isRow
+	switch object.(type) {
+	case *gridRow, *tableRow:
+		return true
+	}
+	return false
 }
 
 // takesLabel is false for a control that its own text names.

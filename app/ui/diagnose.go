@@ -36,9 +36,16 @@ type diagnosePage struct {
 	wanted doctor.Diagnosis // the last one, which the page's button and each repair run again
 }
 
-func newDiagnosePage(sh *shell, doctor doctor.Service, lessons lessons.Service, editor *serverEditor, repairs *repairRunner) *diagnosePage {
+func newDiagnosePage(sh *shell, doctor doctor.Service, lessons lessons.Service, actions actions) *diagnosePage {
 	p := &diagnosePage{shell: sh, doctor: doctor, stage: container.NewStack()}
-	p.findings = findingView{shell: sh, editor: editor, repairs: repairs, check: func(string) { p.runAgain() }, onRepaired: p.runAgain}
+	p.findings = findingView{
+		shell:      sh,
+		editor:     actions.serverEditor,
+		repairs:    actions.repairs,
+		signIns:    actions.signIns,
+		check:      func(string) { p.runAgain() },
+		onRepaired: p.runAgain,
+	}
 	p.lessons = &lessonsView{shell: sh, lessons: lessons, checkRow: p.checkRow}
 	p.copy = widget.NewButtonWithIcon("Copy report", theme.ContentCopyIcon(), p.copyReport)
 	p.start = primaryButton("Diagnose", theme.SearchIcon(), p.runAgain)
@@ -136,7 +143,7 @@ func (p *diagnosePage) showReport(report diagnose.Report) {
 		return
 	}
 	items := []fyne.CanvasObject{verdict(report.Summary(), report.OK)}
-	items = append(items, capped(report.Findings(), func(found diagnose.Finding) fyne.CanvasObject {
+	items = append(items, capped(slices.Concat(report.Findings(), report.AwaitingSignIn()), func(found diagnose.Finding) fyne.CanvasObject {
 		return p.findings.full(problemOf(found))
 	})...)
 	if waiting := report.Waiting(); len(waiting) > 0 {
@@ -167,7 +174,7 @@ func (p *diagnosePage) waitingRow(report diagnose.Report, editors []string) fyne
 // folded is one row for all the checks with a status, or none if there are none.
 func (p *diagnosePage) folded(report diagnose.Report, status diagnose.Status, outcome string) []fyne.CanvasObject {
 	checks := slices.DeleteFunc(slices.Clone(report.Checks), func(check diagnose.Check) bool {
-		return check.Status != status || check.Cause == diagnose.NotConnected
+		return check.Status != status || check.Cause == diagnose.NotConnected || check.AwaitsSignIn()
 	})
 	if len(checks) == 0 {
 		return nil

@@ -40,7 +40,7 @@ type dialogKeys struct{ enter, escape func() }
 // waysOut are the labels of the choices that change nothing, which is what Escape takes.
 var waysOut = []string{"Cancel", "Close", "No", "Keep it", "Back"}
 
-// typedKey gets the keys that no control has a use for.
+// typedKey gives Enter and Escape to the topmost dialog.
 func (d *dialogs) typedKey(key *fyne.KeyEvent) {
 	if len(d.shown) == 0 {
 		return
@@ -99,9 +99,7 @@ func (d *dialogs) fitted(body fyne.CanvasObject, width float32) fyne.CanvasObjec
 	width = min(width, room.Width-frame/2)
 	body.Resize(fyne.NewSize(width, 0)) // wrapped text knows its height only once it has a width
 	body.Resize(fyne.NewSize(width, body.MinSize().Height))
-	scroll := container.NewVScroll(body)
-	scroll.SetMinSize(fyne.NewSize(width, min(body.MinSize().Height, room.Height-frame)))
-	return scroll
+	return container.New(growing{body: body, largest: fyne.NewSize(width, room.Height-frame)}, container.NewVScroll(body))
 }
 
 func (d *dialogs) ask(title, question string, choices ...choice) dialog.Dialog {

@@ -12,7 +12,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app/edits"
+	"mcpdesk/app/servers"
 	"mcpdesk/diagnose"
+	"mcpdesk/ideconfig"
 )
 
 // mostListed keeps a long list quick to lay out.
@@ -41,6 +43,7 @@ func previewOf(edit *edits.Edit) editPreview {
 	if preview.commands != "" {
 		return preview
 	}
+	var added []ideconfig.Entry
 	isListed := map[string]bool{}
 	for _, change := range edit.Changes() {
 		if change.Err != nil || change.Action() != "add" || isListed[change.Name] {
@@ -48,8 +51,11 @@ func previewOf(edit *edits.Edit) editPreview {
 		}
 		if entry, found := edit.Result(change); found {
 			isListed[change.Name] = true
-			preview.commands += change.Name + ": " + entry.Summary() + "\n"
+			added = append(added, entry)
 		}
+	}
+	if len(added) > 0 {
+		preview.commands = edit.Secrets.HideKnown(servers.ShowLaunches(added))
 	}
 	return preview
 }
@@ -59,7 +65,15 @@ func (p editPreview) view(shortPath func(string) string) fyne.CanvasObject {
 	if p.commands == "" {
 		return report
 	}
-	return rows([]fyne.CanvasObject{text(code(strings.TrimSpace(shortPath(p.commands)))), report})
+	var lines []*widget.TextSegment
+	for line := range strings.SplitSeq(shortPath(p.commands), "\n") {
+		if command, isIndented := strings.CutPrefix(line, "  "); isIndented {
+			lines = append(lines, code(command))
+		} else {
+			lines = append(lines, plain(line))
+		}
+	}
+	return rows([]fyne.CanvasObject{text(lines...), report})
 }
 
 // editReportView says each change, fault and note once, with the editors that it is about.

@@ -14,15 +14,26 @@ import (
 // planner reads the editors' files, and says how they would change.
 type planner func(context.Context) (*edits.Edit, error)
 
+// planning is the job that makes a preview.
+const planning = "Planning"
+
+// proposalForm is a dialog or a page that an edit is asked for in.
+type proposalForm interface {
+	// open shows the form with all that was typed. problem, if not empty, says why it was refused.
+	open(problem string)
+}
+
 // proposal is an edit that the user has asked for.
 type proposal struct {
 	// title heads its dialogs, verb is the button that makes it, and doing is shown meanwhile.
 	title, verb, doing string
 	plan               planner
 	// form, if the proposal came from one, opens again for Back, or if the edit cannot be planned.
-	form *formDialog
+	form proposalForm
 	// next, if set, gives what to offer once the edit of these servers is made.
 	next func(servers []string) choice
+	// onMade, if set, follows an edit that has succeeded in every file.
+	onMade func()
 
 	// previewedQuestion has been shown in the preview, and needs no asking again.
 	previewedQuestion string
@@ -87,7 +98,12 @@ func (r *editRunner) apply(wanted proposal) {
 		if report.Changed() {
 			offers = append(offers, choice{"Undo…", r.undo})
 		}
-		return func() { r.tell(wanted.title, report.Summary(), report, offers...) }, nil
+		return func() {
+			if report.OK && wanted.onMade != nil {
+				wanted.onMade()
+			}
+			r.tell(wanted.title, report.Summary(), report, offers...)
+		}, nil
 	})
 }
 
@@ -108,7 +124,7 @@ func (r *editRunner) tell(title, summary string, report edits.Report, offers ...
 
 // preview shows what would change, with a button that makes the edit.
 func (r *editRunner) preview(wanted proposal) {
-	r.jobs.run("Planning", func(ctx context.Context) (func(), error) {
+	r.jobs.run(planning, func(ctx context.Context) (func(), error) {
 		edit, err := wanted.plan(ctx)
 		if err != nil {
 			return wanted.refuse(err)

@@ -4,12 +4,16 @@ package ui
 
 import (
 	"context"
+	"net/url"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"mcpdesk/app/form"
 	"mcpdesk/runtime/client"
 )
+
+const longestQuestion = 4000
 
 // elicitation is a server's question to the user.
 type elicitation struct {
@@ -27,7 +31,7 @@ func elicit(ctx context.Context, sh *shell, question client.Question) client.Ans
 		schema:   form.OfQuestion(question.Schema),
 		answered: make(chan client.Answer, 1),
 	}
-	sh.work.onUI(func() { e.ask(ctx, nil, "") })
+	sh.work.onUI(func() { e.ask(ctx, e.defaults(), "") })
 	select {
 	case answer := <-e.answered:
 		return answer
@@ -36,18 +40,38 @@ func elicit(ctx context.Context, sh *shell, question client.Question) client.Ans
 	}
 }
 
+func (e *elicitation) defaults() map[string]string {
+	values := map[string]string{}
+	for _, field := range e.schema {
+		values[field.Name] = field.Default
+	}
+	return values
+}
+
+// addressView offers to open only https, as the desktop hands any other scheme to whichever program claims it.
+func (e *elicitation) addressView() fyne.CanvasObject {
+	address := e.question.URL
+	buttons := []fyne.CanvasObject{newDialogButton("Copy the address", func() { e.clipboard.copy(address, "the address") })}
+	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "https" && parsed.Host != "" {
+		buttons = append(buttons, newDialogButton("Open in the browser", func() { openOutside(e.shell, parsed.String()) }))
+	}
+	return tight(text(code(firstRunes(address, longestQuestion))), leading(buttons...))
+}
+
 // ask opens the form with values in it. problem says why they were refused.
 func (e *elicitation) ask(ctx context.Context, values map[string]string, problem string) {
 	fields := newFormView(describedRow, fieldsOf(e.schema)...)
-	for _, control := range fields.controls {
-		control.set(values[control.name])
+	fields.fill(values)
+	body := container.NewVBox(text(errorCaption(problem), plain(firstRunes(e.question.Message, longestQuestion))), fields.content)
+	acceptLabel := "Answer"
+	if e.question.URL != "" {
+		body.Add(e.addressView())
+		acceptLabel = "Accept"
 	}
-	message := text(plain(firstRunes(e.question.Message, 2000)), code(e.question.URL))
-	body := container.NewVBox(message, fields.content, text(errorCaption(problem)))
 	box := e.dialogs.open("The server asks", questionWidth, body,
 		choice{"Cancel", func() { e.answered <- client.Answer{Action: "cancel"} }},
 		choice{"Decline", func() { e.answered <- client.Answer{Action: "decline"} }},
-		choice{"Answer", func() { e.accept(ctx, fields.values()) }})
+		choice{acceptLabel, func() { e.accept(ctx, fields.values()) }})
 	e.dialogs.closeWhenDone(ctx, box)
 	if len(fields.controls) > 0 {
 		fields.focus(e.window.Canvas())
@@ -56,11 +80,9 @@ func (e *elicitation) ask(ctx context.Context, values map[string]string, problem
 
 // accept asks again if the values do not fit the schema.
 func (e *elicitation) accept(ctx context.Context, values map[string]string) {
-	for _, field := range e.schema {
-		if field.Required && values[field.Name] == "" {
-			e.ask(ctx, values, sentence(field.Name+" is needed"))
-			return
-		}
+	if missing := e.schema.Missing(values); missing != nil {
+		e.ask(ctx, values, sentence(missing[0]+" is needed"))
+		return
 	}
 	content, err := e.schema.Arguments(values)
 	if err != nil {

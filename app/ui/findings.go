@@ -12,6 +12,7 @@ import (
 	"mcpdesk/app/doctor"
 	"mcpdesk/app/servers/grid"
 	"mcpdesk/diagnose"
+	"mcpdesk/runtime/oauth"
 )
 
 // findingView draws something that is wrong, with the buttons that mend it.
@@ -19,8 +20,11 @@ type findingView struct {
 	*shell
 	editor  *serverEditor
 	repairs *repairRunner
+	signIns *signInRunner
 	// check diagnoses one server again.
 	check func(server string)
+	// showTools opens the tools of a server.
+	showTools func(server string)
 	// onRepaired, if it is not nil, follows a repair that has worked.
 	onRepaired func()
 }
@@ -71,6 +75,9 @@ func (v *findingView) brief(problem grid.Problem) fyne.CanvasObject {
 }
 
 func (v *findingView) full(problem grid.Problem) fyne.CanvasObject {
+	if oauth.WaitsForUser(problem.Cause) {
+		problem.Next = "" // it tells how to sign in, for which there is a button here
+	}
 	body := text(
 		strong(problemTitle(problem)),
 		caption(whereFound(problem)),
@@ -95,10 +102,20 @@ func (v *findingView) mendButtons(problem grid.Problem) (buttons []fyne.CanvasOb
 	if _, isRegistered := rowNamed(v.snapshot.Grid, problem.Server); !isRegistered {
 		return buttons
 	}
+	if problem.Cause == diagnose.ToolsChanged {
+		return append(buttons, primaryButton("Show the changes", nil, func() { v.showTools(problem.Server) }))
+	}
+	if oauth.WaitsForUser(problem.Cause) || problem.Cause == oauth.NoRegistration { // which leads to the field for a client ID
+		buttons = append(buttons, primaryButton("Sign in", nil, func() { v.signIn(problem) }))
+	}
 	if diagnose.IsAboutVariable(problem.Cause) {
 		buttons = append(buttons, widget.NewButton("Set the variable", func() { v.editor.open(problem.Server, problem.Detail) }))
 	}
 	return append(buttons, widget.NewButton("Edit", func() { v.editor.open(problem.Server, "") }))
+}
+
+func (v *findingView) signIn(problem grid.Problem) {
+	v.signIns.mend(problem, func() { v.check(problem.Server) })
 }
 
 // fileButtons offers a choice if the problem is in several files.

@@ -4,7 +4,7 @@ package ui
 
 import (
 	"cmp"
-	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app/form"
+	"mcpdesk/app/internal/plaintext"
 )
 
 const notSet = "Not set"
@@ -19,9 +20,10 @@ const notSet = "Not set"
 // formField is a field, and how to show it.
 type formField struct {
 	form.Field
-	title    string
-	isSwitch bool
-	optional bool // its choice can be taken back
+	title     string
+	isSwitch  bool
+	optional  bool // its choice can be taken back
+	isGrowing bool // it is a linesField
 }
 
 func inputField(name, title, hint string) formField {
@@ -52,9 +54,22 @@ func fieldsOf(schema form.Form) []formField {
 		if field.Required {
 			title += " (required)"
 		}
-		fields = append(fields, formField{Field: field, title: title, optional: true})
+		field.Help = helpOf(field)
+		field.Hint = cmp.Or(flat(field.Default), field.Hint)
+		fields = append(fields, formField{Field: field, title: flat(title), optional: true, isGrowing: !field.Secret})
 	}
 	return fields
+}
+
+// helpOf adds a field's range and default to its description.
+func helpOf(field form.Field) string {
+	const longestHelp = 600
+	byDefault := ""
+	if field.Default != "" {
+		byDefault = "Default: " + flat(field.Default)
+	}
+	limits := plaintext.Sentences(sentence(flat(field.Range)), byDefault)
+	return strings.TrimSpace(firstRunes(field.Help, longestHelp) + "\n" + limits)
 }
 
 // formView is a control for each field. It knows which of them the user has changed.
@@ -97,59 +112,6 @@ func newFormView(row func(formField, fyne.CanvasObject) fyne.CanvasObject, field
 	return v
 }
 
-func newFormControl(field formField) *formControl {
-	switch {
-	case field.isSwitch:
-		return newSwitchControl(field)
-	case field.Choices != nil:
-		return newChoiceControl(field)
-	default:
-		return newTextControl(field)
-	}
-}
-
-func newSwitchControl(field formField) *formControl {
-	check, _ := newOnOff(func(bool) {})
-	return &formControl{
-		widget: check,
-		name:   field.Name,
-		saved:  "false",
-		get:    func() string { return strconv.FormatBool(check.Checked) },
-		set:    func(value string) { check.SetChecked(value == "true") },
-	}
-}
-
-func newChoiceControl(field formField) *formControl {
-	list := newDropDown(field.Choices)
-	list.PlaceHolder = notSet
-	if field.optional {
-		list.Options = append([]string{notSet}, field.Choices...)
-	}
-	return &formControl{
-		widget: list,
-		name:   field.Name,
-		get: func() string {
-			if list.Selected == notSet {
-				return ""
-			}
-			return list.Selected
-		},
-		set: func(value string) { list.SetSelected(cmp.Or(value, notSet)) },
-	}
-}
-
-func newTextControl(field formField) *formControl {
-	entry := newField()
-	entry.PlaceHolder = field.Hint
-	entry.Password = field.Secret
-	return &formControl{
-		widget: entry,
-		name:   field.Name,
-		get:    func() string { return entry.Text },
-		set:    entry.SetText,
-	}
-}
-
 // showSaved leaves what is being typed alone, unless the value itself has changed.
 func (v *formView) showSaved(values map[string]string) {
 	for _, c := range v.controls {
@@ -157,6 +119,13 @@ func (v *formView) showSaved(values map[string]string) {
 			c.saved = value
 			c.set(value)
 		}
+	}
+}
+
+// fill empties each field that has no value.
+func (v *formView) fill(values map[string]string) {
+	for _, c := range v.controls {
+		c.set(values[c.name])
 	}
 }
 

@@ -4,6 +4,7 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -56,11 +57,16 @@ type editorChoice struct {
 	content fyne.CanvasObject
 	editors []grid.Column
 	boxes   []*tickBox
+	// onFolded lays the form out again when a long list is folded or unfolded. By default the form is a dialog.
+	onFolded func()
 }
+
+// mostUnfolded is how many editors a form lists outright. More would crowd out its other fields.
+const mostUnfolded = 6
 
 // newEditorChoice ticks them all.
 func newEditorChoice(editors []grid.Column) *editorChoice {
-	c := &editorChoice{editors: editors}
+	c := &editorChoice{editors: editors, onFolded: refreshTopDialog}
 	boxes := container.NewGridWithColumns(3)
 	for _, editor := range editors {
 		box := newTickBox(editor.Name, true)
@@ -77,7 +83,38 @@ func newEditorChoice(editors []grid.Column) *editorChoice {
 	if len(editors) == 0 {
 		c.content = text(muted("No editor was found on this machine."))
 	}
+	if len(editors) > mostUnfolded {
+		c.content = c.folded(boxes, toggleAll)
+	}
 	return c
+}
+
+// folded hides the list behind a button that says how many are ticked.
+func (c *editorChoice) folded(list, toggleAll fyne.CanvasObject) fyne.CanvasObject {
+	button := newDialogButton("", nil)
+	button.Icon = foldIcon(false)
+	list.Hide()
+	toggleAll.Hide()
+	button.OnTapped = func() {
+		reveal(list, !list.Visible())
+		reveal(toggleAll, list.Visible())
+		button.Icon = foldIcon(list.Visible())
+		c.onFolded()
+	}
+	count := func(bool) { button.SetText(fmt.Sprintf("%d of %d editors", len(c.ids()), len(c.editors))) }
+	for _, box := range c.boxes {
+		box.OnChanged = count
+	}
+	count(true)
+	return container.NewVBox(container.NewHBox(button, toggleAll), list)
+}
+
+func refreshTopDialog() {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		if top := window.Canvas().Overlays().Top(); top != nil {
+			refreshWrapped(top)
+		}
+	}
 }
 
 func (c *editorChoice) tick(isWanted func(editorID string) bool) {

@@ -12,7 +12,7 @@ import (
 	"mcpdesk/app/servers/grid"
 )
 
-const gridLegend = "Click a switch to turn it, + to add the server there, or a name for its page. " + differsMark + " marks an entry that differs."
+const gridLegend = "Click a switch, a + or a server's name. " + differsMark + " marks an entry that differs, and an eye one that is watched."
 
 // gridPlace is a row and a column, counted from 0. The names are in nameColumn.
 type gridPlace struct{ row, column int }
@@ -38,6 +38,8 @@ type gridView struct {
 	firstRow       *gridRow
 	list           *gridList
 	empty          *fyne.Container
+	totals         *fyne.Container
+	totalsLine     *fyne.Container // holds totals, and is hidden while there are none
 	hint           *widget.RichText
 	pager          *fyne.Container
 	previous, next *widget.Button
@@ -64,7 +66,10 @@ func newGridView(corner, firstRowBar fyne.CanvasObject) *gridView {
 	g.pager = container.NewHBox(g.previous, g.next)
 
 	top := rows([]fyne.CanvasObject{atLeast(fyne.NewSize(0, titlesHeight), g.titles), tight(padded(gap/6, 0, g.firstRow), firstRowBar), tight()})
-	bottom := tight(widget.NewSeparator(), padded(-gap/4, 0, withTrailing(g.hint, g.pager)))
+	g.totals = container.New(&g.columns)
+	g.totalsLine = tight(widget.NewSeparator(), padded(gap/6, 0, g.totals))
+	g.totalsLine.Hide()
+	bottom := tight(g.totalsLine, widget.NewSeparator(), padded(-gap/4, 0, withTrailing(g.hint, g.pager)))
 	body := container.NewStack(g.list, g.empty)
 	frame := container.New(layout.NewBorderLayout(top, bottom, nil, nil), top, body, bottom)
 	g.content = onSurface(true, padded(0, gap*2/3, container.New(widthWatcher(g.setWidth), frame)))
@@ -76,10 +81,12 @@ func (g *gridView) show(editors []grid.Column, rows []grid.Row, whenEmpty fyne.C
 	g.keepCursorOn(rows)
 	g.editors = editors
 	g.rows = rows
+	g.cursor.row = min(g.cursor.row, g.lastRow())
 	g.cursor.column = min(g.cursor.column, len(editors)-1)
 	show(g.empty, whenEmpty)
 	reveal(g.empty, len(rows) == 1)
 	g.redraw()
+	g.content.Refresh() // the line of totals may have come or gone
 }
 
 func (g *gridView) setWidth(width float32) {
@@ -99,6 +106,7 @@ func (g *gridView) redraw() {
 	enable(g.next, g.columns.first+g.columns.count < len(g.editors))
 	g.drawTitles()
 	g.fillRow(g.firstRow, 0)
+	g.drawTotals()
 	g.list.Refresh()
 	g.drawRestingHint()
 }
@@ -118,7 +126,7 @@ func (g *gridView) fillRow(widgets *gridRow, row int) {
 	}
 	server := g.rows[row]
 	name, cells := widgets.spots(g.columns.count)
-	setText(name.content.(*widget.RichText), strong(flat(server.Name)))
+	widgets.drawName(server)
 	g.bind(name, server.Name, gridPlace{row, nameColumn})
 	for i, spot := range cells {
 		column := g.columns.first + i

@@ -24,9 +24,9 @@ type gridSpot struct {
 	// label is such as "notes in Cursor".
 	label    string
 	onTapped func()
-	onHover  func(isOver bool)
+	onHover  func(isOver bool) // may be nil
 
-	hasCursor, isHovered bool
+	hasCursor, isChosen, isHovered bool
 }
 
 func newGridSpot(content fyne.CanvasObject) *gridSpot {
@@ -48,7 +48,9 @@ func (s *gridSpot) MouseOut() { s.hover(false) }
 func (s *gridSpot) hover(isOver bool) {
 	s.isHovered = isOver
 	s.Refresh()
-	s.onHover(isOver)
+	if s.onHover != nil {
+		s.onHover(isOver)
+	}
 }
 
 func (s *gridSpot) CreateRenderer() fyne.WidgetRenderer {
@@ -59,6 +61,9 @@ func (s *gridSpot) CreateRenderer() fyne.WidgetRenderer {
 		highlight.StrokeColor = color.Transparent
 		if s.isHovered {
 			highlight.FillColor = theme.Color(theme.ColorNameHover)
+		}
+		if s.isChosen {
+			highlight.FillColor = theme.Color(theme.ColorNameSelection)
 		}
 		if s.hasCursor {
 			highlight.StrokeColor = theme.Color(theme.ColorNamePrimary)
@@ -77,7 +82,7 @@ func (centredLine) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	objects[0].Move(fyne.NewPos(0, (size.Height-height)/2))
 }
 
-// cellFace draws an entry: its switch, its health, whether it differs, and when it was last checked.
+// cellFace draws an entry: its switch, its health, whether it is watched or differs, and when it was last checked.
 type cellFace struct {
 	widget.BaseWidget
 	cell     grid.Cell
@@ -97,17 +102,18 @@ func (*cellFace) MinSize() fyne.Size { return fyne.NewSize(narrowestColumn, 16) 
 
 func (f *cellFace) CreateRenderer() fyne.WidgetRenderer {
 	parts := cellParts{
-		track:   &canvas.Rectangle{CornerRadius: 8},
-		knob:    &canvas.Circle{},
+		toggle:  newSwitchFace(),
+		watched: widget.NewIcon(theme.NewPrimaryThemedResource(theme.VisibilityIcon())),
 		absent:  &widget.Icon{},
 		health:  &widget.Icon{},
 		differs: &canvas.Text{Text: differsMark, TextSize: 14, TextStyle: fyne.TextStyle{Bold: true}},
 		time:    &canvas.Text{TextSize: 12},
 	}
-	place(parts.track, 7, 0, 28, 16)
+	place(parts.toggle, 0, 0, 35, 16)
 	place(parts.absent, 13, 0, 16, 16)
 	place(parts.health, 40, 0, 16, 16)
-	body := container.NewWithoutLayout(parts.track, parts.knob, parts.absent, parts.health, parts.time, parts.differs)
+	place(parts.watched, 58, 1, 14, 14)
+	body := container.NewWithoutLayout(parts.toggle, parts.absent, parts.health, parts.watched, parts.time, parts.differs)
 	return newPainter(body, func() {
 		parts.paintSwitch(f)
 		parts.paintHealth(f)
@@ -120,27 +126,18 @@ func place(object fyne.CanvasObject, x, y, width, height float32) {
 }
 
 type cellParts struct {
-	track          *canvas.Rectangle
-	knob           *canvas.Circle
-	absent, health *widget.Icon
-	time, differs  *canvas.Text
+	toggle                  *switchFace
+	absent, health, watched *widget.Icon
+	time, differs           *canvas.Text
 }
 
 func (p cellParts) paintSwitch(face *cellFace) {
-	reveal(p.track, face.hasEntry)
-	reveal(p.knob, face.hasEntry)
+	p.toggle.isOn = face.cell.Enabled
+	reveal(p.toggle, face.hasEntry)
 	reveal(p.absent, !face.hasEntry)
 	p.absent.Resource = theme.NewDisabledResource(theme.ContentAddIcon())
 	if face.isUnknown {
 		p.absent.Resource = theme.NewDisabledResource(theme.QuestionIcon())
-	}
-	p.knob.FillColor = color.White
-	if face.cell.Enabled {
-		p.track.FillColor = theme.Color(theme.ColorNamePrimary)
-		place(p.knob, 21, 2, 12, 12)
-	} else {
-		p.track.FillColor = theme.Color(theme.ColorNameInputBorder)
-		place(p.knob, 9, 2, 12, 12)
 	}
 }
 
@@ -150,16 +147,23 @@ func (p cellParts) paintHealth(face *cellFace) {
 	reveal(p.health, isKnown)
 	p.health.Resource = statusIcon(health.Status)
 
+	var x float32 = 59
+	reveal(p.watched, face.cell.Watched)
+	if face.cell.Watched {
+		x += 15
+	}
+
 	p.time.Text = ""
-	if isKnown && face.showsTime && !health.CheckedAt.IsZero() {
+	hasBothMarks := face.cell.Watched && face.cell.Differs // and so no room for the time
+	if isKnown && face.showsTime && !hasBothMarks && !health.CheckedAt.IsZero() {
 		p.time.Text = shortTime(health.CheckedAt)
 	}
 	p.time.Color = theme.Color(colorMuted)
-	place(p.time, 59, 0, 40, 16)
+	place(p.time, x, 0, 40, 16)
 
 	reveal(p.differs, face.cell.Differs)
 	p.differs.Color = theme.Color(theme.ColorNameWarning)
-	place(p.differs, 62+p.time.MinSize().Width, 0, 12, 16)
+	place(p.differs, x+2+p.time.MinSize().Width, 0, 12, 16)
 }
 
 const differsMark = "≠"
@@ -173,6 +177,13 @@ func describeHealth(cell grid.Cell) string {
 		return sentence(cell.Health.Title)
 	}
 	return cell.Health.Title + ", as checked " + moment(cell.Health.CheckedAt) + "."
+}
+
+func describeWatch(cell grid.Cell) string {
+	if !cell.Watched {
+		return ""
+	}
+	return "It is watched."
 }
 
 func describeDifferences(cell grid.Cell) string {

@@ -8,6 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"mcpdesk/app/cost"
+	"mcpdesk/app/internal/plaintext"
 	"mcpdesk/app/servers/grid"
 )
 
@@ -29,14 +31,27 @@ func (g *gridView) drawRestingHint() {
 
 func (g *gridView) has(at gridPlace) bool { return at.row < len(g.rows) && at.column < len(g.editors) }
 
+func (g *gridView) lastRow() int {
+	if g.hasTotals() {
+		return g.totalsRow()
+	}
+	return len(g.rows) - 1
+}
+
 // describe says in words what a place shows.
 func (g *gridView) describe(at gridPlace) string {
+	if at.row == g.totalsRow() && at.column < len(g.editors) {
+		if at.column == nameColumn {
+			return cost.Note
+		}
+		return describeTotal(g.editors[at.column])
+	}
 	if !g.has(at) {
 		return gridLegend
 	}
 	name := flat(g.rows[at.row].Name)
 	if at.column == nameColumn {
-		return "Open the page of " + name + "."
+		return plaintext.Sentences("Open the page of "+name+".", describeCost(g.rows[at.row].Cost))
 	}
 	editor := g.editors[at.column]
 	cell, hasEntry := g.rows[at.row].In(editor.ID)
@@ -47,7 +62,7 @@ func (g *gridView) describe(at gridPlace) string {
 		return "Add " + name + " to " + editor.Name + "."
 	}
 	where := name + " in " + editor.Name + ", " + strings.ToLower(levelTitle(cell.Level)) + ": "
-	return where + describeHealth(cell) + " " + describeDifferences(cell)
+	return where + plaintext.Sentences(describeHealth(cell), describeWatch(cell), describeDifferences(cell), describeCost(cell.Cost))
 }
 
 func (g *gridView) activate(at gridPlace) {
@@ -68,34 +83,23 @@ func (g *gridView) setFocus(hasFocus bool) {
 }
 
 func (g *gridView) typedKey(key *fyne.KeyEvent) {
-	const rowsInPage = 10
 	at := g.cursor
 	switch key.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
 		g.activate(at)
 		return
-	case fyne.KeyUp:
-		at.row--
-	case fyne.KeyDown:
-		at.row++
 	case fyne.KeyLeft:
 		at.column--
 	case fyne.KeyRight:
 		at.column++
-	case fyne.KeyPageUp:
-		at.row -= rowsInPage
-	case fyne.KeyPageDown:
-		at.row += rowsInPage
-	case fyne.KeyHome:
-		at.row = 0
-	case fyne.KeyEnd:
-		at.row = len(g.rows)
+	default:
+		at.row += rowsMovedBy(key, len(g.rows))
 	}
 	g.moveCursor(at)
 }
 
 func (g *gridView) moveCursor(to gridPlace) {
-	g.cursor.row = max(0, min(to.row, len(g.rows)-1))
+	g.cursor.row = max(0, min(to.row, g.lastRow()))
 	g.cursor.column = max(nameColumn, min(to.column, len(g.editors)-1))
 	if column := g.cursor.column; column != nameColumn {
 		g.columns.first = max(column-g.columns.count+1, min(g.columns.first, column))

@@ -15,7 +15,7 @@ import (
 const (
 	titlesHeight    = 40
 	gridRowHeight   = 22
-	narrowestName   = 164
+	narrowestName   = 186
 	narrowestColumn = 84
 	widestColumn    = 128
 	// roomyColumn has room for an editor's name on one line, and for the time of a check.
@@ -43,6 +43,9 @@ func (*editorsInSight) MinSize([]fyne.CanvasObject) fyne.Size {
 func (c *editorsInSight) Layout(cells []fyne.CanvasObject, size fyne.Size) {
 	const widestName = 320
 	nameWidth := min(widestName, size.Width-float32(c.count)*c.width)
+	if len(cells) == 0 {
+		return
+	}
 	place(cells[0], 0, 0, nameWidth, size.Height)
 	for i, cell := range cells[1:] {
 		place(cell, nameWidth+float32(i)*c.width, 0, c.width, size.Height)
@@ -52,16 +55,28 @@ func (c *editorsInSight) Layout(cells []fyne.CanvasObject, size fyne.Size) {
 // gridRow is the widgets of one line. The list reuses it for whichever server scrolls into sight.
 type gridRow struct {
 	widget.BaseWidget
-	line *fyne.Container
+	line         *fyne.Container
+	name, tokens *widget.RichText
 }
 
 func newGridRow(columns *editorsInSight) *gridRow {
-	row := &gridRow{line: container.New(columns, newGridSpot(oneLine()))}
+	row := &gridRow{name: oneLine(), tokens: widget.NewRichText()}
+	row.line = container.New(columns, newGridSpot(withTrailing(row.name, container.NewCenter(row.tokens))))
 	row.ExtendBaseWidget(row)
 	return row
 }
 
 func (r *gridRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.line) }
+
+// drawName puts the server's tokens after its name, where they are known.
+func (r *gridRow) drawName(server grid.Row) {
+	setText(r.name, strong(flat(server.Name)))
+	if server.Cost == nil {
+		setText(r.tokens)
+	} else {
+		setText(r.tokens, caption(shortTokens(server.Cost.Tokens)))
+	}
+}
 
 // spots gives the name's spot, and that many cells.
 func (r *gridRow) spots(count int) (name *gridSpot, cells []*gridSpot) {
@@ -90,7 +105,7 @@ func columnTitle(editor grid.Column, isRoomy bool) fyne.CanvasObject {
 	return oneLine(style(name[:lastSpace]), style(name[lastSpace+1:]))
 }
 
-// gridList is a list whose keys and focus belong to the grid, as its cursor moves sideways too.
+// gridList is a list whose keys and focus belong to its owner, which has a cursor of its own.
 type gridList struct {
 	widget.List
 	onKey   func(*fyne.KeyEvent)

@@ -38,6 +38,13 @@ func show(in *fyne.Container, content fyne.CanvasObject) {
 	in.Refresh()
 }
 
+// showIfOther is show, unless the container holds that already.
+func showIfOther(in *fyne.Container, content fyne.CanvasObject) {
+	if len(in.Objects) != 1 || in.Objects[0] != content {
+		showWrapped(in, content)
+	}
+}
+
 // tight stacks items with no space between them.
 func tight(items ...fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedVBoxLayout(0), items...)
@@ -72,6 +79,18 @@ func (tell widthWatcher) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	objects[0].Resize(size)
 }
 
+// growing is the layout of a scrolling area that is as tall as its body, up to a limit, also when a part of that unfolds.
+type growing struct {
+	body    fyne.CanvasObject
+	largest fyne.Size
+}
+
+func (g growing) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(max(g.largest.Width, g.body.MinSize().Width), min(g.largest.Height, g.body.MinSize().Height))
+}
+
+func (growing) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
+
 // middle keeps controls at their own height beside something taller.
 func middle(controls ...fyne.CanvasObject) *fyne.Container {
 	return container.NewCenter(container.NewHBox(controls...))
@@ -95,6 +114,11 @@ func withTopFirst(top, body fyne.CanvasObject) *fyne.Container {
 // withTrailing gives trailing its own width at the end of a line, and body the rest.
 func withTrailing(body, trailing fyne.CanvasObject) *fyne.Container {
 	return container.NewBorder(nil, nil, nil, trailing, body)
+}
+
+// titleWith gives a short title its own width, and the rest of the line to a detail that may have to be cut short.
+func titleWith(title, detail fyne.CanvasObject) *fyne.Container {
+	return container.NewBorder(nil, nil, title, nil, container.New(centredLine{}, detail))
 }
 
 // pageFrame gives every page the same top: a title, a line on what the page is for, and its actions.

@@ -62,7 +62,7 @@ func menuButton(label string, window *mainWindow, items func() []*fyne.MenuItem)
 	return button
 }
 
-func showMenuUnder(button *widget.Button, window *mainWindow, items []*fyne.MenuItem) {
+func showMenuUnder(button fyne.CanvasObject, window *mainWindow, items []*fyne.MenuItem) {
 	belowButton := fyne.NewPos(0, button.Size().Height)
 	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), window.Canvas(), belowButton, button)
 }

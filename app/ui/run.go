@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -15,6 +14,7 @@ import (
 	"mcpdesk/app"
 	"mcpdesk/app/ui/internal/hush"
 	"mcpdesk/assets"
+	"mcpdesk/runtime/heap"
 )
 
 func init() { hush.End() }
@@ -49,7 +49,7 @@ func runUntilQuit(services app.Services) {
 		services.Instance.SetInTray(false)
 	}
 	toolkit.Lifecycle().SetOnStarted(func() {
-		debug.SetGCPercent(30) // most of the heap is fonts, which never go and cost the collector little
+		heap.SetGCPercent(30) // most of the heap is fonts, which never go and cost the collector little
 		u.work.spawn(func() { services.Watcher.Watch(ctx, u.observer) })
 		if u.window.inTray() {
 			u.window.raiseUnlessTrayAppears()

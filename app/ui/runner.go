@@ -68,3 +68,11 @@ func (r *toolRunner) drawForm() {
 	about := text(plain(r.tool.Description), caption(hint))
 	show(r.stage, container.NewVScroll(container.NewVBox(about, widget.NewSeparator(), r.fields.content)))
 }
+
+func describeCall(tool client.Tool, ok bool) string {
+	name := firstRunes(tool.Name, 60)
+	if ok {
+		return name + " succeeded"
+	}
+	return name + " failed"
+}

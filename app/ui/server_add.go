@@ -4,16 +4,16 @@ package ui
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2/container"
 
+	"mcpdesk/app/catalog/recipe"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
 	"mcpdesk/ideconfig"
 )
 
-// serverAdder adds a server that is typed or pasted, or the servers of an exported file.
+// serverAdder takes pasted or imported servers to their preview, and asks for the values that they leave blank.
 type serverAdder struct {
 	*shell
 	servers   servers.Service
@@ -24,42 +24,11 @@ type serverAdder struct {
 // addition is a form's servers, on their way to the preview.
 type addition struct {
 	servers.Addition
-	form *formDialog
-	verb string
-	plan func(context.Context, servers.Addition) (*edits.Edit, error)
-}
-
-func (a *serverAdder) askForServer() {
-	name := newField()
-	name.PlaceHolder = "A snippet may bring its own"
-	server := newTextArea()
-	server.PlaceHolder = "A command, a URL, or the snippet from its README"
-	server.SetMinRowsVisible(6)
-	extras := newTextArea()
-	extras.PlaceHolder = "NAME=value or Header: value, one on each line"
-	extras.SetMinRowsVisible(2)
-	where := newScopeChoice("Editors", a.snapshot.Grid)
-	name.OnChanged = func(typed string) { a.keepToItsEditors(typed, where.editorChoice) }
-
-	form := &formDialog{dialogs: a.dialogs, title: "Add a server", first: name}
-	form.body = container.NewVBox(labelled("Name", name), labelled("Server", server), labelled("Extras", extras), where.content)
-	form.choices = []choice{{"Preview", func() {
-		wanted := servers.AdditionOf(name.Text, server.Text, extras.Text)
-		a.proceed(addition{form: form, verb: "Add", plan: a.servers.PlanAdd}, where, func() (servers.Addition, error) { return wanted, nil })
-	}}}
-	form.open("")
-}
-
-// keepToItsEditors ticks only the editors that have a server of this name, so that mending it does not spread it.
-func (a *serverAdder) keepToItsEditors(name string, editors *editorChoice) {
-	row, exists := rowNamed(a.snapshot.Grid, strings.TrimSpace(name))
-	if !exists {
-		return
-	}
-	editors.tick(func(editorID string) bool {
-		_, hasIt := row.In(editorID)
-		return hasIt
-	})
+	title, verb string
+	form        proposalForm
+	plan        func(context.Context, servers.Addition) (*edits.Edit, error)
+	// onMade may be nil.
+	onMade func()
 }
 
 func (a *serverAdder) askForImport() {
@@ -73,9 +42,8 @@ func (a *serverAdder) askForImport() {
 	form.body = container.NewVBox(labelled("File", withTrailing(path, choose)), where.content, help)
 	form.choices = []choice{{"Preview", func() {
 		file := path.Text
-		a.proceed(addition{form: form, verb: "Import", plan: a.servers.PlanImport}, where, func() (servers.Addition, error) {
-			return a.servers.ReadImport(file)
-		})
+		wanted := addition{title: form.title, verb: "Import", form: form, plan: a.servers.PlanImport}
+		a.proceed(wanted, where, func() (servers.Addition, error) { return a.servers.ReadImport(file) })
 	}}}
 	form.open("")
 }
@@ -104,34 +72,40 @@ func (a *serverAdder) proceed(wanted addition, where *scopeChoice, read func() (
 }
 
 func (a *serverAdder) askForBlanks(wanted addition, blanks []ideconfig.Blank) {
-	body := container.NewVBox(text(plain("These values are left for you to fill in. One that you leave empty stays as it is.")))
-	fields := make([]*textField, len(blanks))
-	for i, blank := range blanks {
-		fields[i] = newField()
-		fields[i].Password = blank.Secret
-		body.Add(columns{260, 0}.row(fieldLabel(flat(blank.Name)), fields[i]))
+	var needs []recipe.Need
+	for _, blank := range blanks {
+		needs = append(needs, recipe.NeedOf(blank))
 	}
+	fields := newNeedFields(needs)
+	help := text(plain("Give your own values. An example such as YOUR_API_KEY is never written. A variable may be left empty."))
+
 	firstForm := wanted.form
-	wanted.form = &formDialog{dialogs: a.dialogs, title: firstForm.title, body: body, first: fields[0], back: func() { firstForm.open("") }}
-	wanted.form.choices = []choice{{"Preview", func() {
-		wanted.Values = map[string]string{}
-		for i, blank := range blanks {
-			if value := strings.TrimSpace(fields[i].Text); value != "" {
-				wanted.Values[blank.Name] = value
-			}
+	form := &formDialog{dialogs: a.dialogs, title: wanted.title, first: fields[0].control, back: func() { firstForm.open("") }}
+	form.body = container.NewVBox(help, fields.view())
+	form.choices = []choice{{"Preview", func() {
+		wanted.Values = fields.values()
+		if problem := askForMissing(fields.unanswered()); problem != "" {
+			form.open(problem)
+			return
 		}
 		a.preview(wanted)
 	}}}
-	wanted.form.open("")
+	wanted.form = form
+	form.open("")
 }
 
 func (a *serverAdder) preview(wanted addition) {
 	a.edits.preview(proposal{
-		title: wanted.form.title,
-		verb:  wanted.verb,
-		doing: "Adding",
-		form:  wanted.form,
-		plan:  func(ctx context.Context) (*edits.Edit, error) { return wanted.plan(ctx, wanted.Addition) },
-		next:  func(names []string) choice { return choice{"Check it", func() { a.diagnosis.checkServers(names...) }} },
+		title:  wanted.title,
+		verb:   wanted.verb,
+		doing:  "Adding",
+		form:   wanted.form,
+		plan:   func(ctx context.Context) (*edits.Edit, error) { return wanted.plan(ctx, wanted.Addition) },
+		next:   a.offerCheck,
+		onMade: wanted.onMade,
 	})
+}
+
+func (a *serverAdder) offerCheck(names []string) choice {
+	return choice{"Check it", func() { a.diagnosis.checkServers(names...) }}
 }

@@ -139,7 +139,7 @@ func (f *editFields) fieldFor(fault string) fyne.Focusable {
 }
 
 func (f *editFields) alteration() (servers.Alteration, error) {
-	wanted := servers.Alteration{Name: f.oldName, Spec: servers.AdditionOf("", "", f.extras.Text).Spec}
+	wanted := servers.Alteration{Name: f.oldName, Spec: servers.SpecOf("", f.extras.Text)}
 	wanted.Editors = f.editors.ids()
 	if len(wanted.Editors) == 0 {
 		return wanted, errNoEditorTicked

@@ -18,31 +18,54 @@ import (
 	"mcpdesk/app/workbench"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
+	"mcpdesk/runtime/oauth"
 )
 
-// serverPage shows one server: its findings, and its entry in each editor.
+// serverPage shows one server: its findings, its sections and its entry in each editor. Its second tab has its tools.
 type serverPage struct {
 	*shell
 	grid     grid.Service
 	changer  *serverChanger
 	findings *findingView
+	tools    *toolsSection
+	sections []serverSection
 	onLeave  func()
 
 	root  fyne.CanvasObject
 	title *widget.RichText
 	body  *fyne.Container
+	// openOverview and openTools bring a tab to the front.
+	openOverview, openTools func()
 
 	name    string
 	request int // numbers the reads, so that a slow one cannot overwrite a later one
 	drawn   []grid.Detail
+	// drawnSignIns can change while the entries stay as they are.
+	drawnSignIns []oauth.Status
 }
 
-func newServerPage(sh *shell, service grid.Service, changer *serverChanger, findings *findingView, bench *workbenchPage) *serverPage {
-	p := &serverPage{shell: sh, grid: service, changer: changer, findings: findings, title: oneLine(), body: container.NewStack()}
-	p.root = frameUnder(p.title, container.NewVScroll(p.body),
+// serverSection is a row of the card over a server's entries. It keeps its controls, so that they keep the focus.
+// One that does not apply to the server hides its content.
+type serverSection interface {
+	content() fyne.CanvasObject
+	draw(name string, entries []grid.Detail)
+}
+
+func newServerPage(
+	sh *shell, service grid.Service, changer *serverChanger, findings *findingView, bench *workbenchPage,
+	tools *toolsSection, sections []serverSection,
+) *serverPage {
+	p := &serverPage{shell: sh, grid: service, changer: changer, findings: findings, tools: tools, sections: sections}
+	p.title = oneLine()
+	p.body = container.NewStack()
+	tabs := newTabStrip()
+	p.openOverview = tabs.add("Overview", container.NewVScroll(p.body))
+	p.openTools = tabs.add("Tools", tools.root)
+	tabs.onOpen = func() { refreshWrapped(tabs.content) }
+	p.root = frameUnder(p.title, tabs.content,
 		backButton(func() { p.onLeave() }),
 		widget.NewButton("Remove…", func() { changer.remove(p.name) }),
-		widget.NewButton("Tools", func() { bench.connect(workbench.Selector{Name: p.name}) }),
+		widget.NewButton("Run a tool", func() { bench.connect(workbench.Selector{Name: p.name}) }),
 		widget.NewButton("Check", func() { findings.check(p.name) }),
 		primaryButton("Edit", theme.DocumentCreateIcon(), func() { findings.editor.open(p.name, "") }))
 	return p
@@ -55,6 +78,8 @@ func (p *serverPage) choose(name string) {
 	p.drawn = nil
 	setText(p.title, heading(flat(name)), caption("Secrets are masked."))
 	show(p.body, tight())
+	p.tools.choose(name)
+	p.openOverview()
 }
 
 // draw goes back to the grid once no editor has the server under this name.
@@ -66,10 +91,13 @@ func (p *serverPage) draw(snapshot app.Snapshot) {
 		p.onLeave()
 		return
 	}
+	p.tools.reload()
 	p.work.background(func() func() {
 		details := p.grid.Details(snapshot.Grid, row)
 		return func() {
-			if request == p.request && !reflect.DeepEqual(details, p.drawn) {
+			isDrawn := reflect.DeepEqual(details, p.drawn) && reflect.DeepEqual(snapshot.SignIns, p.drawnSignIns)
+			if request == p.request && !isDrawn {
+				p.drawnSignIns = snapshot.SignIns
 				p.drawDetails(details, snapshot.Grid.Problems())
 			}
 		}
@@ -83,7 +111,14 @@ func (p *serverPage) drawDetails(details []grid.Detail, problems []grid.Problem)
 	if len(problems) > 0 {
 		cards = append(cards, card(rows(capped(problems, p.findings.full))))
 	}
-	cards = append(cards, card(rows(capped(details, p.entryRow))))
+	var sections []fyne.CanvasObject
+	for _, section := range p.sections {
+		section.draw(p.name, details)
+		if section.content().Visible() {
+			sections = append(sections, section.content())
+		}
+	}
+	cards = append(cards, onSurface(true, padded(0, gap*2/3, rows(sections))), card(rows(capped(details, p.entryRow))))
 	show(p.body, spaced(cards...))
 	refreshWrapped(p.root)
 }

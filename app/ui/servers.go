@@ -44,6 +44,8 @@ type serversPage struct {
 type serversPageParts struct {
 	changer   *serverChanger
 	adder     *serverAdder
+	add       *addPage
+	updates   *updatesPage
 	sharing   *sharing
 	sets      *setsMenu
 	settings  *settingSaver
@@ -67,7 +69,12 @@ func newServersPage(sh *shell, ticketServer *ticketServer, parts serversPagePart
 	p.grid.onName = p.openRow
 	p.grid.onCell = p.changeCell
 	parts.server.onLeave = p.openHome
+	parts.findings.showTools = p.openTools
+	parts.diagnosis.findings.showTools = p.openTools
 	parts.bridge.onLeave = p.openHome
+	parts.add.onLeave = p.openHome
+	parts.add.isInSight = func() bool { return p.sidebar.isOpen(p) && p.inner == p.add }
+	parts.updates.onLeave = p.openHome
 
 	body := withTopFirst(p.attention.content, p.grid.content)
 	p.home = pageFrame("Servers", "Every server, in every editor.", body,
@@ -75,7 +82,7 @@ func newServersPage(sh *shell, ticketServer *ticketServer, parts serversPagePart
 		menuButton("Sets", sh.window, parts.sets.items),
 		menuButton("More", sh.window, p.moreItems),
 		widget.NewButton("Check all", parts.diagnosis.checkAll),
-		primaryButton("Add server", theme.ContentAddIcon(), parts.adder.askForServer))
+		primaryButton("Add server", theme.ContentAddIcon(), p.openAdd))
 	p.stage = container.NewStack(p.home)
 	return p
 }
@@ -85,6 +92,7 @@ func (p *serversPage) moreItems() []*fyne.MenuItem {
 		{"Sync from an editor…", p.sharing.askForSync},
 		{"Export…", p.sharing.export},
 		{"Import…", p.adder.askForImport},
+		{"Look for updates", p.openUpdates},
 		{"Tool bridge", func() { p.openInner(p.bridge) }},
 	})
 }
@@ -137,7 +145,7 @@ func (p *serversPage) emptyGrid(query string) fyne.CanvasObject {
 		return emptyState("No editor was found on this machine", "Install one and start it once, or register an editor under Ticket demo.")
 	}
 	return emptyState("Your own servers will be listed here",
-		"Press Add server, and paste a command, a URL or a README's snippet.\nOr try the ticket server above: start it, and register it.")
+		"Press Add server to search the registry, or to paste a command, a URL or a README's snippet.\nOr try the ticket server above: start it, and register it.")
 }
 
 // focusGrid puts the cursor on the first server that the search has found.
@@ -192,6 +200,31 @@ func (p *serversPage) openServer(name string) {
 	p.openInner(p.server)
 }
 
+func (p *serversPage) openTools(server string) {
+	p.sidebar.open(p)
+	p.openServer(server)
+	p.server.openTools()
+}
+
+func (p *serversPage) openAdd() {
+	p.openInner(p.add)
+	p.add.start()
+}
+
+func (p *serversPage) openUpdates() {
+	p.updates.look()
+	p.openInner(p.updates)
+}
+
+// goBack is what Escape does while no dialog is open.
+func (p *serversPage) goBack() {
+	if p.inner == p.add {
+		p.add.goBack()
+	} else {
+		p.openHome()
+	}
+}
+
 func (p *serversPage) openHome() { p.openInner(nil) }
 
 func (p *serversPage) openInner(inner page) {
@@ -209,7 +242,3 @@ func (p *serversPage) openInner(inner page) {
 }
 
 func (p *serversPage) openAttention() { p.openInner(newAttentionPage(p.findings, p.openHome)) }
-
-func backButton(leave func()) *widget.Button {
-	return widget.NewButtonWithIcon("All servers", theme.NavigateBackIcon(), leave)
-}

@@ -33,6 +33,8 @@ type sidebarItem struct {
 	onOpen func()
 	// onChosen, if it is not nil, comes first when the user presses the page's button or its shortcut.
 	onChosen func()
+	// onLeave, if it is not nil, stops what the page does only while it is in sight.
+	onLeave func()
 
 	button *widget.Button
 	row    fyne.CanvasObject
@@ -106,6 +108,11 @@ func (s *sidebar) open(wanted page) {
 	isDialogOpen := s.window.Canvas().Overlays().Top() != nil
 	if !s.isOpen(wanted) && !s.hasFocus() && !isDialogOpen {
 		s.window.Canvas().Unfocus() // which saves a setting, and keeps the keys from a control that is out of sight
+	}
+	if s.current != nil && !s.isOpen(wanted) {
+		if leave := s.itemOf(s.current).onLeave; leave != nil {
+			leave()
+		}
 	}
 	s.current = wanted
 	item := s.itemOf(wanted)

@@ -30,10 +30,14 @@ type suitesView struct {
 	copy         *widget.Button
 	stage        *fyne.Container
 	report       suite.Report
+	// trusted has, by its path, the text of each suite that the user has agreed to, or has written from this window.
+	trusted map[string]string
+	// open brings the view to the front.
+	open func()
 }
 
 func newSuitesView(sh *shell, workbench workbench.Service) *suitesView {
-	v := &suitesView{shell: sh, workbench: workbench, path: newField(), server: newField()}
+	v := &suitesView{shell: sh, workbench: workbench, path: newField(), server: newField(), trusted: map[string]string{}}
 	v.path.PlaceHolder = "A suite's YAML file"
 	v.path.OnSubmitted = func(string) { v.run() }
 	v.server.PlaceHolder = "The one that the suite names, or an entry's name or a URL"
@@ -61,24 +65,36 @@ func (v *suitesView) run() {
 		return
 	}
 	selector := workbench.Selector{Name: strings.TrimSpace(v.server.Text)}
+	trustedText := v.trusted[path]
 	v.jobs.run("Running the suite", func(ctx context.Context) (func(), error) {
 		test, err := v.workbench.PrepareTest(ctx, path, selector)
 		if err != nil {
 			return nil, err
 		}
-		bringsItsServer := selector.IsZero() && test.Suite.Server != nil
-		if bringsItsServer && !v.confirmServer(ctx, test) {
+		if len(test.Brought) > 0 && test.Text != trustedText && !v.confirmServer(ctx, test) {
 			return nil, usage.ErrDeclined
 		}
 		steps := container.NewVBox()
-		v.work.onUI(func() { show(v.stage, container.NewVScroll(steps)) })
+		v.work.onUI(func() {
+			if len(test.Brought) > 0 {
+				v.trusted[path] = test.Text
+			}
+			show(v.stage, container.NewVScroll(steps))
+		})
 		report := test.Suite.Run(ctx, test.Server(traffic.Tracing{}), v.stepAdder(steps))
 		return func() { v.showReport(report, steps) }, nil
 	})
 }
 
+// runAsWritten runs the suite against the servers that it names.
+func (v *suitesView) runAsWritten() {
+	v.server.SetText("")
+	v.open()
+	v.run()
+}
+
 func (v *suitesView) confirmServer(ctx context.Context, test workbench.Test) bool {
-	question := "It brings its own server:\n  " + test.Label + "\nLaunch or call that?"
+	question := "It brings its own server:\n  " + strings.Join(test.Brought, "\n  ") + "\nLaunch or call that?"
 	return v.dialogs.confirm(ctx, "Do you trust this suite?", question, "Yes")
 }
 
@@ -114,24 +130,8 @@ func stepRow(step suite.Step) fyne.CanvasObject {
 	return finding(diagnose.Fail, text(strong(step.Heading()), plain(step.Detail), code(explanation)))
 }
 
-// askWhereToSave asks which suite a call is to join. problem says why the last try failed.
-func (v *suitesView) askWhereToSave(call suite.Call, problem string) {
+// likelyPath is the suite last used, or else a new one in the project.
+func (v *suitesView) likelyPath() string {
 	folder := cmp.Or(v.snapshot.Settings.Project, "~")
-	path := newFilledField(cmp.Or(v.path.Text, filepath.Join(folder, "suite.yaml")))
-	help := text(caption("The call becomes the suite's last step. The file is made if it is not there."), errorCaption(problem))
-	v.dialogs.open("Save as test", questionWidth, container.NewVBox(path, help),
-		choice{label: "Cancel"},
-		choice{"Save", func() { v.save(call, path.Text) }})
-}
-
-func (v *suitesView) save(call suite.Call, path string) {
-	v.path.SetText(path)
-	v.work.background(func() func() {
-		remark, err := v.workbench.SaveAsTest(path, call)
-		if err != nil {
-			return func() { v.askWhereToSave(call, sentence(err.Error())) }
-		}
-		message := strings.TrimSpace("Saved in " + path + ". Run it from Workbench, under Suites. " + remark)
-		return func() { v.status.say(message, true) }
-	})
+	return cmp.Or(v.path.Text, filepath.Join(folder, "suite.yaml"))
 }

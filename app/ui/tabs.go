@@ -25,10 +25,11 @@ func newTabStrip() *tabStrip {
 
 // add returns what brings the part to the front. The first part starts there.
 func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
-	button := &widget.Button{Text: title, Importance: widget.LowImportance}
+	button := newDialogButton(title, nil)
+	button.Importance = widget.LowImportance
 	button.OnTapped = func() {
 		for _, other := range t.bar.Objects {
-			other.(*widget.Button).Importance = widget.LowImportance
+			other.(*dialogButton).Importance = widget.LowImportance
 		}
 		button.Importance = widget.MediumImportance
 		t.bar.Refresh()
@@ -45,3 +46,17 @@ func (t *tabStrip) add(title string, part fyne.CanvasObject) (open func()) {
 }
 
 func (t *tabStrip) isOpen(part fyne.CanvasObject) bool { return t.stage.Objects[0] == part }
+
+// retitle changes the button of the part that was added at that place.
+func (t *tabStrip) retitle(place int, title string) {
+	if button := t.bar.Objects[place].(*dialogButton); button.Text != title {
+		button.SetText(title)
+		t.bar.Refresh()
+	}
+}
+
+// contentWith is content, with controls at the end of the line of tabs.
+func (t *tabStrip) contentWith(controls ...fyne.CanvasObject) fyne.CanvasObject {
+	line := withTrailing(t.bar, container.NewHBox(controls...))
+	return withTopFirst(container.NewVBox(line, widget.NewSeparator()), t.stage)
+}

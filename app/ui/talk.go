@@ -55,7 +55,7 @@ func (t *talkPreparation) showReadiness(readiness ready.Readiness) {
 
 func leftoversRow(leftovers []string) fyne.CanvasObject {
 	if len(leftovers) == 0 {
-		return finding(diagnose.Pass, text(strong("No gate or limit is left over")))
+		return finding(diagnose.Pass, text(strong("No tool is locked or rate-limited")))
 	}
 	return finding(diagnose.Warn, text(
 		strong("Left over"),

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+	"github.com/dustin/go-humanize"
 )
 
 // Text is built from segments and never parsed as markup, so what users wrote stays text.
@@ -55,6 +56,11 @@ func muted(content string) *widget.TextSegment { return tinted(colorMuted, plain
 
 func tinted(color fyne.ThemeColorName, line *widget.TextSegment) *widget.TextSegment {
 	line.Style.ColorName = color
+	return line
+}
+
+func atLineEnd(line *widget.TextSegment) *widget.TextSegment {
+	line.Style.Alignment = fyne.TextAlignTrailing
 	return line
 }
 
@@ -126,6 +132,8 @@ func shortTitle(content string) string {
 	}
 	return whole
 }
+
+func withCommas(number int) string { return humanize.Comma(int64(number)) }
 
 func isToday(at time.Time) bool {
 	return at.Local().Format(time.DateOnly) == time.Now().Format(time.DateOnly)

@@ -11,9 +11,11 @@ import (
 	"fyne.io/systray"
 
 	"mcpdesk/app/lessons"
+	"mcpdesk/app/release"
 	"mcpdesk/app/servers/grid"
 	"mcpdesk/assets"
 	"mcpdesk/runtime/loopback"
+	"mcpdesk/runtime/oauth"
 )
 
 // tray is the icon and its menu. It calls no service itself: each item does what a control of the window does.
@@ -69,9 +71,9 @@ func (t *tray) menu() *fyne.Menu {
 		submenu("Prompts", t.promptItems()),
 		submenu("Lessons", t.lessonItems()),
 		submenu("Open", t.openItems()),
-		fyne.NewMenuItemSeparator(),
-		menuItem("Show window", t.window.raise),
-		quit)
+		fyne.NewMenuItemSeparator())
+	items = append(items, newerVersionItems(t.shell, release.ForThisBuild())...)
+	items = append(items, menuItem("Show window", t.window.raise), quit)
 	return fyne.NewMenu(assets.AppName, items...)
 }
 
@@ -89,6 +91,7 @@ func (t *tray) stateItems() []*fyne.MenuItem {
 	if problems := problemsBesideDrift(t.snapshot); len(problems) > 0 {
 		title := fmt.Sprintf("Needs attention (%d)", len(problems))
 		items = append(items, submenu(title, t.problemItems(problems)))
+		items = append(items, t.signInItems(problems)...)
 	}
 	return items
 }
@@ -106,6 +109,21 @@ func (t *tray) problemItems(problems []grid.Problem) (items []*fyne.MenuItem) {
 	}
 	if len(problems) > mostItems {
 		items = append(items, t.pageItem("Show all", home, home.openAttention))
+	}
+	return items
+}
+
+// signInItems each begin a sign-in, over the server's page.
+func (t *tray) signInItems(problems []grid.Problem) (items []*fyne.MenuItem) {
+	const mostItems = 5
+	home := t.pages.servers
+	for _, problem := range problems {
+		if oauth.WaitsForUser(problem.Cause) && len(items) < mostItems {
+			items = append(items, t.pageItem("Sign in to "+shortTitle(problem.Server), home, func() {
+				home.openServer(problem.Server)
+				home.findings.signIn(problem)
+			}))
+		}
 	}
 	return items
 }

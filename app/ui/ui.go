@@ -31,6 +31,7 @@ type actions struct {
 	edits        *editRunner
 	serverEditor *serverEditor
 	repairs      *repairRunner
+	signIns      *signInRunner
 	settings     *settingSaver
 	warnings     *warnings
 	operator     *operator
@@ -40,6 +41,7 @@ type actions struct {
 type pages struct {
 	servers   *serversPage
 	diagnose  *diagnosePage
+	traffic   *trafficPage
 	workbench *workbenchPage
 	history   *historyPage
 	demo      *ticketDemoPage
@@ -109,6 +111,7 @@ func newActions(sh *shell, services app.Services, toolkit fyne.App) actions {
 	}
 	all.edits = newEditRunner(sh, services.Edits)
 	all.repairs = &repairRunner{shell: sh, doctor: services.Doctor, edits: all.edits}
+	all.signIns = &signInRunner{shell: sh, service: services.SignIn}
 	all.serverEditor = &serverEditor{shell: sh, grid: services.Grid, servers: services.Servers, edits: all.edits}
 	all.settings = &settingSaver{shell: sh, configurator: services.Tickets.Configurator}
 	all.warnings = &warnings{shell: sh, repairs: all.repairs, settings: all.settings}
@@ -119,7 +122,7 @@ func newActions(sh *shell, services app.Services, toolkit fyne.App) actions {
 
 func newPages(sh *shell, services app.Services, actions actions) pages {
 	var all pages
-	all.diagnose = newDiagnosePage(sh, services.Doctor, services.Lessons, actions.serverEditor, actions.repairs)
+	all.diagnose = newDiagnosePage(sh, services.Doctor, services.Lessons, actions)
 
 	registration := &registration{
 		registrar: services.Tickets.Registrar,
@@ -130,7 +133,9 @@ func newPages(sh *shell, services app.Services, actions actions) pages {
 	setup := newSetupView(sh, registration, actions.settings, actions.ticketServer.container)
 	all.demo = newTicketDemoPage(sh, actions.ticketServer, setup, newCRUDView(sh, services.Tickets.Desk))
 
-	all.workbench = newWorkbenchPage(sh, services.Workbench)
+	all.workbench = newWorkbenchPage(sh, services.Workbench, actions.signIns)
+	recorded := &trafficActions{shell: sh, traffic: services.Traffic, workbench: services.Workbench, bench: all.workbench}
+	all.traffic = newTrafficPage(sh, services.Traffic, recorded)
 	all.history = newHistoryPage(sh, actions.edits)
 	all.servers = newServersPage(sh, actions.ticketServer, newServersPageParts(sh, services, actions, all))
 
@@ -150,18 +155,28 @@ func newServersPageParts(sh *shell, services app.Services, actions actions, othe
 		shell:   sh,
 		editor:  actions.serverEditor,
 		repairs: actions.repairs,
+		signIns: actions.signIns,
 		check:   func(server string) { others.diagnose.checkServers(server) },
 	}
+	tools := newToolsSection(sh, services.Cost, services.Servers, actions.edits)
+	sections := []serverSection{
+		newSignInSection(sh, actions.signIns, actions.edits),
+		newWatchSection(services.Servers, actions.edits, func(server string) { others.traffic.showCallsOf(server, "") }),
+		newKeysSection(sh, services.Servers, actions.edits),
+	}
+	adder := &serverAdder{shell: sh, servers: services.Servers, edits: actions.edits, diagnosis: others.diagnose}
 	return serversPageParts{
 		changer:   changer,
-		adder:     &serverAdder{shell: sh, servers: services.Servers, edits: actions.edits, diagnosis: others.diagnose},
+		adder:     adder,
+		add:       newAddPage(sh, services.Catalog, adder),
+		updates:   newUpdatesPage(sh, services.Catalog, actions.edits, changer),
 		sharing:   &sharing{shell: sh, servers: services.Servers, edits: actions.edits},
 		sets:      &setsMenu{shell: sh, sets: services.Sets, edits: actions.edits},
 		settings:  actions.settings,
 		diagnosis: others.diagnose,
 		findings:  findings,
 		demo:      others.demo,
-		server:    newServerPage(sh, services.Grid, changer, findings, others.workbench),
+		server:    newServerPage(sh, services.Grid, changer, findings, others.workbench, tools, sections),
 		bridge:    newBridgeView(sh, services, actions.edits, others.workbench),
 	}
 }
@@ -174,7 +189,8 @@ func (u *ui) fillSidebar() {
 	for _, item := range []sidebarItem{
 		{title: "Servers", icon: theme.GridIcon(), page: all.servers, onOpen: drawServers, onChosen: all.servers.openHome},
 		{title: "Diagnose", icon: theme.SearchIcon(), page: all.diagnose},
-		{title: "Workbench", icon: theme.MediaPlayIcon(), page: all.workbench},
+		{title: "Traffic", icon: theme.VisibilityIcon(), page: all.traffic, onOpen: all.traffic.follow, onLeave: all.traffic.leave},
+		{title: "Workbench", icon: theme.MediaPlayIcon(), page: all.workbench, onOpen: all.workbench.redraw},
 		{title: "History", icon: theme.HistoryIcon(), page: all.history, onOpen: drawHistory},
 		{title: "Ticket demo", icon: theme.ListIcon(), page: all.demo, onOpen: all.demo.reload},
 		{title: "Remote config", page: all.remote, onOpen: readServer},
@@ -193,13 +209,25 @@ func (u *ui) fillWindow() {
 	main := container.NewBorder(u.observer.banner.content, u.statusBar.content, nil, nil, u.sidebar.stage)
 	u.window.SetContent(columns{156, 0}.row(side, main))
 	u.window.SetPadded(false) // the sidebar runs from edge to edge
-	u.window.Canvas().SetOnTypedKey(u.dialogs.typedKey)
+	u.window.Canvas().SetOnTypedKey(u.typedKey)
 	u.window.Resize(windowSize)
 	u.window.SetMaster()
 
 	quit := u.actions.quitter.quit
 	u.window.SetCloseIntercept(func() { u.window.hideOrQuit(quit) })
 	addShortcut(u.window.Canvas(), fyne.KeyQ, quit)
+}
+
+// typedKey gets the keys that no control has a use for.
+func (u *ui) typedKey(key *fyne.KeyEvent) {
+	switch {
+	case u.window.Canvas().Overlays().Top() != nil:
+		u.dialogs.typedKey(key)
+	case key.Name == fyne.KeyEscape && u.sidebar.isOpen(u.pages.servers):
+		u.pages.servers.goBack()
+	case isEnter(key) && u.sidebar.isOpen(u.pages.workbench):
+		u.pages.workbench.typedEnter()
+	}
 }
 
 func (u *ui) addTray(host desktop.App) {

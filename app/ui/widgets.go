@@ -91,25 +91,38 @@ func besideIcon(resource fyne.Resource, body fyne.CanvasObject) fyne.CanvasObjec
 // fold is a button that shows or hides more beneath it, which is built only when it is shown. page is laid out again then.
 func fold(title string, page fyne.CanvasObject, build func() fyne.CanvasObject) fyne.CanvasObject {
 	button := quietButton(title, nil)
-	button.Icon = theme.MenuExpandIcon()
+	button.Icon = foldIcon(false)
 	button.Alignment = widget.ButtonAlignLeading
 	box := tight(button)
 	button.OnTapped = func() {
 		if isOpen := len(box.Objects) > 1; isOpen {
 			box.Objects = box.Objects[:1]
-			button.Icon = theme.MenuExpandIcon()
 		} else {
 			box.Objects = append(box.Objects, build())
-			button.Icon = theme.MenuDropDownIcon()
 		}
+		button.Icon = foldIcon(len(box.Objects) > 1)
 		refreshWrapped(page)
 	}
 	return box
 }
 
+func foldIcon(isOpen bool) fyne.Resource {
+	if isOpen {
+		return theme.MenuDropDownIcon()
+	}
+	return theme.MenuExpandIcon()
+}
+
 func primaryButton(label string, icon fyne.Resource, tapped func()) *widget.Button {
 	button := widget.NewButtonWithIcon(label, icon, tapped)
 	button.Importance = widget.HighImportance
+	return button
+}
+
+// backButton leads from a page that is open in the grid's place to the grid.
+func backButton(leave func()) *dialogButton {
+	button := newDialogButton("All servers", leave)
+	button.Icon = theme.NavigateBackIcon()
 	return button
 }
 

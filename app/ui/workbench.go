@@ -4,132 +4,157 @@ package ui
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcpdesk/app"
-	"mcpdesk/app/servers"
 	"mcpdesk/app/workbench"
-	"mcpdesk/assets"
+	"mcpdesk/runtime/client"
 )
 
-// workbenchPage connects to one server and runs its tools. Its second tab runs suites.
+// workbenchPage keeps one server connected, and runs suites.
 type workbenchPage struct {
 	*shell
 	workbench workbench.Service
 	suites    *suitesView
+	signIns   *signInRunner
 	root      fyne.CanvasObject
 
-	picker       *widget.Select
-	state        *widget.RichText
-	leave        *widget.Button
-	stage        *fyne.Container
-	openToolsTab func()
-	// endSession is nil while no server is connected.
-	endSession func()
+	label, state  *widget.RichText
+	restart, more *widget.Button
+	stage         *fyne.Container
+	// unconnected is what the stage holds while server is nil.
+	unconnected *tabStrip
+	server      *benchServer
 }
 
-func newWorkbenchPage(sh *shell, service workbench.Service) *workbenchPage {
-	p := &workbenchPage{shell: sh, workbench: service, suites: newSuitesView(sh, service), state: oneLine(), stage: container.NewStack()}
-	p.picker = widget.NewSelect(nil, nil)
-	p.picker.Selected = assets.ServerName
-	p.leave = widget.NewButton("Disconnect", p.disconnect)
-	connect := widget.NewButton("Connect", func() { p.connect(workbench.Selector{Name: p.picker.Selected}) })
-	connection := columns{220, 90, 0}.row(p.picker, padded(0, gap/3, connect), withTrailing(p.state, p.leave))
+func newWorkbenchPage(sh *shell, service workbench.Service, signIns *signInRunner) *workbenchPage {
+	p := &workbenchPage{shell: sh, workbench: service, suites: newSuitesView(sh, service), signIns: signIns}
+	p.label, p.state = oneLine(), oneLine()
+	p.stage = container.NewStack()
+	chooser := newServerChooser(sh, service, p.connect)
+	p.restart = widget.NewButtonWithIcon("Restart", theme.ViewRefreshIcon(), func() { p.server.restart() })
+	p.more = menuButton("More", sh.window, p.moreItems)
 
-	tabs := newTabStrip()
-	p.openToolsTab = tabs.add("Tools", withTopFirst(card(connection), card(p.stage)))
-	tabs.add("Suites", p.suites.content)
-	p.root = pageFrame("Workbench", "Runs any server's tools, and the suites that test them.", tabs.content,
-		widget.NewButton("Try…", p.askForUnregistered))
+	p.unconnected = newTabStrip()
+	p.unconnected.add("Tools", card(emptyState("No server is connected",
+		"Press Connect, and choose one of your servers or type a command or a URL.\nThat launches it, as your editor would.")))
+	openSuites := p.unconnected.add("Suites", p.suites.content)
+	p.suites.open = func() {
+		p.sidebar.open(p)
+		if p.server == nil {
+			openSuites()
+		} else {
+			p.server.openSuites()
+		}
+	}
+
+	title := titleWith(widget.NewRichText(heading("Workbench")), p.label)
+	top := container.New(layout.NewCustomPaddedVBoxLayout(-gap), title, p.state) // each line brings its own margin
+	p.root = frameUnder(top, p.stage, menuButton("Connect", sh.window, chooser.items), p.restart, p.more)
+	addShortcut(sh.window.Canvas(), fyne.KeyR, p.typedRestart)
 	p.disconnect()
 	return p
 }
 
 func (p *workbenchPage) content() fyne.CanvasObject { return p.root }
 
-func (p *workbenchPage) draw(snapshot app.Snapshot) {
-	names := []string{assets.ServerName}
-	for _, row := range snapshot.Grid.Servers {
-		if row.Name != assets.ServerName {
-			names = append(names, row.Name)
-		}
+func (*workbenchPage) draw(app.Snapshot) {}
+
+func (p *workbenchPage) typedEnter() {
+	if p.server != nil && p.server.browser.form.hasFocus() {
+		p.server.browser.form.run()
 	}
-	p.picker.SetOptions(names)
 }
 
-// askForUnregistered asks for a server that is in no editor.
-func (p *workbenchPage) askForUnregistered() {
-	fields := newFormView(compactRow,
-		inputField("server", "Server", "A command or a URL"),
-		inputField("extra", "Extra", "NAME=value, or Header: value"))
-	connect := func() {
-		values := fields.values()
-		spec := servers.AdditionOf("", values["server"], values["extra"]).Spec
-		if !spec.HasTarget() {
-			p.status.say("Give a command or a URL to try.", false)
-			return
-		}
-		p.connect(workbench.Selector{Spec: spec})
+func (p *workbenchPage) typedRestart() {
+	isDialogOpen := p.window.Canvas().Overlays().Top() != nil
+	if p.server != nil && p.sidebar.isOpen(p) && !isDialogOpen {
+		p.server.restart()
 	}
-	body := container.NewVBox(fields.content, text(caption("Run its tools without registering it. Nothing here is saved.")))
-	p.dialogs.open("Try a server", questionWidth, body, choice{label: "Cancel"}, choice{"Connect", connect})
-	fields.focus(p.window.Canvas())
 }
 
-// connect opens a session that lasts until the next one, or Disconnect, or the app quits.
+func (p *workbenchPage) moreItems() []*fyne.MenuItem {
+	return append(p.server.menuItems(), fyne.NewMenuItemSeparator(), menuItem("Disconnect", p.disconnect))
+}
+
+// connect opens a connection that lasts until the next one, or Disconnect, or the app quits.
 func (p *workbenchPage) connect(selector workbench.Selector) {
+	p.connectThen(selector, func(server *benchServer) { server.browser.focus() })
+}
+
+// connectThen calls then once the server has started.
+func (p *workbenchPage) connectThen(selector workbench.Selector, then func(*benchServer)) {
+	ask := func(ctx context.Context, question client.Question) client.Answer {
+		return elicit(ctx, p.shell, question)
+	}
 	p.jobs.run("Connecting", func(ctx context.Context) (func(), error) {
-		target, err := p.workbench.Find(ctx, selector)
+		connection, err := p.workbench.Connect(ctx, selector, ask)
 		if err != nil {
 			return nil, err
 		}
-		session := &toolSession{shell: p.shell, suites: p.suites}
-		session.server, err = target.Open(ctx, session.callbacks())
-		if err != nil {
-			return nil, err
+		return func() { p.adopt(connection, then) }, nil
+	})
+}
+
+func (p *workbenchPage) adopt(connection *workbench.Connection, then func(*benchServer)) {
+	earlier := p.server
+	p.disconnect()
+	server := newBenchServer(p.shell, connection, p.suites, p.signIns)
+	p.server = server
+	p.restart.Show()
+	p.more.Show()
+	show(p.stage, server.content)
+	server.follow(p.redraw)
+	p.sidebar.open(p)
+	refreshWrapped(p.root)
+	p.work.background(func() func() {
+		if earlier != nil {
+			earlier.connection.Close() // first, as both may need the same port or file
 		}
-		connected, endSession := context.WithCancel(p.work.ctx)
-		p.work.spawn(func() {
-			<-connected.Done()
-			session.server.Close()
-		})
-		return func() {
-			p.disconnect()
-			p.endSession = endSession
-			p.showTools(session)
-		}, nil
+		return func() { server.start(func() { then(server) }) }
 	})
 }
 
 func (p *workbenchPage) disconnect() {
-	if p.endSession != nil {
-		p.endSession()
-		p.endSession = nil
+	if p.server != nil {
+		p.server.end()
+		p.server = nil
+		p.window.Canvas().Unfocus() // or the keys would go to a control that is out of sight
 	}
-	p.leave.Hide()
-	setText(p.state, muted("Not connected"))
-	show(p.stage, emptyState("No server is connected",
-		"Choose one and press Connect, which launches it. Try… takes a command or a URL that is in no editor."))
+	p.restart.Hide()
+	p.more.Hide()
+	setText(p.label)
+	setText(p.state, caption("Runs any server's tools, resources and prompts, and the suites that test them."))
+	show(p.stage, p.unconnected.content)
+	p.root.Refresh()
 }
 
-func (p *workbenchPage) showTools(session *toolSession) {
-	tools := session.server.Tools
-	session.runner = newToolRunner(session.run)
-	session.runner.offer(tools)
-	p.sidebar.open(p)
-	p.openToolsTab()
-	if slices.Contains(p.picker.Options, session.server.Label) {
-		p.picker.SetSelected(session.server.Label)
+// redraw does nothing while the page is out of sight.
+func (p *workbenchPage) redraw() {
+	if p.server == nil || !p.sidebar.isOpen(p) {
+		return
 	}
-	p.leave.Show()
-	setText(p.state, plain("Connected to "+flat(p.shortPath(session.server.Label))))
-	show(p.stage, session.runner.content)
-	refreshWrapped(p.root)
-	p.status.say(fmt.Sprintf("Connected. Tools listed: %d.", len(tools)), len(tools) > 0)
-	p.window.Canvas().Focus(session.runner.picker)
+	view := p.server.connection.View()
+	setText(p.label, muted(flat(p.shortPath(view.Label))))
+	setText(p.state, describePhase(view))
+	p.server.draw(view)
+}
+
+func describePhase(view workbench.View) *widget.TextSegment {
+	switch {
+	case view.Phase == workbench.Running && view.Watching != "":
+		return tinted(theme.ColorNameSuccess, caption("Running "+flat(view.Server)+". It restarts when its source changes."))
+	case view.Phase == workbench.Running:
+		return tinted(theme.ColorNameSuccess, caption("Running "+flat(view.Server)+", on the protocol "+flat(view.Protocol)+"."))
+	case view.FailedToStart:
+		return errorCaption("It did not start. " + flat(view.Problem))
+	case view.Problem != "":
+		return errorCaption("Stopped. " + flat(view.Problem) + " Run starts it again.")
+	}
+	return caption("Starting…")
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // ErrDeclined ends an action that the user did not agree to.
-var ErrDeclined = errors.New("nothing was changed: agree when asked (--yes)")
+var ErrDeclined = errors.New("nothing was changed, as you did not agree: in a script, add --yes")
 
 // wrongUsage is a request that is wrong in itself, whatever the state of things.
 type wrongUsage struct{ error }

@@ -10,15 +10,18 @@ import (
 	"mcpdesk/app/bridge"
 	"mcpdesk/app/edits"
 	"mcpdesk/app/internal/plaintext"
+	"mcpdesk/app/servers"
 	"mcpdesk/app/tickets"
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
+	"mcpdesk/ideconfig/editors"
 )
 
 // Service plans the removals. Damaged settings never stop it: they must not keep anybody from leaving.
 type Service struct {
 	Setups    tickets.SetupReader
 	Edits     edits.Service
+	Servers   servers.Service
 	Companion bridge.Companion
 }
 
@@ -57,7 +60,8 @@ func removesMore(one, other *edits.Edit) bool {
 	})
 }
 
-// PlanAll plans to remove every entry that needs this program, from each editor and each project that it has written to.
+// PlanAll plans to leave no entry that needs this program, in each editor and each project that it has written to.
+// A server that it only stands in front of stays, and gets its keys back.
 func (s Service) PlanAll(ctx context.Context) *edits.Edit {
 	setup, _ := s.Setups.Read(ctx)
 	edit := s.planAll(setup)
@@ -71,8 +75,12 @@ func (s Service) PlanAll(ctx context.Context) *edits.Edit {
 
 // remindOfParked names the servers that would be lost with our home folder.
 func (s Service) remindOfParked(edit *edits.Edit) string {
-	removed := edit.Names()
-	names := slices.DeleteFunc(s.Edits.Parking.Names(), func(name string) bool { return slices.Contains(removed, name) })
+	isRemoved := func(name string) bool {
+		return slices.ContainsFunc(edit.Changes(), func(change *ideconfig.Change) bool {
+			return change.Name == name && change.Action() == "remove"
+		})
+	}
+	names := slices.DeleteFunc(s.Edits.Parking.Names(), isRemoved)
 	if len(names) == 0 {
 		return ""
 	}
@@ -101,6 +109,12 @@ func (s Service) planAll(setup tickets.Setup) *edits.Edit {
 		for _, name := range names {
 			edit.Remove(file, name, isAnothers(setup))
 		}
+		parked := ideconfig.Read(s.Edits.Parking.FileFor(file))
+		for _, entry := range slices.Concat(ideconfig.Read(file).Entries, parked.Entries) {
+			if entry.Wrapper.IsPresent() && !slices.Contains(names, entry.Name) {
+				s.Servers.AddLeaving(edit, entry)
+			}
+		}
 	}
 	return edit
 }
@@ -120,7 +134,7 @@ func newestFirst(file ideconfig.File, wanted func(ideconfig.Entry) bool) (names 
 			names = append(names, entry.Name)
 		}
 	}
-	if file.Dialect().TOML { // there a new entry goes last
+	if file.Dialect().Format != editors.JSON { // there a new entry goes last
 		slices.Reverse(names)
 	}
 	return names

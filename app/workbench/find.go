@@ -13,6 +13,8 @@ import (
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
 	"mcpdesk/app/state"
+	"mcpdesk/app/toolbook"
+	"mcpdesk/app/traffic"
 	"mcpdesk/app/usage"
 	"mcpdesk/assets"
 	"mcpdesk/ideconfig"
@@ -27,8 +29,12 @@ type Service struct {
 	Settings  state.Store
 	Servers   servers.Service
 	Providers bridge.Directory
+	Traffic   traffic.Service
 	// BuiltIn is how to reach the server that is meant when none is named.
 	BuiltIn func(context.Context) (wire.Target, error)
+	// IsBuiltIn reports whether an entry is that server's.
+	IsBuiltIn func(context.Context, ideconfig.Entry) bool
+	Toolbook  *toolbook.Book
 }
 
 // Selector names any server: by an entry's name, by a URL in Name, or as typed. The zero value is the built-in one.
@@ -36,8 +42,12 @@ type Selector struct {
 	edits.Scope
 	Name string
 	Spec servers.Spec
+	// Folder is where a typed command starts. By default that is our own.
+	Folder string
 	// Wait lets a URL take that long to start answering.
 	Wait time.Duration
+	// Modern speaks the 2026 revision even to a server that would take a handshake.
+	Modern bool
 }
 
 // IsZero reports whether no server is named.
@@ -51,10 +61,19 @@ type Target struct {
 	Label string
 	// Remark says which entry was taken, if there was a choice.
 	Remark string
+	// Options say which tools the entry hides.
+	Options ideconfig.Options
 
 	server client.Server
 	entry  ideconfig.Server
+	folder string // the selector's
+	// book is nil unless the tools are remembered.
+	book    *toolbook.Book
+	listing toolbook.Listing
 }
+
+// Reached is how the server is launched or called.
+func (t Target) Reached() client.Server { return t.server }
 
 // Find launches nothing. Naming a server is consent to launch it.
 func (s Service) Find(ctx context.Context, selector Selector) (Target, error) {
@@ -67,7 +86,7 @@ func (s Service) Find(ctx context.Context, selector Selector) (Target, error) {
 		return Target{}, err
 	}
 	target, err := s.find(ctx, selector)
-	target.server.Wait = selector.Wait
+	target.server.Wait, target.server.Modern = selector.Wait, selector.Modern
 	return target, err
 }
 
@@ -79,6 +98,7 @@ func (s Service) find(ctx context.Context, selector Selector) (Target, error) {
 		err = usage.Errorf("give the server in one way: by its name, by its URL or by its command")
 	case selector.Spec.HasTarget():
 		entry, err = selector.Spec.Entry()
+		entry.Cwd = selector.Folder
 	case selector.Name == "":
 		return s.builtIn(ctx, selector.Spec)
 	default:
@@ -102,7 +122,7 @@ func (s Service) findByName(ctx context.Context, selector Selector) (Target, err
 		return Target{}, err
 	}
 	entry := server.Preferred()
-	target, err := targetOf(s.Home.NewShell(ctx).Host, entry, selector)
+	target, err := s.registeredTarget(ctx, s.Home.NewShell(ctx).Host, entry, selector)
 	if server.Differs() {
 		target.Remark = fmt.Sprintf("Using %s's entry, in %s. Choose another with --editor.", entry.File.Editor.Name, entry.File.Path)
 	}
@@ -114,7 +134,7 @@ func targetOf(host ideconfig.Host, entry ideconfig.Entry, selector Selector) (Ta
 		return Target{}, err
 	}
 	server, err := client.ServerOfEntry(host, entry, selector.Project)
-	return Target{Label: cmp.Or(entry.Name, entry.Summary()), server: server, entry: entry.Server}, err
+	return Target{Label: cmp.Or(entry.Name, entry.Summary()), server: server, entry: entry.Server, folder: selector.Folder}, err
 }
 
 // builtIn gives the built-in server the variables or headers that were typed.

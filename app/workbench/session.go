@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"mcpdesk/app/state"
 	"mcpdesk/app/traffic"
 	"mcpdesk/diagnose/suite"
 	"mcpdesk/runtime/client"
@@ -21,39 +23,55 @@ type Callbacks struct {
 	Progress func(line string)
 	Elicit   func(context.Context, client.Question) client.Answer
 	Tracing  traffic.Tracing
+	// Stderr gets all that a launched server writes there, unmasked.
+	Stderr io.Writer
 }
 
 // Session is an open connection to any server.
 type Session struct {
 	Target
 	Tools []client.Tool
+	// NotRemembered says why the tools could not be compared with the accepted ones, or stored.
+	NotRemembered error
 
-	client *client.Session
+	client  *client.Session
+	updates updates
 	// answer is the last that the person gave to a question of the server's.
 	answer atomic.Pointer[client.Answer]
 }
 
+func newSession(target Target) *Session {
+	return &Session{Target: target, updates: updates{signal: state.NewSignal()}}
+}
+
 // Open launches or calls the server, and lists its tools. The caller must Close the session.
 func (t Target) Open(ctx context.Context, callbacks Callbacks) (*Session, error) {
-	session := &Session{Target: t}
-	var err error
-	if session.client, err = t.server.Open(ctx, session.optionsFor(callbacks)); err != nil {
-		return nil, err
-	}
-	if err := session.RefreshTools(ctx); err != nil {
-		session.Close()
+	session := newSession(t)
+	if err := session.open(ctx, session.optionsFor(callbacks)); err != nil {
 		return nil, err
 	}
 	return session, nil
 }
 
+func (s *Session) open(ctx context.Context, options client.Options) (err error) {
+	if s.client, err = s.server.Open(ctx, options); err != nil {
+		return err
+	}
+	if err = s.refreshTools(ctx); err != nil {
+		s.Close()
+	}
+	return err
+}
+
 func (s *Session) optionsFor(callbacks Callbacks) client.Options {
-	options := client.Options{Tap: callbacks.Tracing.Tap(s.server.Hide)}
-	if callbacks.Progress != nil {
-		options.OnNotification = func(method string, params json.RawMessage) {
-			if line := describeNotification(method, params); line != "" {
-				callbacks.Progress(s.server.Hide(line))
-			}
+	options := client.Options{Tap: callbacks.Tracing.Tap(s.server.Hide), Stderr: callbacks.Stderr}
+	options.OnNotification = func(method string, params json.RawMessage) {
+		said := readNotification(method, params)
+		if method == string(mcp.MethodNotificationResourceUpdated) {
+			s.updates.note(said.URI)
+		}
+		if line := said.line(); line != "" && callbacks.Progress != nil {
+			callbacks.Progress(s.server.Hide(line))
 		}
 	}
 	if callbacks.Elicit != nil {
@@ -67,28 +85,7 @@ func (s *Session) optionsFor(callbacks Callbacks) client.Options {
 	return options
 }
 
-// describeNotification is empty for all but progress and the server's log.
-func describeNotification(method string, params json.RawMessage) string {
-	var said struct {
-		Progress, Total float64
-		Message, Level  string
-		Data            any
-	}
-	_ = json.Unmarshal(params, &said) // a part of another shape is left out
-	switch {
-	case method == "notifications/message":
-		return fmt.Sprintf("%s: %.500v", said.Level, said.Data)
-	case method != "notifications/progress":
-		return ""
-	case said.Total > 0:
-		return strings.TrimSpace(fmt.Sprintf("%.0f%% %.200s", 100*said.Progress/said.Total, said.Message))
-	default:
-		return strings.TrimSpace(fmt.Sprintf("%g %.200s", said.Progress, said.Message))
-	}
-}
-
-// RefreshTools asks for the tools again.
-func (s *Session) RefreshTools(ctx context.Context) error {
+func (s *Session) refreshTools(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, suite.DefaultTimeout)
 	defer cancel()
 	tools, err := s.client.Tools(ctx)
@@ -96,6 +93,7 @@ func (s *Session) RefreshTools(ctx context.Context) error {
 		return s.server.HideIn(err)
 	}
 	s.Tools = tools
+	s.remember()
 	return nil
 }
 
@@ -114,7 +112,7 @@ func (s *Session) Tool(name string) (client.Tool, error) {
 	return client.Tool{}, fmt.Errorf("%s has no tool %q: it has %.1000s", s.Label, name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
-// Outcome is a call that the server has answered.
+// Outcome is a request that the server has answered.
 type Outcome struct {
 	suite.Call
 	// Fault says how the result breaks the tool's outputSchema.
@@ -126,24 +124,26 @@ func (o Outcome) OK() bool { return !o.Result.IsError && o.Fault == "" }
 
 // Call runs a tool. When ctx ends, the server is told to stop.
 func (s *Session) Call(ctx context.Context, tool client.Tool, arguments json.RawMessage) (Outcome, error) {
-	s.answer.Store(nil)
-	params := client.Params{"name": tool.Name, "arguments": arguments, "_meta": client.Params{"progressToken": "call"}}
-	raw, err := s.client.Request(ctx, mcp.MethodToolsCall, params)
-	outcome := Outcome{Call: suite.Call{
-		Tool:       tool,
-		Arguments:  arguments,
-		Result:     client.ReadResult(raw),
-		ServerName: s.entry.Name,
-		Server:     s.entry,
-		Hide:       s.server.Hide,
-	}}
-	if answer := s.answer.Load(); answer != nil {
-		outcome.Answer = answer.Content
-	}
+	outcome, err := s.ask(suite.Call{Tool: tool, Arguments: arguments}, func() (json.RawMessage, error) {
+		return s.client.CallTool(ctx, tool, arguments)
+	})
 	if err == nil && !outcome.Result.IsError {
 		outcome.Fault = suite.CheckResult(tool, outcome.Result)
 	}
-	return outcome, s.server.HideIn(err)
+	return outcome, err
+}
+
+// ask completes the call with all that a saved test needs.
+func (s *Session) ask(call suite.Call, send func() (json.RawMessage, error)) (Outcome, error) {
+	s.answer.Store(nil)
+	raw, err := send()
+	call.Result = client.ReadResult(raw)
+	call.ServerName, call.Server, call.Folder = s.entry.Name, s.entry, s.folder
+	call.Hide = s.server.Hide
+	if answer := s.answer.Load(); answer != nil {
+		call.Answer = answer.Content
+	}
+	return Outcome{Call: call}, s.server.HideIn(err)
 }
 
 // DestructiveQuestion is what to ask before a tool is run, or is empty.

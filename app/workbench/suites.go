@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +25,12 @@ type Test struct {
 	Target
 	// Suite is nil if none was named.
 	Suite *suite.Suite
+	// Brought labels the servers that the suite itself spells out, and would launch or call.
+	Brought []string
+	// Text is the suite's file as it was read.
+	Text string
+
+	ofSteps []Target
 }
 
 // PrepareTest launches nothing. The selector outranks the server that the suite names.
@@ -36,28 +41,52 @@ func (s Service) PrepareTest(ctx context.Context, path string, selector Selector
 		return test, err
 	}
 	if path != "" {
-		if test.Suite, err = readSuite(s.Home.TypedPath(path), !selector.IsZero()); err != nil {
+		if test.Text, err = plaintext.ReadFile(s.Home.TypedPath(path), suite.MaxFileBytes); err != nil {
 			return test, err
 		}
-		selector.Name = cmp.Or(selector.Name, test.Suite.ServerName)
+		if test.Suite, err = readSuite(s.Home.TypedPath(path), test.Text, !selector.IsZero()); err != nil {
+			return test, err
+		}
+		for _, named := range test.Suite.StepServers {
+			target, err := s.findForSuite(ctx, &test, named, Selector{Scope: selector.Scope, Wait: selector.Wait})
+			if err != nil {
+				return test, err
+			}
+			test.ofSteps = append(test.ofSteps, target)
+		}
 	}
 	switch {
 	case !selector.IsZero():
 		test.Target, err = s.Find(ctx, selector)
-	case test.Suite != nil && test.Suite.Server != nil:
-		test.Target, err = targetOf(s.Home.Host, *test.Suite.Server, Selector{Spec: selector.Spec})
-		test.server.Wait = selector.Wait
+	case test.Suite != nil && test.Suite.Server != suite.NamedServer{}:
+		test.Target, err = s.findForSuite(ctx, &test, test.Suite.Server, selector)
+	case test.Suite != nil && !test.Suite.NeedsServer():
+		test.Target = test.ofSteps[0]
 	default:
 		err = usage.Errorf("no server is named: give the suite a server, or pass --server NAME, --url URL or -- COMMAND")
 	}
 	return test, err
 }
 
-func readSuite(path string, forOtherServer bool) (*suite.Suite, error) {
-	text, err := plaintext.ReadFile(path, suite.MaxFileBytes)
-	if err != nil {
-		return nil, err
+// findForSuite takes all but the server itself from the selector.
+func (s Service) findForSuite(ctx context.Context, test *Test, named suite.NamedServer, selector Selector) (Target, error) {
+	if named.Entry == nil {
+		selector.Name = named.Name
+		return s.Find(ctx, selector)
 	}
+	target, err := targetOf(s.Home.Host, *named.Entry, Selector{Spec: selector.Spec})
+	target.server.Wait, target.server.Modern = selector.Wait, selector.Modern
+	test.Brought = append(test.Brought, target.Label)
+	return target, err
+}
+
+// SuiteText reads a suite that a test may be saved in. It is empty if the file is not there yet.
+func (s Service) SuiteText(path string) (string, error) {
+	file, err := openSuiteFile(s.Home.TypedPath(path))
+	return file.text, err
+}
+
+func readSuite(path, text string, forOtherServer bool) (*suite.Suite, error) {
 	read, err := suite.Read(suite.Reading{Path: path, Text: text, LookUp: os.LookupEnv, OtherServer: forOtherServer})
 	if err != nil {
 		return nil, usage.Wrap(err)
@@ -67,12 +96,20 @@ func readSuite(path string, forOtherServer bool) (*suite.Suite, error) {
 
 // Server is how the suite's engine reaches the server.
 func (t Test) Server(tracing traffic.Tracing) suite.Server {
-	hideBoth := func(text string) string { return t.server.Hide(t.Suite.Hide(text)) }
+	server := t.reach(t.Target, tracing)
+	for _, target := range t.ofSteps {
+		server.OfSteps = append(server.OfSteps, t.reach(target, tracing))
+	}
+	return server
+}
+
+func (t Test) reach(target Target, tracing traffic.Tracing) suite.Server {
+	hideBoth := func(text string) string { return target.server.Hide(t.Suite.Hide(text)) }
 	open := func(ctx context.Context, options client.Options) (*client.Session, error) {
 		options.Tap = tracing.Tap(hideBoth)
-		return t.server.Open(ctx, options)
+		return target.server.Open(ctx, options)
 	}
-	return suite.Server{Open: open, Hide: t.server.Hide}
+	return suite.Server{Open: open, Hide: target.server.Hide}
 }
 
 // SaveAsTest adds a call to the end of a suite's steps, in a file that need not exist.

@@ -48,6 +48,7 @@ func (s *fileServer) UnmarshalYAML(unmarshal func(any) error) error {
 
 type fileStep struct {
 	Name      string         `yaml:"name"`
+	Server    fileServer     `yaml:"server"`
 	Tool      string         `yaml:"tool"`
 	Resource  string         `yaml:"resource"`
 	Prompt    string         `yaml:"prompt"`

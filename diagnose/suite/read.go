@@ -49,7 +49,7 @@ func (r *reader) readFile(written file) {
 		r.fault(location{"steps"}, "the suite has no steps: list some under steps")
 	}
 	if !r.OtherServer {
-		r.readServer(written.Server)
+		r.suite.Server = r.readServer(written.Server, location{"server"})
 	}
 	timeout := r.readTimeout(written.Timeout, DefaultTimeout, location{"timeout"})
 	isTaken := map[string]bool{}

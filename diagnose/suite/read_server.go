@@ -3,20 +3,37 @@ package suite
 import (
 	"maps"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
 	"mcpdesk/ideconfig"
 )
 
-func (r *reader) readServer(written fileServer) {
+func (r *reader) readServer(written fileServer, at location) NamedServer {
 	switch {
 	case written.mixesForms():
-		r.fault(location{"server"}, "a server is a name, a command with args, env and cwd, or a url with headers and sse")
+		r.fault(at, "a server is a name, a command with args, env and cwd, or a url with headers and sse")
 	case written.Name != "":
-		r.readServerName(written.Name)
+		return r.readServerName(written.Name, at)
 	case written.Command != "" || written.URL != "":
-		r.suite.Server = r.readEntry(written)
+		return NamedServer{Entry: r.readEntry(written, at)}
 	}
+	return NamedServer{}
+}
+
+// readStepServer gives steps that name the same server the same number, so that they share a launch.
+func (r *reader) readStepServer(written fileServer, at location) (number int) {
+	server := r.readServer(written, at)
+	if server == (NamedServer{}) || reflect.DeepEqual(server, r.suite.Server) {
+		return 0
+	}
+	place := slices.IndexFunc(r.suite.StepServers, func(other NamedServer) bool { return reflect.DeepEqual(other, server) })
+	if place >= 0 {
+		return place + 1
+	}
+	r.suite.StepServers = append(r.suite.StepServers, server)
+	return len(r.suite.StepServers)
 }
 
 // mixesForms reports whether the keys fit none of a name, a command and a URL.
@@ -33,28 +50,27 @@ func (s fileServer) mixesForms() bool {
 }
 
 // readServerName allows for a variable that holds a URL.
-func (r *reader) readServerName(written string) {
-	name := r.serverText(written, "name")
+func (r *reader) readServerName(written string, at location) NamedServer {
+	name := r.serverText(written, at.child("name"))
 	if strings.Contains(name, "://") {
-		r.suite.Server = &ideconfig.Entry{Server: ideconfig.Server{URL: name}}
-		return
+		return NamedServer{Entry: &ideconfig.Entry{Server: ideconfig.Server{URL: name}}}
 	}
-	r.suite.ServerName = name
+	return NamedServer{Name: name}
 }
 
-func (r *reader) readEntry(written fileServer) *ideconfig.Entry {
+func (r *reader) readEntry(written fileServer, at location) *ideconfig.Entry {
 	entry := &ideconfig.Entry{
-		Cwd: r.serverText(written.Cwd, "cwd"),
+		Cwd: r.serverText(written.Cwd, at.child("cwd")),
 		Server: ideconfig.Server{
-			Command: r.serverText(written.Command, "command"),
-			Env:     r.serverTable(written.Env, "env"),
-			URL:     r.serverText(written.URL, "url"),
-			Headers: r.serverTable(written.Headers, "headers"),
+			Command: r.serverText(written.Command, at.child("command")),
+			Env:     r.serverTable(written.Env, at.child("env")),
+			URL:     r.serverText(written.URL, at.child("url")),
+			Headers: r.serverTable(written.Headers, at.child("headers")),
 			SSE:     written.SSE,
 		},
 	}
 	for _, arg := range written.Args {
-		entry.Args = append(entry.Args, r.serverText(arg, "args"))
+		entry.Args = append(entry.Args, r.serverText(arg, at.child("args")))
 	}
 	if !filepath.IsAbs(entry.Cwd) {
 		suiteFolder, _ := filepath.Abs(filepath.Dir(r.Path)) // the file has just been read
@@ -67,17 +83,21 @@ func (r *reader) readEntry(written fileServer) *ideconfig.Entry {
 	return entry
 }
 
-// serverText expands its variables at once, since no step has run to capture any.
-func (r *reader) serverText(written, key string) string {
-	value := r.readValue(written, location{"server", key})
+// serverText expands its variables at once, since every server is found before any step runs.
+func (r *reader) serverText(written string, at location) string {
+	value := r.readValue(written, at)
 	variables := scope{values: r.suite.variables}
-	return asText(expand(value, variables.resolve))
+	text := asText(expand(value, variables.resolve))
+	if r.captured[variables.firstMissing] {
+		r.fault(at, "a server cannot use ${%s}, which a step captures", variables.firstMissing)
+	}
+	return text
 }
 
-func (r *reader) serverTable(written map[string]string, key string) map[string]string {
+func (r *reader) serverTable(written map[string]string, at location) map[string]string {
 	table := maps.Clone(written)
 	for name, value := range written {
-		table[name] = r.serverText(value, key)
+		table[name] = r.serverText(value, at)
 	}
 	return table
 }

@@ -14,6 +14,7 @@ import (
 
 func (r *reader) readStep(written fileStep, defaultTimeout time.Duration, at location) step {
 	s := step{line: r.lineOf(at)}
+	s.server = r.readStepServer(written.Server, at.child("server"))
 	s.timeout = r.readTimeout(written.Timeout, defaultTimeout, at.child("timeout"))
 	s.kind, s.subject = r.readAction(written, at)
 	s.name = cmp.Or(strings.TrimSpace(written.Name), s.subject)

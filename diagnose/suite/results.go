@@ -73,7 +73,7 @@ func (r *Results) Run(ctx context.Context, suite *Suite, server Server, onStep f
 		suite = &Suite{}
 	}
 	runner := suite.newRunner(server, onStep)
-	defer runner.disconnect()
+	defer runner.disconnectAll()
 	if err := runner.connectAndListTools(ctx); err != nil {
 		r.Error = runner.hide(err.Error())
 		return

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -17,24 +16,14 @@ import (
 	"mcpdesk/runtime/wire"
 )
 
-// Server is how a run reaches the server under test.
-type Server struct {
-	// Open sets its own time limit. It is called again after the server has died,
-	// so that the remaining steps and the clean-up still run.
-	Open func(context.Context, client.Options) (*client.Session, error)
-	// Hide masks secrets in what is reported.
-	Hide func(string) string
-}
-
 // runner is a suite under way.
 type runner struct {
 	suite  *Suite
-	server Server
 	onStep func(Step)
 
-	session           *client.Session
-	isSessionBorrowed bool // from the caller, who closes it
-	tools             toolbox
+	// links has the suite's own server, and then those of single steps. link is that of the step under way.
+	links []*link
+	*link
 
 	variables map[string]any
 	secrets   redact.Secrets                // the captured values that are named like one
@@ -45,11 +34,12 @@ type runner struct {
 func (s *Suite) newRunner(server Server, onStep func(Step)) *runner {
 	r := &runner{
 		suite:     s,
-		server:    server,
+		links:     linksTo(server),
 		onStep:    onStep,
 		variables: map[string]any{},
 		report:    Report{OK: true, Suite: s.Name, Steps: []Step{}},
 	}
+	r.link = r.links[0]
 	maps.Copy(r.variables, s.variables)
 	return r
 }
@@ -57,7 +47,7 @@ func (s *Suite) newRunner(server Server, onStep func(Step)) *runner {
 // Run runs the steps, and then the clean-up whatever came of them. It calls onStep as each ends.
 func (s *Suite) Run(ctx context.Context, server Server, onStep func(Step)) Report {
 	r := s.newRunner(server, onStep)
-	defer r.disconnect()
+	defer r.disconnectAll()
 	r.runSteps(ctx)
 	r.cleanUp(context.WithoutCancel(ctx))
 	return r.report
@@ -101,6 +91,8 @@ func (r *runner) runStep(ctx context.Context, s step) (Step, client.Result) {
 		}
 		return outcome, client.Result{}
 	}
+	r.link = r.links[s.server]
+	defer func() { r.link = r.links[0] }()
 	if err := r.connect(ctx); err != nil {
 		outcome.Detail = err.Error()
 		return outcome, client.Result{}
@@ -135,25 +127,35 @@ func (r *runner) perform(ctx context.Context, s step, outcome *Step) client.Resu
 
 // send gives the protocol's errors as results, since a step may expect one.
 func (r *runner) send(ctx context.Context, s step) (client.Result, error) {
+	var raw json.RawMessage
+	var err error
 	if s.kind == callTool {
-		_ = r.tools.learn(ctx, r.session, s.subject) // unless ctx has ended, its fault shows in the call
-		if ctx.Err() != nil {
-			r.disconnect()
-			return client.Result{}, ctx.Err()
-		}
+		raw, err = r.callTool(ctx, s)
+	} else {
+		method, params := s.request()
+		raw, err = r.session.Request(ctx, method, params)
 	}
-	method, params := s.request()
-	raw, err := r.session.Request(ctx, method, params)
 	if refusal, ok := errors.AsType[*wire.RPCError](err); ok {
-		return refusalAsResult(refusal), nil
+		return client.ResultOfRefusal(refusal), nil
 	}
 	return client.ReadResult(raw), err
 }
 
+func (r *runner) callTool(ctx context.Context, s step) (json.RawMessage, error) {
+	_ = r.tools.learn(ctx, r.session, s.subject) // unless ctx has ended, its fault shows in the call
+	if ctx.Err() != nil {
+		r.disconnect()
+		return nil, ctx.Err()
+	}
+	tool := client.Tool{Name: s.subject}
+	if known := r.tools[s.subject]; known != nil {
+		tool = known.Tool
+	}
+	return r.session.CallTool(ctx, tool, json.RawMessage(encode(s.arguments)))
+}
+
 func (s step) request() (mcp.MCPMethod, client.Params) {
 	switch s.kind {
-	case callTool:
-		return mcp.MethodToolsCall, client.Params{"name": s.subject, "arguments": s.arguments}
 	case readResource:
 		return mcp.MethodResourcesRead, client.Params{"uri": s.subject}
 	case getPrompt:
@@ -164,33 +166,6 @@ func (s step) request() (mcp.MCPMethod, client.Params) {
 		return mcp.MethodPromptsGet, client.Params{"name": s.subject, "arguments": texts}
 	}
 	return mcp.MethodPing, client.Params{}
-}
-
-func refusalAsResult(refusal *wire.RPCError) client.Result {
-	text := fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)
-	return client.Result{Raw: json.RawMessage(encode(refusal)), IsError: true, Parts: []client.Part{{Text: text}}}
-}
-
-// connect opens a session if there is none. From here on questions are declined, until a step has an answer.
-func (r *runner) connect(ctx context.Context) (err error) {
-	r.answer.Store(&client.Answer{Action: "decline"})
-	if r.session != nil {
-		return nil
-	}
-	elicit := func(context.Context, client.Question) client.Answer { return *r.answer.Load() }
-	r.session, err = r.server.Open(ctx, client.Options{Listen: true, Elicit: elicit})
-	if err != nil {
-		return err
-	}
-	r.report.Server = strings.TrimSpace(r.session.Name + " " + r.session.Version)
-	return nil
-}
-
-func (r *runner) disconnect() {
-	if r.session != nil && !r.isSessionBorrowed {
-		r.session.Close()
-		r.session = nil
-	}
 }
 
 // record adds an outcome to the report, and returns it as it stands there: masked and cut short.
@@ -225,5 +200,9 @@ func (s *Suite) Hide(text string) string {
 }
 
 func (r *runner) hide(text string) string {
-	return r.server.Hide(r.suite.Hide(r.secrets.HideKnown(text)))
+	text = r.suite.Hide(r.secrets.HideKnown(text))
+	for _, each := range r.links {
+		text = each.server.Hide(text)
+	}
+	return text
 }

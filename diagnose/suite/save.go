@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,18 +14,27 @@ import (
 	"mcpdesk/runtime/client"
 )
 
-// Call is a tool's call that has been made, to be kept as a step.
+// Call is a request that has been made, to be kept as a step.
 type Call struct {
-	Tool      client.Tool
-	Arguments json.RawMessage
-	Answer    json.RawMessage // that was given to its question
-	Result    client.Result
-	// ServerName, or else Server, is what a new suite is for.
+	// It is for one of Tool, the URI of a Resource, and the name of a Prompt.
+	Tool             client.Tool
+	Resource, Prompt string
+	Arguments        json.RawMessage
+	Answer           json.RawMessage // that was given to its question
+	Result           client.Result
+	// Dropped are the paths of the result's Fields that vary, and so are not compared.
+	Dropped []string
+	// ServerName, or else Server, is where it went.
 	ServerName string
 	Server     ideconfig.Server
+	// Folder is where Server's command started, if not in our own.
+	Folder string
 	// Hide masks the server's secrets. What it would change is not saved.
 	Hide func(string) string
 }
+
+// Subject is the name of the tool or the prompt, or the resource's URI.
+func (c Call) Subject() string { return cmp.Or(c.Tool.Name, c.Resource, c.Prompt) }
 
 // WithStep returns a suite's text, which may be empty, with the call as its last step. Every other byte stays.
 // It also returns the variables that it wrote in place of secrets.
@@ -39,14 +47,22 @@ func WithStep(path, text string, call Call) (string, *Secrets, error) {
 	lines := slices.Collect(strings.Lines(text))
 	list := findStepList(lines)
 
+	expectations, err := call.expectLines()
+	if err != nil {
+		return "", nil, err
+	}
+
 	var added []string
+	step := []string{"- name: " + encode(unusedName(call.stepName(), before.Steps))}
 	if src.root == nil {
 		added = append(added, "server: "+call.serverValue(filepath.Dir(path), secrets))
+	} else if server := call.stepServerValue(filepath.Dir(path), before, secrets); server != "" {
+		step = append(step, "  server: "+server)
 	}
 	if list.keyLine == 0 {
 		added = append(added, "steps:")
 	}
-	for _, line := range call.stepLines(unusedName(call.Tool.Name, before.Steps), secrets) {
+	for _, line := range slices.Concat(step, call.requestLines(secrets), expectations) {
 		added = append(added, list.indent+line)
 	}
 	edited := insertLines(lines, list.end, added, newlineOf(text))
@@ -59,14 +75,14 @@ func WithStep(path, text string, call Call) (string, *Secrets, error) {
 	return edited, secrets, nil
 }
 
-func unusedName(tool string, steps []fileStep) string {
+func unusedName(subject string, steps []fileStep) string {
 	isTaken := map[string]bool{}
 	for _, step := range steps {
-		isTaken[cmp.Or(step.Name, step.Tool)] = true
+		isTaken[cmp.Or(step.Name, step.Tool, step.Resource, step.Prompt)] = true
 	}
-	name := tool
+	name := subject
 	for n := 2; isTaken[name]; n++ {
-		name = fmt.Sprintf("%s-%d", tool, n)
+		name = fmt.Sprintf("%s-%d", subject, n)
 	}
 	return name
 }
@@ -140,79 +156,24 @@ func indentOfItems(lines []string) string {
 	return defaultIndent
 }
 
-// stepLines writes values as JSON, which YAML reads as it is.
-func (c Call) stepLines(name string, secrets *Secrets) []string {
-	lines := []string{"- name: " + encode(name), "  tool: " + encode(c.Tool.Name)}
+// stepName leaves out any secret in a resource's URI.
+func (c Call) stepName() string { return c.Hide(c.Subject()) }
+
+// requestLines writes values as JSON, which YAML reads as it is.
+func (c Call) requestLines(secrets *Secrets) (lines []string) {
+	switch {
+	case c.Resource != "":
+		return []string{"  resource: " + encode(secrets.inText("resource", c.Resource, c.Hide))}
+	case c.Prompt != "":
+		lines = append(lines, "  prompt: "+encode(asLiteral(c.Prompt)))
+	default:
+		lines = append(lines, "  tool: "+encode(asLiteral(c.Tool.Name)))
+	}
 	if arguments, _ := decode(c.Arguments).(map[string]any); len(arguments) > 0 {
 		lines = append(lines, "  arguments: "+encode(secrets.inValue("", arguments)))
 	}
 	if c.Answer != nil {
 		lines = append(lines, "  answer: "+encode(secrets.inValue("", decode(c.Answer))))
 	}
-	if c.Result.IsError {
-		return append(lines, "  error: true")
-	}
-	return append(lines, c.expectLines()...)
-}
-
-// expectLines expects the same result again, where that is likely, short and free of secrets.
-func (c Call) expectLines() []string {
-	const maxLength = 2000
-	if !c.Tool.ReadOnly { // only a tool that changes nothing is likely to say the same again
-		return nil
-	}
-	root, value := rootOf(c.Result)
-	encoded := encode(value)
-	if len(encoded) > maxLength || c.Hide(encoded) != encoded {
-		return nil
-	}
-	secrets := newSecrets("", c.Hide)
-	expected := secrets.inValue("", value)
-	if len(secrets.variables) > 0 { // nobody could set a variable for a secret that the server makes
-		return nil
-	}
-	return []string{"  expect:", "    - path: " + root, "      equals: " + encode(expected)}
-}
-
-// rootOf is the path to all of a result, and the value there.
-func rootOf(result client.Result) (root string, value any) {
-	if result.JSON() != nil {
-		return "json", decode(result.JSON())
-	}
-	return "text", result.Text()
-}
-
-// workingFolder is where the call was made, as seen from the suite's folder, so that the suite runs in any checkout.
-func workingFolder(suiteFolder string) string {
-	here, _ := os.Getwd() // with none, the suite's own will do
-	suiteFolder, _ = filepath.Abs(suiteFolder)
-	if relative, err := filepath.Rel(suiteFolder, here); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return here // it is on another drive
-}
-
-// savedServer is the server of a new suite.
-type savedServer struct {
-	Command string            `json:"command,omitempty"`
-	Args    []string          `json:"args,omitempty"`
-	Cwd     string            `json:"cwd,omitempty"`
-	Env     map[string]string `json:"env,omitempty"`
-	URL     string            `json:"url,omitempty"`
-	Headers map[string]string `json:"headers,omitempty"`
-	SSE     bool              `json:"sse,omitempty"`
-}
-
-func (c Call) serverValue(suiteFolder string, secrets *Secrets) string {
-	if c.ServerName != "" {
-		return encode(c.ServerName)
-	}
-	if c.Server.Command == "" {
-		return encode(savedServer{URL: secrets.inURL(c.Server.URL), SSE: c.Server.SSE, Headers: secrets.inTable(c.Server.Headers)})
-	}
-	server := savedServer{Command: c.Server.Command, Args: secrets.inArgs(c.Server.Args), Env: secrets.inTable(c.Server.Env)}
-	if folder := workingFolder(suiteFolder); folder != "." {
-		server.Cwd = folder
-	}
-	return encode(server)
+	return lines
 }

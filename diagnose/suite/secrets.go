@@ -79,13 +79,16 @@ func variableName(place string, number int) string {
 	return name
 }
 
-// inText replaces a secret, and keeps any other text that looks like a variable from being one.
+// inText replaces a secret, and writes any other text as it is to be read.
 func (s *Secrets) inText(place, text string, hide func(string) string) string {
 	if text != "" && (redact.IsSecretName(place) || hide(text) != text) {
 		return s.variableFor(place, text)
 	}
-	return variablePattern.ReplaceAllString(text, "$$$0")
+	return asLiteral(text)
 }
+
+// asLiteral keeps a text that looks like a variable from being read as one.
+func asLiteral(text string) string { return variablePattern.ReplaceAllString(text, "$$$0") }
 
 // inValue is inText for every string in a JSON value, which it changes.
 func (s *Secrets) inValue(key string, value any) any {

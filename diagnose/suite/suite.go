@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"slices"
 	"time"
 
 	"mcpdesk/ideconfig"
@@ -11,14 +12,26 @@ import (
 // Suite is a list of steps that has been read and found sound.
 type Suite struct {
 	Name string
-	// ServerName is the entry that it is for, or else Server is. It may have neither.
-	ServerName string
-	Server     *ideconfig.Entry
+	// Server is the one that it is for. It may have none.
+	Server NamedServer
+	// StepServers are the others, which single steps name.
+	StepServers []NamedServer
 
 	steps, cleanup []step
 	keepGoing      bool
 	variables      map[string]any // those that it takes from the environment
 	secrets        redact.Secrets // their values, where they are named like one
+}
+
+// NamedServer is a server as a suite names it: by its entry's Name, or else written out as an Entry.
+type NamedServer struct {
+	Name  string
+	Entry *ideconfig.Entry
+}
+
+// NeedsServer reports whether any step has no server of its own.
+func (s *Suite) NeedsServer() bool {
+	return slices.ContainsFunc(slices.Concat(s.steps, s.cleanup), func(each step) bool { return each.server == 0 })
 }
 
 // The kinds of step.
@@ -33,6 +46,7 @@ const (
 type step struct {
 	name, kind, subject string
 	line                int
+	server              int // 0 for the suite's own, or else its place in StepServers, from 1
 	isCleanup           bool
 	arguments, answer   map[string]any
 	timeout             time.Duration

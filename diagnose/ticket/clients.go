@@ -2,10 +2,7 @@ package ticket
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,27 +12,10 @@ import (
 	"mcpdesk/runtime/ticketapi"
 )
 
-// editorOf tells an editor by the name that it gives a server. The last row that fits wins, as forks name VS Code too.
-func editorOf(client ticketapi.Client) (id string) {
-	isInName := func(part string) bool { return startsAWord(part, strings.ToLower(client.Name)) }
-	for _, editor := range editors.All {
-		if slices.ContainsFunc(editor.ClientNames, isInName) {
-			id = editor.ID
-		}
-	}
-	return id
-}
-
-// startsAWord keeps "customized" from being taken for Zed.
-func startsAWord(part, name string) bool {
-	before, _, found := strings.Cut(name, part)
-	return found && strings.TrimRightFunc(before, unicode.IsLetter) == before
-}
-
 // LastHeardOf says when an editor last listed or called tools, and when it last called one. Never is the zero time.
 func LastHeardOf(editorID string, clients []ticketapi.Client) (seen, called time.Time) {
 	for _, client := range clients {
-		if editorOf(client) != editorID {
+		if editors.IDOfClient(client.Name) != editorID {
 			continue
 		}
 		if client.LastSeen.After(seen) {
@@ -68,6 +48,9 @@ func (d *diagnosis) checkConnected(trials []trial, clients []ticketapi.Client) {
 		seen, _ := LastHeardOf(editor.ID, clients)
 		check := diagnose.Passed("It last reached the server %s.", humanize.Time(seen))
 		if seen.IsZero() || seen.Before(written.Truncate(time.Millisecond)) {
+			if d.WasNeverStarted(*entry) {
+				continue // the entry's own check has said so
+			}
 			detail := "The entry works, but " + editor.Name + " has not listed the tools since it was written."
 			check = diagnose.Warned(diagnose.NotConnected, detail, editor.NextStep)
 		}

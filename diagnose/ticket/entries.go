@@ -30,7 +30,7 @@ func (d *diagnosis) tryEntries(ctx context.Context, entries []ideconfig.Entry, c
 		}
 		connection := diagnose.Connection{Try: func(ctx context.Context) diagnose.Check { return d.try(ctx, &trials[i]) }}
 		if s := d.siteOf(entry.Name); s.stdioDown && s.Owns(entry) && s.URLOf(entry) == "" {
-			connection.Obstacle = "The engine or the image must be mended first."
+			connection.Obstacle = "The engine or the image must be fixed first."
 		}
 		d.CheckEntry(ctx, entry, connection)
 	}
@@ -58,7 +58,7 @@ func (d *diagnosis) try(ctx context.Context, t *trial) diagnose.Check {
 		isDown = s.Place == Local && d.Probe.Command != "" && !d.isConnected()
 	}
 	if isDown && s.isUnchanged(t.entry) {
-		return diagnose.Skipped("The server itself must be mended first.")
+		return diagnose.Skipped("The server itself must be fixed first.")
 	}
 	check := diagnose.HandshakeAndAsk(ctx, d.Checker, t.entry, askAboutItself, func(self selfReport) *diagnose.Check {
 		if overStdio && s.Owns(t.entry) && self.version != assets.Version {

@@ -55,7 +55,7 @@ func (d *diagnosis) checkServer(ctx context.Context, entryNeedsHTTP bool) {
 		case before.Status == diagnose.Skip:
 			check = diagnose.Skipped(before.Detail)
 		default:
-			check = diagnose.Skipped("An earlier problem must be mended first.")
+			check = diagnose.Skipped("An earlier problem must be fixed first.")
 		}
 		if d.Probed.IsRemote() && check.Cause == wire.Unauthorized {
 			check.Next = howToSaveKey(d.Probed)
@@ -81,7 +81,7 @@ func (d *diagnosis) checkHealth(ctx context.Context, entryNeedsHTTP bool) diagno
 	probed := d.siteAt(d.Probed)
 	if probed.httpDown {
 		d.local().httpDown = d.probesOwnPort() && !d.Native.Alive()
-		return diagnose.Skipped("The container must be mended first.")
+		return diagnose.Skipped("The container must be fixed first.")
 	}
 	var err error
 	d.health, err = ticketapi.FetchHealth(ctx, d.BaseURL)
@@ -194,7 +194,7 @@ func (d *diagnosis) checkOutputSchema(context.Context) diagnose.Check {
 }
 
 func (d *diagnosis) checkCompletion(ctx context.Context) diagnose.Check {
-	ids, err := d.session.CompleteResource(ctx, "ticket://{id}", "id", "TCK-")
+	ids, err := d.session.Complete(ctx, client.Completion{Template: "ticket://{id}", Argument: "id", Typed: "TCK-"})
 	if err != nil {
 		return failedWith(err)
 	}

@@ -20,7 +20,7 @@ const (
 // compareStores asks whether a ticket made in chat shows in the app.
 func (d *diagnosis) compareStores(all []trial) diagnose.Check {
 	if d.identity.StoreID == "" {
-		return diagnose.Skipped("The server itself must be mended first.")
+		return diagnose.Skipped("The server itself must be fixed first.")
 	}
 	trials := slices.DeleteFunc(slices.Clone(all), func(t trial) bool { return !d.isMeantForProbe(t.entry, all) })
 	repair := diagnose.Repair{Label: "Use one store", DropEnv: []string{storeVariable, homeVariable}}

@@ -4,14 +4,18 @@ import "time"
 
 // Dialect is how a file spells an entry, and what its editor makes of one that is spelt otherwise.
 type Dialect struct {
-	TOML bool
-	Root string // the key that holds the servers
+	Format Format
+	Root   string // the key that holds the servers
+	// OtherRoot is a key under which other editors keep their servers in the same file.
+	OtherRoot string
+	// Preamble is what a new file must start with.
+	Preamble string
 	// Container is a key under Root that may hold servers too. Settings are keys there that are no servers.
 	Container string
 	Settings  []string
 
 	StdioType, HTTPType, SSEType string // the value of "type"; empty leaves it out
-	HTTPAlias                    string // another "type" that it takes for HTTPType
+	StdioAlias, HTTPAlias        string // another "type" that it takes for StdioType, and one for HTTPType
 	WebSocketType                string
 	Untyped                      Untyped
 	// IgnoresOtherTypes is set where a "type" that the editor does not know does no harm.
@@ -25,11 +29,23 @@ type Dialect struct {
 	// PrefersURL is set where an entry with both a command and a URL is called, whatever its "type".
 	PrefersURL bool
 
+	// BuiltInTypes mark the members of Root that are parts of the editor, and no servers of the user's.
+	BuiltInTypes []string
+
 	URLKey, URLAlias   string
+	SSEKey             string // holds the URL in place of URLKey where the server speaks the legacy transport
+	CommandKey, CwdKey string // empty for "command" and "cwd"
 	EnvKey, HeadersKey string // empty for "env" and "headers"
-	ApproveKey         string // lists the tools that may run without asking
-	NestKey            string // an entry may keep its connection in an object of this name
-	ExtensionKey       string // marks an entry whose command comes from an extension of the editor
+	// HeadersUnder names the object that holds the headers. FlatHeaders says whether they also work outside it.
+	HeadersUnder string
+	FlatHeaders  Support
+	// NeedsName is set where an entry holds its own name, and Required lists the other keys that a new one must have.
+	NeedsName bool
+	Required  []Member
+
+	ApproveKey   string // lists the tools that may run without asking
+	NestKey      string // an entry may keep its connection in an object of this name
+	ExtensionKey string // marks an entry whose command comes from an extension of the editor
 	// CommandArray has the arguments in one array with the command. NeedsArgs asks for "args" even if there are none.
 	CommandArray, NeedsArgs bool
 	// Cwd and EnvFile are set where those keys are known to work, and NoCwd where the first is known not to.
@@ -38,9 +54,13 @@ type Dialect struct {
 	// EnabledKey switches an entry off where it is false. Disabled says whether "disabled": true does.
 	EnabledKey string
 	Disabled   Support
+	// DisabledIsRecent is set where older versions ignore "disabled". We then read it, and switch off in another way.
+	DisabledIsRecent bool
 	// AllowKey lists the only tools to offer, and DenyKey those to leave out. SandboxKey confines the server.
 	AllowKey, DenyKey, SandboxKey string
-	Timeouts                      []TimeoutKey
+	// EmptyAllowsAll is set where an empty list under AllowKey offers every tool.
+	EmptyAllowsAll bool
+	Timeouts       []TimeoutKey
 
 	Variables Variables
 	Schema    Schema
@@ -52,6 +72,24 @@ type Dialect struct {
 	// BadEntry is what an invalid entry costs, and BadFile what a file that does not parse does.
 	BadEntry, BadFile Loss
 }
+
+// Format is the language that a file is written in. The history's records hold these values.
+type Format string
+
+// The formats.
+const (
+	JSON Format = ""
+	TOML Format = "toml"
+	YAML Format = "yaml"
+	// YAMLList is YAML in which the servers are a list, and each has its name under the key "name".
+	YAMLList Format = "yaml-list"
+)
+
+// IsYAML reports whether the format is one of the two kinds of YAML.
+func (f Format) IsYAML() bool { return f == YAML || f == YAMLList }
+
+// Member is a key of an entry, with its value as JSON.
+type Member struct{ Name, Value string }
 
 // Support says whether an editor does something. The zero value says that nobody has found out.
 type Support int
@@ -91,35 +129,6 @@ type TimeoutKey struct {
 	// Start and Call say what it limits: the handshake, a tool's call, or both.
 	Start, Call bool
 }
-
-// Variables is how an editor fills variables in.
-type Variables struct {
-	// Forms lists those that it knows, with X for a name. Undocumented says that nobody knows of any.
-	Forms        string
-	Undocumented bool
-	// Fatal lists forms that it cannot fill in here, and for which it does not start the server.
-	Fatal string
-	// Named is set where the editor fills in no variable, but has keys that name one, as Codex does.
-	Named bool
-	Unset Unset
-	// DefaultIfEmpty takes the default of ${X:-default} for an empty variable too, and not only for a missing one.
-	DefaultIfEmpty bool
-	// SecondPass goes over the values of variables and headers once more. It drops whatever looks like
-	// a variable and has no value, and takes \$ for a plain $.
-	SecondPass bool
-	// NeedsFiles is set where a {file:X} that is missing makes the entry invalid.
-	NeedsFiles bool
-}
-
-// Unset is what takes the place of a variable that has no value.
-type Unset int
-
-// The replacements.
-const (
-	UnsetUnknown Unset = iota
-	UnsetIsEmpty
-	UnsetStaysText
-)
 
 // Schema is the shapes that an editor demands of an entry's keys. The zero Schema means that they are not known.
 type Schema struct {

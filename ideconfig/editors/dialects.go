@@ -82,69 +82,6 @@ var clineExtension = cline.with(func(d *Dialect) {
 // A "url" has made some versions of Claude Desktop rewrite the file without any servers.
 var claudeDesktop = Dialect{Root: "mcpServers", URLKey: "url", StdioOnly: true, NoCwd: true, Strict: true, BadEntry: WholeFile}
 
-var claudeCode = Dialect{
-	Root: "mcpServers", URLKey: "url",
-	HTTPType: "http", SSEType: "sse", HTTPAlias: "streamable-http", WebSocketType: "ws",
-	NoCwd: true, Disabled: No,
-	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Call: true}},
-	Variables: Variables{Forms: shellVariables, Unset: UnsetStaysText},
-	Schema:    Schema{Any: []Key{{"timeout", Number}}, Command: textOnly.Command, URL: textOnly.URL, SkipsInvalid: true},
-	Strict:    true, TakesBOM: true,
-}
-
-var claudeCodeUser = claudeCode.with(func(d *Dialect) {
-	d.BadFile = EveryFile
-	d.RejectsEmpty = true
-})
-
-var gemini = Dialect{
-	Root: "mcpServers", URLKey: "url", URLAlias: "httpUrl", PrefersURL: true,
-	HTTPType: "http", SSEType: "sse", Untyped: TriesBoth, IgnoresOtherTypes: true,
-	Cwd: true, Disabled: No, AllowKey: "includeTools", DenyKey: "excludeTools",
-	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
-	Variables: Variables{Forms: shellVariables + " $X", Unset: UnsetStaysText, DefaultIfEmpty: true, SecondPass: true},
-	Schema:    Schema{Command: []Key{{"args", Scalars}, {"env", StringsByName}}, URL: textOnly.URL, TakesLists: true},
-	Strict:    true, TakesComments: true, RejectsEmpty: true, BadFile: EveryFile,
-}
-
-var codex = Dialect{
-	TOML: true, Root: "mcp_servers", URLKey: "url", HeadersKey: "http_headers", IgnoresOtherTypes: true,
-	Cwd: true, EnabledKey: "enabled", Disabled: No, AllowKey: "enabled_tools", DenyKey: "disabled_tools",
-	Timeouts: []TimeoutKey{
-		{Name: "startup_timeout_sec", Unit: time.Second, Start: true},
-		{Name: "startup_timeout_ms", Unit: time.Millisecond, Start: true},
-		{Name: "tool_timeout_sec", Unit: time.Second, Call: true},
-	},
-	Variables: Variables{Named: true},
-	Schema: Schema{
-		Any: []Key{
-			{"startup_timeout_sec", Number},
-			{"startup_timeout_ms", Integer},
-			{"tool_timeout_sec", Number},
-			{"enabled_tools", Strings},
-			{"disabled_tools", Strings},
-			{"bearer_token", Absent},
-		},
-		Command: []Key{
-			{"env", StringsByName},
-			{"url", Absent},
-			{"http_headers", Absent},
-			{"env_http_headers", Absent},
-			{"bearer_token_env_var", Absent},
-			{"oauth_resource", Absent},
-		},
-		URL: []Key{
-			{"http_headers", StringsByName},
-			{"env_http_headers", StringsByName},
-			{"args", Absent},
-			{"env", Absent},
-			{"env_vars", Absent},
-			{"cwd", Absent},
-		},
-	},
-	BadEntry: EveryFile, BadFile: EveryFile,
-}
-
 var zed = Dialect{
 	Root: "context_servers", URLKey: "url", ExtensionKey: "settings",
 	NeedsArgs: true, NoCwd: true, EnabledKey: "enabled", Disabled: No,
@@ -167,18 +104,26 @@ var roo = Dialect{
 
 var rooProject = roo.with(func(d *Dialect) { d.BadEntry = WholeFile })
 
-var opencode = Dialect{
-	Root: "mcp", Container: "servers", Settings: []string{"timeout"},
-	URLKey: "url", EnvKey: "environment", CommandArray: true, StdioType: "local", HTTPType: "remote", TriesSSE: true,
-	Cwd: true, EnabledKey: "enabled", Disabled: Yes,
-	Timeouts:  []TimeoutKey{{Name: "timeout", Unit: time.Millisecond, Start: true, Call: true}},
-	Variables: Variables{Forms: "{env:X} {file:X}", Unset: UnsetIsEmpty, NeedsFiles: true},
-	Schema: Schema{
-		Any: []Key{{"timeout", Integer}}, Command: []Key{{"environment", StringsByName}}, URL: textOnly.URL,
-		EachFile: true, SwitchAlone: true,
-	},
-	BadEntry: EveryFile, BadFile: EveryFile,
+// undocumented is for an editor of which only the commonest keys are known.
+var undocumented = Dialect{Root: "mcpServers", URLKey: "url", Variables: Variables{Undocumented: true}}
+
+var antigravity = undocumented.with(func(d *Dialect) {
+	d.URLKey = "serverUrl"
+	d.URLAlias = "url"
+})
+
+var warp = Dialect{
+	Root: "mcpServers", URLKey: "url", TriesSSE: true, NeedsArgs: true, Cwd: true, CwdKey: "working_directory",
+	Variables: Variables{Forms: "${X}"},
 }
+
+var visualStudio = Dialect{
+	Root: "servers", OtherRoot: "mcpServers", URLKey: "url",
+	StdioType: "stdio", HTTPType: "http", SSEType: "sse", Untyped: TriesBoth,
+	Variables: Variables{Forms: "${input:X}", Undocumented: true},
+}
+
+var copilotInJetBrains = Dialect{Root: "servers", URLKey: "url", HeadersUnder: "requestInit", Variables: Variables{Undocumented: true}}
 
 func (d Dialect) with(change func(*Dialect)) Dialect {
 	change(&d)

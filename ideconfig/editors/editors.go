@@ -1,14 +1,17 @@
 // Package editors is the table of editors: where each keeps its MCP servers, and in which dialect.
 package editors
 
-import "slices"
-
 // Editor is a row of the table. It needs an ID, a Name, UserFiles, ClientNames and a NextStep.
 type Editor struct {
 	ID, Name string
 	// Folders and Programs show that the editor is installed. Any one is enough, and so is the folder of a user file.
 	Folders  []Path
 	Programs []string
+	// SharesFolderWith is the id of an editor that makes the folder of this one's user file too.
+	// Where that editor is installed, the folder is no sign of this one.
+	SharesFolderWith string
+	// OnlyOn is the one system that the editor runs on, as runtime.GOOS names it. It is empty for most.
+	OnlyOn string
 	// UserFiles hold the servers of every project.
 	UserFiles []File
 	// ProjectFile is relative to a project's folder. Without one, a project uses the user files.
@@ -26,6 +29,8 @@ type Editor struct {
 	ProjectsKey string
 	Launcher    Launcher
 	Limits      Limits
+	// Log is where it notes how each server's start went. Without one, none is known.
+	Log *Log
 	// ClientNames are parts, in lower case, of the names by which it introduces itself to a server.
 	ClientNames []string
 	// NextStep is what the person must do in the editor before a new entry works.
@@ -37,10 +42,14 @@ type Editor struct {
 }
 
 // Files lists every file in the editor's row.
-func (e *Editor) Files() []File {
-	files := slices.Concat(e.UserFiles, e.AlsoReads, e.FormerFiles)
+func (e *Editor) Files() (files []*File) {
+	for _, list := range [][]File{e.UserFiles, e.AlsoReads, e.FormerFiles} {
+		for i := range list {
+			files = append(files, &list[i])
+		}
+	}
 	if e.ProjectFile != nil {
-		files = append(files, *e.ProjectFile)
+		files = append(files, e.ProjectFile)
 	}
 	return files
 }
@@ -51,9 +60,11 @@ func (e *Editor) Files() []File {
 //	$CONFIG       the system's folder for settings
 //	$XDGCONFIG    $XDG_CONFIG_HOME, or else ~/.config, on every system
 //	$LINUXCONFIG  $CONFIG on Linux, and nothing elsewhere
+//	$WINCONFIG    $CONFIG on Windows, and nothing elsewhere
+//	$WINLOCAL     the folder for local data on Windows, and nothing elsewhere
 //	$DOTCONFIG    $CONFIG on Windows, and ~/.config elsewhere
 //
-// Any other variable comes from the environment. A * matches folders that exist.
+// Any other variable comes from the environment. A * matches the folders or files that exist.
 // A path that ends in ? counts only if the file exists.
 type Path string
 
@@ -71,6 +82,13 @@ type File struct {
 	Profiles bool
 	// Beside says that the editor reads this file as well as its own of the same level. A server belongs in only one.
 	Beside bool
+	// IfInstalled is set where other programs use the same path, so that the file is no sign of this editor.
+	// It counts as the editor's only where that is installed, or was asked for by name.
+	IfInstalled bool
+	// Borrowed says that the entries in the file are another editor's first.
+	Borrowed bool
+	// Supersedes names a file in the same folder that the editor stops reading once this one exists.
+	Supersedes string
 	// Layer orders the files of an editor whose levels do not: a higher one overrides a lower.
 	Layer int
 	// Launcher is set where another program than the editor's usual one starts this file's servers.

@@ -92,6 +92,9 @@ var (
 	clineLauncher     = Launcher{Source: Terminal, StartLimit: 10 * time.Second, SkipsNoise: No}
 	opencodeLauncher  = Launcher{Source: Terminal, StartLimit: 30 * time.Second, SkipsNoise: Yes}
 
+	// terminalLauncher is for an editor in a terminal that is not known to keep any variable from a server.
+	terminalLauncher = Launcher{Source: Terminal}
+
 	claudeDesktopLauncher = Launcher{Source: Desktop, Passes: sdkVariables, UserFolder: AnyFolder}
 )
 
@@ -133,5 +136,31 @@ var geminiLauncher = Launcher{
 		"DYLD_INSERT_LIBRARIES", "DYLD_LIBRARY_PATH", "ELECTRON_RUN_AS_NODE", "ENV", "JAVA_TOOL_OPTIONS",
 		"LD_AUDIT", "LD_DEBUG", "LD_LIBRARY_PATH", "LD_PRELOAD", "LD_PROFILE", "NODE_CLI_FLAGS", "NODE_OPTIONS", "NODE_PATH",
 		"PERL5DB", "PERL5LIB", "PERL5OPT", "PYTHONPATH", "PYTHONSTARTUP", "RUBYLIB", "RUBYOPT", "_FORCE_NODE_OPTIONS", "_JAVA_OPTIONS",
+	},
+}
+
+var qwenLauncher = Launcher{
+	Source: Terminal, StartLimit: 10 * time.Minute, SkipsNoise: Yes,
+	VariableFiles: []VariableFile{{SearchesUp: true, Paths: slices.Concat(
+		[]Path{".qwen/.env", ".env"}, inQwenFolder(".env"), []Path{"$HOME/.env"},
+	)}},
+}
+
+var continueLauncher = Launcher{
+	Source: LoginShell, Passes: sdkVariables,
+	VariableFiles: []VariableFile{
+		{Paths: []Path{".env"}},
+		{Paths: []Path{".continue/.env"}},
+		{Paths: []Path{"$CONTINUE_GLOBAL_DIR/.env", "$HOME/.continue/.env"}},
+	},
+}
+
+var gooseLauncher = Launcher{
+	Source: Terminal,
+	Forbids: []string{
+		"APPINIT_DLLS", "CLASSPATH", "COMSPEC", "DYLD_FRAMEWORK_PATH", "DYLD_INSERT_LIBRARIES", "DYLD_LIBRARY_PATH",
+		"GEM_HOME", "GEM_PATH", "GO111MODULE", "GOROOT", "HOMEDRIVE", "HOMEPATH", "LD_ASSUME_KERNEL", "LD_AUDIT",
+		"LD_BIND_NOW", "LD_DEBUG", "LD_LIBRARY_PATH", "LD_PRELOAD", "LOCALAPPDATA", "NODE_OPTIONS", "PATH", "PATHEXT",
+		"PYTHONHOME", "PYTHONPATH", "RUBYOPT", "SESSIONNAME", "SYSTEMROOT", "TEMP", "TMP", "USERPROFILE", "WINDIR",
 	},
 }

@@ -3,8 +3,8 @@ package editors
 // Switch is a setting outside a server's entry that switches the server off, or keeps some of its tools from use.
 type Switch struct {
 	// Paths are alternatives, as for a File.
-	Paths []Path
-	TOML  bool
+	Paths  []Path
+	Format Format
 	// Key leads to the setting. ThisProject in it stands for the open project's folder.
 	Key  []string
 	Rule Rule
@@ -16,6 +16,8 @@ type Switch struct {
 	// ProjectEntries limits the switch to a project's own entries. The user's entry of that name then applies.
 	ProjectEntries bool
 	IgnoresCase    bool
+	// Globs is set where a listed name may have * for any text, and ? for any one character.
+	Globs bool
 	// Writable marks a switch that MCP Desk sets to turn a server off. Of several, the first that fits the scope is taken.
 	Writable bool
 }
@@ -47,9 +49,20 @@ var geminiSwitches = []Switch{
 	{Paths: inGeminiFolder("trustedFolders.json"), Key: []string{ThisProject}, Rule: OffByValue, Field: "DO_NOT_TRUST"},
 }
 
+var qwenSwitches = []Switch{
+	{Paths: inQwenFolder("settings.json"), Key: []string{"mcp", "excluded"}, Rule: OffIfListed, Globs: true, Writable: true},
+	{Paths: qwenProjectSettings, Key: []string{"mcp", "excluded"}, Rule: OffIfListed, Globs: true, Writable: true},
+	{Paths: inQwenFolder("settings.json"), Key: []string{"mcp", "allowed"}, Rule: OffUnlessListed, Globs: true},
+	{Paths: qwenProjectSettings, Key: []string{"mcp", "allowed"}, Rule: OffUnlessListed, Globs: true},
+}
+
+var copilotSwitches = []Switch{
+	{Paths: inCopilotFolder("settings.json"), Key: []string{"disabledMcpServers"}, Rule: OffIfListed, Writable: true},
+}
+
 var codexSwitches = []Switch{
 	{
-		Paths: codexFile, TOML: true, Key: []string{"projects", ThisProject, "trust_level"},
+		Paths: codexFile, Format: TOML, Key: []string{"projects", ThisProject, "trust_level"},
 		Rule: OffByValue, Field: "untrusted", ProjectEntries: true,
 	},
 }

@@ -68,7 +68,11 @@ func TestAToolIsDestructiveUnlessItSaysOtherwise(t *testing.T) {
 			`{"name":"adds","annotations":{"destructiveHint":false}}]}`)
 	}}}
 	tools, err := open(t, server, client.Options{}).Tools(t.Context())
-	want := []client.Tool{{Name: "silent", Destructive: true}, {Name: "reads", ReadOnly: true}, {Name: "adds"}}
+	want := []client.Tool{
+		{Name: "silent", Destructive: true, Definition: `{"name":"silent"}`},
+		{Name: "reads", ReadOnly: true, Definition: `{"name":"reads","annotations":{"readOnlyHint":true}}`},
+		{Name: "adds", Definition: `{"name":"adds","annotations":{"destructiveHint":false}}`},
+	}
 	if err != nil || !slices.Equal(tools, want) {
 		t.Errorf("got %+v and %v", tools, err)
 	}

@@ -53,6 +53,7 @@ func (s *Session) request(ctx context.Context, method mcp.MCPMethod, given Param
 		if err != nil {
 			return nil, err
 		}
+		delete(params, "requestState")
 		if needs.RequestState != "" {
 			params["requestState"] = needs.RequestState
 		}
@@ -107,11 +108,21 @@ func (s *Session) withModernMeta(params Params) Params {
 		mcp.MetaKeyClientCapabilities: s.answers.capabilities(),
 		mcp.MetaKeyClientInfo:         ourName,
 	}
+	if s.options.Logs {
+		meta[mcp.MetaKeyLogLevel] = mcp.LoggingLevelDebug
+	}
 	given, _ := params["_meta"].(Params)
 	maps.Copy(meta, given)
 	params = maps.Clone(params)
 	params["_meta"] = meta
 	return params
+}
+
+// requestBriefly takes back what ctx, which has ended, had begun. Nobody waits for the outcome.
+func (s *Session) requestBriefly(ctx context.Context, method mcp.MCPMethod, params Params) {
+	ctx, giveUp := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
+	defer giveUp()
+	_, _ = s.Request(ctx, method, params)
 }
 
 func (s *Session) cancel(ctx context.Context, id json.RawMessage) {

@@ -3,7 +3,10 @@ package client
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
+
+	"mcpdesk/runtime/wire"
 )
 
 // Result is what a tool, a resource or a prompt gave.
@@ -17,7 +20,9 @@ type Result struct {
 // Part is one piece of content: a text, a link, or bytes such as an image.
 type Part struct {
 	Type, Text, URI, MIMEType string
-	Data                      []byte
+	// Name is a link's, and Role says who speaks a prompt's message.
+	Name, Role string
+	Data       []byte
 }
 
 type content struct {
@@ -42,7 +47,10 @@ func ReadResult(raw json.RawMessage) Result {
 		IsError           bool
 		StructuredContent json.RawMessage
 		Content, Contents []content
-		Messages          []struct{ Content content }
+		Messages          []struct {
+			Role    string
+			Content content
+		}
 	}
 	_ = json.Unmarshal(raw, &read) // a part of another shape is left out
 	result := Result{Raw: raw, IsError: read.IsError}
@@ -53,9 +61,18 @@ func ReadResult(raw json.RawMessage) Result {
 		result.Parts = append(result.Parts, part.flat())
 	}
 	for _, message := range read.Messages {
-		result.Parts = append(result.Parts, message.Content.flat())
+		part := message.Content.flat()
+		part.Role = message.Role
+		result.Parts = append(result.Parts, part)
 	}
 	return result
+}
+
+// ResultOfRefusal is an error of the protocol as a failed result, for those who judge both alike.
+func ResultOfRefusal(refusal *wire.RPCError) Result {
+	raw, _ := json.Marshal(refusal) // a number and a text
+	text := fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)
+	return Result{Raw: raw, IsError: true, Parts: []Part{{Text: text}}}
 }
 
 // Text is all the result's texts, a line each.

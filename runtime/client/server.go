@@ -11,6 +11,7 @@ import (
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
 	"mcpdesk/runtime/launch"
+	"mcpdesk/runtime/oauth"
 	"mcpdesk/runtime/redact"
 	"mcpdesk/runtime/wire"
 )
@@ -29,9 +30,12 @@ type Server struct {
 	wire.Target
 	// TriesSSE falls back on the legacy transport where Streamable HTTP is turned down.
 	TriesSSE bool
+	// Modern speaks only the 2026 revision, and tries no handshake first.
+	Modern bool
 
 	secrets redact.Secrets
-	gap     *ideconfig.Gap // which may be why the server fails
+	signIn  *oauth.Authorizer // nil for a command
+	gap     *ideconfig.Gap    // which may be why the server fails
 }
 
 // ServerAt is for a server that is in no editor's file.
@@ -51,6 +55,10 @@ func ServerOf(host ideconfig.Host, filled ideconfig.Filled) Server {
 			Command: command.Program, Args: command.Args, Env: command.Env, Dir: command.Dir,
 			SkipsNoise: filled.File.Launcher().SkipsNoise != editors.No, Foreign: true,
 		}
+	}
+	if host.SignInFolder != "" && filled.Command == "" {
+		server.signIn = &oauth.Authorizer{Store: oauth.Store{Dir: host.SignInFolder}}
+		server.SignIn = server.signIn
 	}
 	server.secrets = secretsOf(filled)
 	return server
@@ -103,8 +111,9 @@ func DescribeLeak(entry ideconfig.Entry) (detail, next string) {
 func (s Server) Open(ctx context.Context, options Options) (*Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.Wait+StartTimeout)
 	defer cancel()
+	options.Modern = options.Modern || s.Modern
 	session, err := Open(ctx, s.Target, options)
-	if !IsTurnedDown(err) {
+	if !IsTurnedDown(err) || s.Modern {
 		return session, s.HideIn(s.blameGap(err))
 	}
 	if session, err := OpenModern(ctx, s.Target, options); err == nil {
@@ -144,11 +153,11 @@ func (s Server) blameGap(err error) error {
 	if !ok || s.gap == nil || !slices.Contains(gapCauses, failure.Cause) {
 		return err
 	}
-	return &wire.Failure{Cause: failure.Cause, Detail: failure.Detail + " The entry may be why: " + s.gap.Reason + ".", Next: s.gap.Next}
+	return &wire.Failure{Cause: failure.Cause, Detail: failure.Detail, Next: "The entry may be why: " + s.gap.Reason + ". " + s.gap.Next}
 }
 
 // Hide masks the server's secrets, and whatever looks like one.
-func (s Server) Hide(text string) string { return s.secrets.Hide(text) }
+func (s Server) Hide(text string) string { return slices.Concat(s.secrets, s.signIn.Sent()).Hide(text) }
 
 // HideIn applies Hide to the server's own words in an error.
 func (s Server) HideIn(err error) error {

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,7 +29,14 @@ type Options struct {
 	OnNotification func(method string, params json.RawMessage)
 	// Elicit answers the server's questions. Without it the server is told not to ask.
 	Elicit func(context.Context, Question) Answer
+	// StandsInForModel also puts to Elicit what a server would ask an editor's model, and the pages that it wants opened.
+	StandsInForModel bool
+	// Roots, unless nil, are the folders that the server is told it may work in.
+	Roots []string
+	// Logs asks the server for its log, at every level.
+	Logs   bool
 	Tap    wire.Tap
+	Stderr io.Writer
 }
 
 // Session is an open connection to a server.
@@ -40,10 +49,19 @@ type Session struct {
 	offers  capabilities
 	lastID  atomic.Int64
 	answers *answerer
+
+	lastToken atomic.Int64
+	followers sync.Map // a call's progress token → its func(Progress)
+
+	listening    sync.Mutex
+	acknowledged chan struct{}
 }
 
 // capabilities are those of a server that we go by. One that is nil is not offered.
-type capabilities struct{ Tools, Resources, Prompts *struct{} }
+type capabilities struct {
+	Tools, Prompts, Logging, Completions *struct{}
+	Resources                            *struct{ Subscribe bool }
+}
 
 var ourName = mcp.Implementation{Name: assets.ProbeName, Version: assets.Version}
 
@@ -54,9 +72,9 @@ func Connect(ctx context.Context, target wire.Target) (*Session, error) {
 
 // Open is Connect with options. Its error is a *wire.Failure, or that of a cancelled context.
 func Open(ctx context.Context, target wire.Target, options Options) (*Session, error) {
-	s := &Session{options: options, answers: newAnswerer(options.Elicit)}
+	s := &Session{options: options, answers: newAnswerer(options), acknowledged: make(chan struct{}, 1)}
 	conn, err := wire.Dial(target, wire.Options{
-		Receive: s.receive, Tap: options.Tap, Listen: options.Listen, SilenceLimit: options.SilenceLimit,
+		Receive: s.receive, Tap: options.Tap, Listen: options.Listen, SilenceLimit: options.SilenceLimit, Stderr: options.Stderr,
 	})
 	if err != nil {
 		s.answers.stop()
@@ -77,6 +95,15 @@ func Open(ctx context.Context, target wire.Target, options Options) (*Session, e
 }
 
 func (s *Session) receive(message wire.Message) {
+	switch message.Method {
+	case mcp.MethodNotificationProgress:
+		s.passOnProgress(message.Params)
+	case mcp.MethodNotificationSubscriptionsAcknowledged:
+		select {
+		case s.acknowledged <- struct{}{}:
+		default:
+		}
+	}
 	switch {
 	case message.IsRequest():
 		s.answers.take(message)
@@ -105,7 +132,19 @@ func (s *Session) shakeHands(ctx context.Context) error {
 	s.Name, s.Version = agreed.ServerInfo.Name, agreed.ServerInfo.Version
 	s.Protocol = agreed.ProtocolVersion
 	s.offers = agreed.Capabilities
-	return s.explain(s.conn.Send(ctx, wire.NewRequest(nil, mcp.MethodNotificationInitialized, nil)))
+	if err := s.conn.Send(ctx, wire.NewRequest(nil, mcp.MethodNotificationInitialized, nil)); err != nil {
+		return s.explain(err)
+	}
+	if s.options.Logs && s.offers.Logging != nil {
+		s.askForLogs(ctx)
+	}
+	return nil
+}
+
+func (s *Session) askForLogs(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, discoverTimeout)
+	defer cancel()
+	_, _ = s.request(ctx, mcp.MethodSetLogLevel, Params{"level": mcp.LoggingLevelDebug}) // a server that refuses is of use all the same
 }
 
 func (s *Session) discover(ctx context.Context) error {
@@ -117,7 +156,11 @@ func (s *Session) discover(ctx context.Context) error {
 			ServerInfo struct{ Name, Version string } `json:"io.modelcontextprotocol/serverInfo"`
 		} `json:"_meta"`
 	}
-	if err := s.Fetch(ctx, mcp.MethodServerDiscover, nil, &found); err != nil {
+	err := s.Fetch(ctx, mcp.MethodServerDiscover, nil, &found)
+	if isRevisionOffered(err, s.Protocol) {
+		err = s.Fetch(ctx, mcp.MethodServerDiscover, nil, &found)
+	}
+	if err != nil {
 		return err
 	}
 	if !slices.Contains(found.SupportedVersions, s.Protocol) {
@@ -126,6 +169,20 @@ func (s *Session) discover(ctx context.Context) error {
 	s.Name, s.Version = found.Meta.ServerInfo.Name, found.Meta.ServerInfo.Version
 	s.offers = found.Capabilities
 	return nil
+}
+
+// isRevisionOffered reports whether a server has turned a request down for its revision, and names ours as one to try.
+func isRevisionOffered(err error, revision string) bool {
+	failure, isFailure := errors.AsType[*wire.Failure](err)
+	if !isFailure || failure.Reply == nil {
+		return false
+	}
+	var refusal struct {
+		Code int
+		Data struct{ Supported []string }
+	}
+	_ = json.Unmarshal(failure.Reply.Error, &refusal) // any other shape offers none
+	return refusal.Code == mcp.UNSUPPORTED_PROTOCOL_VERSION && slices.Contains(refusal.Data.Supported, revision)
 }
 
 func unknownRevision(detail string) *wire.Failure {
@@ -139,6 +196,10 @@ func (s *Session) Fetch(ctx context.Context, method mcp.MCPMethod, params Params
 	if err != nil {
 		return s.explain(err)
 	}
+	return decodeResult(method, result, into)
+}
+
+func decodeResult(method mcp.MCPMethod, result json.RawMessage, into any) error {
 	if err := json.Unmarshal(result, into); err != nil {
 		return wire.Garbled(fmt.Sprintf("the result of %s has an unexpected shape (%v)", method, err))
 	}
@@ -151,7 +212,7 @@ func (s *Session) explain(err error) error {
 	}
 	if refusal, ok := errors.AsType[*wire.RPCError](err); ok {
 		detail := fmt.Sprintf("The server answered with error %d: %s", refusal.Code, wire.Excerpt([]byte(refusal.Message)))
-		return &wire.Failure{Cause: wire.ServerError, Detail: detail, Next: "See the server's log."}
+		return &wire.Failure{Cause: wire.ServerError, Code: refusal.Code, Detail: detail, Next: "See the server's log."}
 	}
 	return err
 }

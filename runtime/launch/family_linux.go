@@ -19,9 +19,13 @@ func familyOf(server *os.Process, mark string) family {
 	if mark == "" {
 		return family{}
 	}
-	f := family{mark: []byte(mark + "\x00")}
+	return family{mark: []byte(mark + "\x00"), known: Descendants(server)}
+}
+
+// Descendants are the processes that a server has started, and those that they have started in turn.
+func Descendants(server *os.Process) (found []*os.Process) {
 	if server.Signal(syscall.Signal(0)) != nil {
-		return f // it has left, and its id may be another's
+		return nil // it has left, and its id may be another's
 	}
 	children := map[int][]int{}
 	for id, stat := range processes("stat") {
@@ -34,10 +38,10 @@ func familyOf(server *os.Process, mark string) family {
 	queue := children[server.Pid]
 	for len(queue) > 0 {
 		id := queue[0]
-		f.known = append(f.known, hold(id))
+		found = append(found, hold(id))
 		queue = append(queue[1:], children[id]...)
 	}
-	return f
+	return found
 }
 
 // kill ends the known ones, and the orphans that carry the mark.

@@ -10,3 +10,6 @@ type family struct{}
 func familyOf(*os.Process, string) family { return family{} }
 
 func (family) kill() {}
+
+// Descendants are known only on Linux.
+func Descendants(*os.Process) []*os.Process { return nil }

@@ -10,10 +10,14 @@ import (
 	"os/exec"
 	"sync/atomic"
 	"time"
+
+	"mcpdesk/runtime/lines"
 )
 
 // ExitGrace is how long a child gets to leave by itself.
 const ExitGrace = 500 * time.Millisecond
+
+const stderrTailBytes = 1000
 
 // ErrNoFolder means that a command's working folder does not exist.
 var ErrNoFolder = errors.New("the working folder does not exist")
@@ -26,6 +30,8 @@ type Command struct {
 	Dir     string
 	// Foreign is any program but ours. Close then also looks for the processes and containers that it has set loose.
 	Foreign bool
+	// Stderr, if set, gets all that the child writes there.
+	Stderr io.Writer
 }
 
 // Process is a child that has been started. Its owner must Close it.
@@ -36,7 +42,7 @@ type Process struct {
 	command       *exec.Cmd
 	mark          string // a variable by which to know its descendants; empty for a program of ours
 	endContainers func()
-	stderr        tail
+	stderr        lines.Tail
 	exited        chan struct{}
 	abandoned     atomic.Bool
 }
@@ -46,12 +52,15 @@ func Start(wanted Command) (*Process, error) {
 	if wanted.Dir != "" && !isFolder(wanted.Dir) {
 		return nil, ErrNoFolder
 	}
-	p := &Process{exited: make(chan struct{})}
+	p := &Process{exited: make(chan struct{}), stderr: lines.Tail{Limit: stderrTailBytes}}
 	wanted, p.endContainers = labelContainer(wanted)
 	p.command = exec.Command(wanted.Program, wanted.Args...) //nolint:noctx // Close ends it
 	p.command.Env = wanted.Env
 	p.command.Dir = wanted.Dir
 	p.command.Stderr = &p.stderr
+	if wanted.Stderr != nil {
+		p.command.Stderr = io.MultiWriter(&p.stderr, wanted.Stderr)
+	}
 	p.command.SysProcAttr = ownGroup()
 	p.command.WaitDelay = ExitGrace / 5
 	if wanted.Foreign {
@@ -124,7 +133,7 @@ func (p *Process) EndsWithItsInput(ctx context.Context) bool {
 	}
 }
 
-// StderrTail is the end of what the child has written to stderr, on one line.
+// StderrTail is the end of what the child has written to stderr.
 func (p *Process) StderrTail() string { return p.stderr.String() }
 
 // Abandon notes that the child does not answer, so that Close need not wait for it to leave.

@@ -76,6 +76,9 @@ func (p *proxy) forward(ctx context.Context, message wire.Message) {
 	if message.Method == mcp.MethodNotificationCancelled {
 		defer p.cancelRequest(message)
 	}
+	if p.signIn.hasPostponed() {
+		return // the server has no session to tell
+	}
 	if err := p.server.Send(ctx, message); err != nil && ctx.Err() == nil {
 		p.client.Remark(err)
 	}
@@ -99,7 +102,7 @@ func (p *proxy) forwardRequest(ctx context.Context, request wire.Message) {
 			return
 		}
 	}
-	reply, err := p.server.Call(ctx, request)
+	reply, err := p.call(ctx, request)
 	failure, isFailure := errors.AsType[*wire.Failure](err)
 	switch {
 	case err == nil:

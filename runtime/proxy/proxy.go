@@ -1,4 +1,5 @@
-// Package proxy stands between an MCP client on stdio and a server, and passes every message on unchanged.
+// Package proxy stands between an MCP client on stdio and a server, which is a URL or a child process.
+// It passes everything on unchanged, apart from the tools that it is told to hide.
 package proxy
 
 import (
@@ -33,6 +34,8 @@ type Client struct {
 	Out io.Writer
 	// Remark tells the user of trouble that has no request to answer.
 	Remark func(error)
+	// AwaitSignIn returns true once the user has signed in to the server. Without it, a want of that is an error like any other.
+	AwaitSignIn func(context.Context) bool
 }
 
 // proxy serves one client.
@@ -40,6 +43,7 @@ type proxy struct {
 	client  Client
 	server  *wire.Conn
 	writing sync.Mutex
+	signIn  signInWait
 
 	// earlier is closed once the last message that later ones depend on is done. Only the reader uses it.
 	earlier  chan struct{}
@@ -57,10 +61,11 @@ func Serve(ctx context.Context, target wire.Target, client Client) error {
 		turns:    make(chan struct{}, mostCallsAtOnce),
 		pending:  make(chan struct{}, mostPending),
 		progress: make(chan struct{}, 1),
+		signIn:   signInWait{wanted: make(chan struct{}, 1)},
 	}
 	close(p.earlier)
 	var err error
-	p.server, err = wire.Dial(target, wire.Options{Receive: p.write, Listen: true})
+	p.server, err = wire.Dial(target, wire.Options{Receive: p.write, Listen: true, OutlastsSignIn: client.AwaitSignIn != nil})
 	if err != nil {
 		return err
 	}
@@ -68,6 +73,9 @@ func Serve(ctx context.Context, target wire.Target, client Client) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
+	if client.AwaitSignIn != nil {
+		go p.announceSignIns(ctx)
+	}
 	inputEnded := make(chan error, 1)
 	go func() { inputEnded <- p.read(ctx) }()
 	select {

@@ -34,7 +34,9 @@ var (
 )
 
 // IsSecretName reports whether a name ends like that of a key.
-func IsSecretName(name string) bool { return secretName.MatchString(name) }
+func IsSecretName(name string) bool {
+	return mayEndInSecretWord(foldCase(name)) && secretName.MatchString(name)
+}
 
 // isNamedLikeAKey is IsSecretName for a variable or a flag, where the telling word may stand anywhere.
 func isNamedLikeAKey(name string) bool {

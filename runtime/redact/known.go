@@ -56,37 +56,6 @@ func hideCutOff(text, secret string) string {
 	return text
 }
 
-// JSON masks each text that is named like a secret, and passes every other text through hide.
-func JSON(data json.RawMessage, hide func(string) string) json.RawMessage {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // what is not JSON becomes null, which shows nothing
-	return encode(hideInValue(value, hide))
-}
-
-// hideInValue changes the objects and lists that it is given.
-func hideInValue(value any, hide func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		return hide(value)
-	case map[string]any:
-		for name, member := range value {
-			text, _ := member.(string)
-			if text != "" && IsSecretName(name) && name != "progressToken" {
-				value[name] = Mask
-			} else {
-				value[name] = hideInValue(member, hide)
-			}
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = hideInValue(item, hide)
-		}
-	}
-	return value
-}
-
 func encode(value any) json.RawMessage {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)

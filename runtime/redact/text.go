@@ -19,14 +19,21 @@ const (
 		`AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]+)`
 )
 
-// secretsInText are masked in this order. Each keeps its two groups, and masks what stands between them.
-var secretsInText = []*regexp.Regexp{
+// secretPattern keeps its two groups, and masks what stands between them.
+type secretPattern struct {
+	*regexp.Regexp
+	// mayMatch is true of every text that the pattern matches. It is much quicker, and spares most texts the pattern.
+	mayMatch func(text string) bool
+}
+
+// secretsInText are masked in this order.
+var secretsInText = []secretPattern{
 	// A URL's user and password. The password may hold an @ or a slash of its own.
-	regexp.MustCompile(`(://)(?:[^/\s:@"]*:\d*[^\d/\s@"][^\s"]*|[^/\s"]+)(@)`),
+	{regexp.MustCompile(`(://)(?:[^/\s:@"]*:\d*[^\d/\s@"][^\s"]*|[^/\s"]+)(@)`), mayHoldLogin},
 	// A connection string for MySQL's Go driver.
-	regexp.MustCompile(`(\b[\w.-]+:)[^\s"]+(@(?:tcp|unix)\()`),
-	regexp.MustCompile(`(?i)(` + secretAssignment + `|\bbearer |` + secretFlag + `)[^\s&"]+()`),
-	regexp.MustCompile(`()` + knownKey + `()`),
+	{regexp.MustCompile(`(\b[\w.-]+:)[^\s"]+(@(?:tcp|unix)\()`), mayHoldMySQLLogin},
+	{regexp.MustCompile(`(?i)(` + secretAssignment + `|\bbearer |` + secretFlag + `)[^\s&"]+()`), mayNameSecret},
+	{regexp.MustCompile(`()` + knownKey + `()`), mayHoldKnownKey},
 }
 
 var (
@@ -39,17 +46,26 @@ var (
 
 // Text hides what looks like a secret in a URL, an argument or a line of output.
 func Text(text string) string {
-	text = webAddress.ReplaceAllStringFunc(text, maskAddress)
-	for _, secret := range secretsInText {
-		text = secret.ReplaceAllString(text, "${1}"+Mask+"${2}")
+	if strings.Contains(text, "://") {
+		text = webAddress.ReplaceAllStringFunc(text, maskAddress)
 	}
-	return assignment.ReplaceAllStringFunc(text, func(found string) string {
-		name, value, _ := strings.Cut(found, "=")
-		if hasRandomWord(value) {
-			return name + "=" + Mask
+	for _, secret := range secretsInText {
+		if secret.mayMatch(text) {
+			text = secret.ReplaceAllString(text, "${1}"+Mask+"${2}")
 		}
-		return found
-	})
+	}
+	if strings.Contains(text, "=") {
+		text = assignment.ReplaceAllStringFunc(text, maskAssignment)
+	}
+	return text
+}
+
+func maskAssignment(found string) string {
+	name, value, _ := strings.Cut(found, "=")
+	if hasRandomWord(value) {
+		return name + "=" + Mask
+	}
+	return found
 }
 
 func maskAddress(address string) string {

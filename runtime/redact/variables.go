@@ -7,7 +7,7 @@ import (
 
 var (
 	// VariablePattern is a mention of a variable, in any editor's syntax. The mention itself is no secret.
-	VariablePattern     = regexp.MustCompile(`\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*`)
+	VariablePattern     = regexp.MustCompile(`\$\{\{\s*\w+\.[^{}\s]+\s*\}\}|\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*`)
 	variableWithDefault = regexp.MustCompile(`\$\{([A-Za-z_]\w*):-([^{}]*)\}`)
 )
 

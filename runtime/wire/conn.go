@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -27,13 +28,23 @@ type Target struct {
 	Headers map[string]string
 	// Credentials, if set, gives more headers. It is asked for each request and each redirect, so a changed key holds at once.
 	Credentials func(*url.URL) (http.Header, error)
+	// SignIn, if set, gives a token to each request that has no Authorization header of its own.
+	SignIn Authorizer
 	// SSE chooses the legacy transport, instead of Streamable HTTP.
 	SSE bool
+	// TrySSE falls back on the legacy transport if Streamable HTTP turns the handshake down. It outranks SSE.
+	TrySSE bool
 	// Wait is how long a request waits for a server that is not up yet.
 	Wait time.Duration
 
 	// Foreign is any server but ours. Close then looks for processes that it has set loose, and its own redirects are followed.
 	Foreign bool
+}
+
+// Authorizer sends a request to a server with the user's token, and again if it has to get a fresh one.
+// Only a request that isAwaited by somebody, unlike a stream in the background, can make it want a sign-in.
+type Authorizer interface {
+	Authorize(ctx context.Context, server string, isAwaited bool, send func(token string) (*http.Response, error)) (*http.Response, error)
 }
 
 // Direction says which way a message went.
@@ -54,8 +65,12 @@ type Options struct {
 	// The transport reads no further until it returns.
 	Receive func(Message)
 	Tap     Tap
+	// Stderr gets all that a launched server writes there.
+	Stderr io.Writer
 	// Listen opens the stream on which a Streamable HTTP server speaks unasked, and opens it again whenever it ends.
 	Listen bool
+	// OutlastsSignIn keeps a legacy SSE connection that is refused for want of a sign-in, for the next call to try again.
+	OutlastsSignIn bool
 	// SilenceLimit, if set, ends the connection instead, once that stream ends or is silent for so long.
 	SilenceLimit time.Duration
 }
@@ -80,7 +95,9 @@ func Dial(target Target, options Options) (*Conn, error) {
 	var err error
 	switch {
 	case target.Command != "":
-		conn.transport, err = dialStdio(target, conn.inbox)
+		conn.transport, err = dialStdio(target, conn.inbox, options.Stderr)
+	case target.TrySSE, target.SSE && options.OutlastsSignIn:
+		conn.transport, err = dialWithFallback(target, conn.inbox)
 	case target.SSE:
 		conn.transport, err = dialSSE(target, conn.inbox)
 	default:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"mcpdesk/runtime/redact"
@@ -37,13 +38,25 @@ type Failure struct {
 	TimedOut bool
 	// Status is that of the HTTP answer, if there was one.
 	Status int
+	// Code is that of the protocol's error, if the server answered with one.
+	Code int
 	// Reply is the JSON-RPC reply that came inside such an answer, or nil.
 	Reply *Message
+
+	// WantsSignIn says that the request would be served once the user has signed in.
+	WantsSignIn bool
+	// MetadataURL is where the server then says that its OAuth metadata is, if it does.
+	MetadataURL string
 
 	lostAnswer bool // the connection ended when the server may already have had the message
 }
 
-func (f *Failure) Error() string { return f.Detail + " " + f.Next }
+func (f *Failure) Error() string {
+	if strings.Contains(f.Detail, "\n") { // it ends with a traceback
+		return f.Detail + "\n" + f.Next
+	}
+	return f.Detail + " " + f.Next
+}
 
 // CauseOf is the cause of a *Failure. For any other error it is empty.
 func CauseOf(err error) string {
@@ -56,7 +69,13 @@ func CauseOf(err error) string {
 // IsDenial reports whether the server understood the request, and would not serve this caller.
 func IsDenial(err error) bool {
 	cause := CauseOf(err)
-	return cause == Unauthorized || cause == Forbidden || cause == RateLimited
+	return cause == Unauthorized || cause == Forbidden || cause == RateLimited || WantsSignIn(err)
+}
+
+// WantsSignIn reports whether err is a *Failure that signing in would mend.
+func WantsSignIn(err error) bool {
+	failure, ok := errors.AsType[*Failure](err)
+	return ok && failure.WantsSignIn
 }
 
 func hasLostAnswer(err error) bool {

@@ -46,6 +46,9 @@ func newHTTPClient(target Target) (*httpClient, error) {
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, &Failure{Cause: NotMCP, Detail: "The URL is malformed.", Next: "Correct it, as in https://example.com/mcp."}
 	}
+	if err := checkHeaders(target.Headers); err != nil {
+		return nil, err
+	}
 	connections := http.DefaultTransport.(*http.Transport).Clone()
 	connections.MaxIdleConnsPerHost = idleConnections
 	leaveRedirectToUs := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -124,6 +127,20 @@ func (h *httpClient) send(ctx context.Context, wanted httpRequest) (*http.Respon
 	if err != nil {
 		return nil, err
 	}
+	if h.target.SignIn == nil || request.Header.Get("Authorization") != "" || request.URL.User != nil {
+		return h.roundTrip(request, wanted.message)
+	}
+	return h.target.SignIn.Authorize(ctx, h.target.URL, wanted.message.Raw != nil, func(token string) (*http.Response, error) {
+		attempt := request.Clone(ctx)
+		attempt.Body, _ = request.GetBody() // it is in memory
+		if token != "" {
+			attempt.Header.Set("Authorization", "Bearer "+token)
+		}
+		return h.roundTrip(attempt, wanted.message)
+	})
+}
+
+func (h *httpClient) roundTrip(request *http.Request, message Message) (*http.Response, error) {
 	response, err := h.client.Do(request)
 	if err == nil {
 		return response, nil
@@ -131,7 +148,7 @@ func (h *httpClient) send(ctx context.Context, wanted httpRequest) (*http.Respon
 	if failure := NetworkFailure(h.shownURL(), err); failure != nil {
 		return nil, failure
 	}
-	return nil, broke(wanted.message, err)
+	return nil, broke(message, err)
 }
 
 func (h *httpClient) build(ctx context.Context, wanted httpRequest) (*http.Request, error) {

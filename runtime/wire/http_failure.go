@@ -58,9 +58,9 @@ func statusFailure(response *http.Response, request Message) *Failure {
 	case status == http.StatusUnauthorized && strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata"):
 		failure.Cause = Unauthorized
 		failure.Detail = "It wants an OAuth sign-in. " + failure.Detail
-		failure.Next = "Sign in from the editor, which keeps the token to itself. If you have, the server may well work there."
+		failure.Next = "Give the entry a valid token, or take its Authorization header out and run `mcpdesk login`."
 	case status == http.StatusUnauthorized:
-		failure.Cause, failure.Next = Unauthorized, "Give the entry a valid key, or sign in from the editor."
+		failure.Cause, failure.Next = Unauthorized, "Give the entry a valid key. If the server uses OAuth, run `mcpdesk login`."
 	case status == http.StatusForbidden:
 		failure.Cause, failure.Next = Forbidden, "Use a key that is allowed to do this."
 	case status == http.StatusTooManyRequests:
@@ -100,7 +100,7 @@ func describeAnswer(response *http.Response, body []byte) string {
 // replyIn is nil unless body is a reply with the request's own id.
 func replyIn(body []byte, request Message) *Message {
 	reply, err := Parse(body)
-	if err != nil || !request.IsRequest() || !reply.IsReply() || idKey(reply.ID) != idKey(request.ID) {
+	if err != nil || !request.IsRequest() || !reply.IsReply() || IDKey(reply.ID) != IDKey(request.ID) {
 		return nil
 	}
 	return &reply

@@ -40,7 +40,7 @@ func (in *inbox) deliver(message Message) {
 func (in *inbox) deliverReply(reply Message) (wasAwaited bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	key := idKey(reply.ID)
+	key := IDKey(reply.ID)
 	if len(in.waiting[key]) == 0 {
 		return false
 	}
@@ -70,7 +70,7 @@ func (in *inbox) call(ctx context.Context, request Message, send func(context.Co
 }
 
 func (in *inbox) expect(request Message) (_ <-chan Message, forget func()) {
-	key, replies := idKey(request.ID), make(chan Message, 1)
+	key, replies := IDKey(request.ID), make(chan Message, 1)
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.waiting[key] = append(in.waiting[key], replies)

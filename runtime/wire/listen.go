@@ -15,6 +15,8 @@ const (
 	// The pauses before a stream is opened again.
 	longestPause = 2 * time.Second
 	deniedPause  = 15 * time.Second
+	// openingWait is for the first stream. Some servers send no header until they have an event.
+	openingWait = 500 * time.Millisecond
 	// mostRenewals is how many new sessions in a row may lack a stream, before the server is taken to offer none.
 	mostRenewals = 2
 )
@@ -44,9 +46,18 @@ func (s *streamable) openStream(ctx context.Context, within session, lastEventID
 	return response.Body, nil
 }
 
+// startListening waits a moment for the stream to open, as a server drops a question that it has no stream for.
+func (s *streamable) startListening(ctx context.Context) {
+	ctx, endWait := context.WithTimeout(ctx, openingWait)
+	defer endWait()
+	go s.keepStream(s.inbox.life, endWait)
+	<-ctx.Done()
+}
+
 // followStream delivers what one stream has. Its error means that the stream could not be opened.
-func (s *streamable) followStream(ctx context.Context, within session, at *position) error {
+func (s *streamable) followStream(ctx context.Context, within session, at *position, onAnswer func()) error {
 	body, err := s.openStream(ctx, within, at.lastEventID)
+	onAnswer()
 	if err != nil {
 		return err
 	}
@@ -56,7 +67,7 @@ func (s *streamable) followStream(ctx context.Context, within session, at *posit
 }
 
 // keepStream passes on what the server sends unasked, and opens the stream again whenever it ends.
-func (s *streamable) keepStream(ctx context.Context) {
+func (s *streamable) keepStream(ctx context.Context, onAnswer func()) {
 	var (
 		within   session
 		at       position
@@ -67,7 +78,7 @@ func (s *streamable) keepStream(ctx context.Context) {
 		if present := s.handshake.current(); present != within {
 			within, at = present, position{}
 		}
-		err := s.followStream(ctx, within, &at)
+		err := s.followStream(ctx, within, &at, onAnswer)
 		switch status := statusOf(err); {
 		case s.inbox.options.SilenceLimit > 0:
 			s.inbox.end(errStreamEnded)

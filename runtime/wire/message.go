@@ -79,11 +79,11 @@ func (m Message) IsReply() bool { return m.Method == "" }
 // answers also takes an error with no id, which a server gives to a request that it could not read.
 func (m Message) answers(request Message) bool {
 	hasNoID := m.ID == nil || bytes.Equal(m.ID, null)
-	return m.IsReply() && (idKey(m.ID) == idKey(request.ID) || hasNoID && m.Refusal() != nil)
+	return m.IsReply() && (IDKey(m.ID) == IDKey(request.ID) || hasNoID && m.Refusal() != nil)
 }
 
-// idKey is the same for every spelling of one id, such as 1 and 1.0.
-func idKey(id json.RawMessage) string {
+// IDKey is the same for every spelling of one id, such as 1 and 1.0.
+func IDKey(id json.RawMessage) string {
 	var read mcp.RequestId
 	if read.UnmarshalJSON(id) != nil {
 		return string(id)

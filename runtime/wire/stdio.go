@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 
 	"mcpdesk/runtime/launch"
@@ -23,9 +25,9 @@ type stdio struct {
 	writing sync.Mutex
 }
 
-func dialStdio(target Target, in *inbox) (*stdio, error) {
+func dialStdio(target Target, in *inbox, stderr io.Writer) (*stdio, error) {
 	process, err := launch.Start(launch.Command{
-		Program: target.Command, Args: target.Args, Env: target.Env, Dir: target.Dir, Foreign: target.Foreign,
+		Program: target.Command, Args: target.Args, Env: target.Env, Dir: target.Dir, Foreign: target.Foreign, Stderr: stderr,
 	})
 	if err != nil {
 		return nil, startFailure(target, err)
@@ -112,15 +114,26 @@ func (s *stdio) send(ctx context.Context, message Message) error {
 }
 
 func (s *stdio) exitFailure() *Failure {
-	ending := "closed its output"
-	if state := s.process.AwaitExit(); state != nil {
-		ending = fmt.Sprintf("ended (%s)", state)
-	}
 	return &Failure{
 		Cause:  ExitedEarly,
-		Detail: "The server " + ending + " before it answered." + s.otherOutput(),
-		Next:   "Mend what it reports, or run its command in a terminal to see more.",
+		Detail: "The server " + s.ending() + " before it answered." + s.otherOutput(),
+		Next:   "Fix what it reports, or run its command in a terminal to see more.",
 	}
+}
+
+func (s *stdio) ending() string {
+	if state := s.process.AwaitExit(); state != nil {
+		return fmt.Sprintf("ended (%s)", state)
+	}
+	return "closed its output"
+}
+
+// Ending says why a connection is Done, for somebody who was waiting for no answer.
+func (c *Conn) Ending() string {
+	if child, isChild := c.transport.(*stdio); isChild && CauseOf(c.Err()) == ExitedEarly {
+		return "The server " + child.ending() + "."
+	}
+	return c.Err().Error()
 }
 
 func (s *stdio) explainTimeout() *Failure {
@@ -139,13 +152,20 @@ func (s *stdio) explainTimeout() *Failure {
 	}
 }
 
+// StderrHeading stands in a failure's Detail before the end of the server's stderr, which keeps its lines.
+const StderrHeading = " Its stderr ends:"
+
 // otherOutput is what the server has said outside the protocol, in sentences that each start with a space.
 func (s *stdio) otherOutput() (sentences string) {
 	if noise := s.stdout.firstSkipped.Load(); noise != nil {
 		sentences += " " + noise.Detail + "."
 	}
-	if stderr := s.process.StderrTail(); stderr != "" {
-		sentences += " Its stderr ends: " + stderr
+	stderr := s.process.StderrTail()
+	switch {
+	case strings.Contains(stderr, "\n"):
+		sentences += StderrHeading + "\n" + stderr
+	case stderr != "":
+		sentences += StderrHeading + " " + stderr
 	}
 	return sentences
 }

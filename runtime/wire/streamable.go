@@ -43,6 +43,9 @@ func (s *streamable) call(ctx context.Context, request Message) (reply Message, 
 }
 
 func (s *streamable) callInSession(ctx context.Context, request Message) (Message, error) {
+	if err := s.checkHeaderAnnotations(request); err != nil {
+		return Message{}, err
+	}
 	within := s.handshake.current()
 	reply, _, err := s.exchange(ctx, within, request, s.inbox.deliver)
 	if hasLostAnswer(err) && !request.mayWrite() {
@@ -86,7 +89,7 @@ func (s *streamable) send(ctx context.Context, message Message) error {
 		return err
 	})
 	if err == nil && message.Method == mcp.MethodNotificationInitialized && s.inbox.options.Listen {
-		s.listening.Do(func() { go s.keepStream(s.inbox.life) })
+		s.listening.Do(func() { s.startListening(ctx) })
 	}
 	return err
 }
@@ -117,26 +120,6 @@ func (s *streamable) exchange(ctx context.Context, within session, message Messa
 }
 
 // headerFor also repeats parts of the message, where the 2026 revision asks for that.
-func (s *streamable) headerFor(within session, message Message) http.Header {
-	header := within.header()
-	header.Set("Accept", jsonType+", "+streamType)
-	parts := message.routing()
-	version := parts.Meta.ProtocolVersion()
-	if !mcp.IsModernProtocol(version) {
-		return header
-	}
-	header.Set(mcp.HeaderProtocolVersion, version)
-	for name, value := range mcp.StandardHeaders(version, message.Method, message.Params) {
-		header.Set(name, value)
-	}
-	if tool, isKnown := s.tools.Load(parts.Name); isKnown && message.Method == mcp.MethodToolsCall {
-		for name, value := range mcp.GenerateParamHeaders(tool.(*mcp.Tool), message.Params) {
-			header.Set(name, value)
-		}
-	}
-	return header
-}
-
 func readReply(body io.Reader, request Message) (Message, error) {
 	data, err := io.ReadAll(io.LimitReader(body, MaxMessageBytes+1))
 	if err != nil {
@@ -154,7 +137,7 @@ func readReply(body io.Reader, request Message) (Message, error) {
 
 // withIDOf gives an error that has no id the request's, or whoever sent that would wait on.
 func withIDOf(request, reply Message) Message {
-	if idKey(reply.ID) == idKey(request.ID) {
+	if IDKey(reply.ID) == IDKey(request.ID) {
 		return reply
 	}
 	return encoded(Message{ID: request.ID, Error: reply.Error})

@@ -10,7 +10,7 @@ import (
 
 // Problem is one thing that needs attention, however many editors share it.
 type Problem struct {
-	// Server is empty for a file that cannot be read.
+	// Server is empty for a file that cannot be read, and for an editor with too many tools.
 	Server string
 	doctor.Health
 	// Editors are names, and Paths their files.
@@ -18,7 +18,7 @@ type Problem struct {
 	Repairs        []diagnose.Repair
 }
 
-// Problems lists the files that cannot be read, then the servers that fail, then those with a warning.
+// Problems lists the files that cannot be read, then the servers that fail, then the editors and servers with a warning.
 func (g Grid) Problems() (all []Problem) {
 	names := map[string]string{}
 	for _, column := range g.Editors {
@@ -26,6 +26,10 @@ func (g Grid) Problems() (all []Problem) {
 		if column.Problem != "" {
 			health := doctor.Health{Status: diagnose.Fail, Title: column.Name + "'s file cannot be read as it is", Detail: column.Problem}
 			all = append(all, Problem{Health: health, Editors: []string{column.Name}, Paths: []string{column.Path}})
+		}
+		if column.TooManyTools != "" {
+			health := doctor.Health{Status: diagnose.Warn, Title: column.Name + " has too many tools", Detail: column.TooManyTools}
+			all = append(all, Problem{Health: health, Editors: []string{column.Name}})
 		}
 	}
 	for _, row := range g.Servers {

@@ -12,6 +12,7 @@ import (
 	"mcpdesk/app/edits"
 	"mcpdesk/app/servers"
 	"mcpdesk/app/state"
+	"mcpdesk/app/toolbook"
 	"mcpdesk/diagnose"
 	"mcpdesk/ideconfig"
 	"mcpdesk/ideconfig/editors"
@@ -23,6 +24,7 @@ type Service struct {
 	Settings state.Store
 	Files    *edits.Files
 	Health   *doctor.HealthMonitor
+	Toolbook *toolbook.Book
 }
 
 // Grid holds nothing secret.
@@ -42,6 +44,11 @@ type Column struct {
 	// Problem says why the editor, or we, cannot read servers in the file at Path.
 	Problem string `json:"problem,omitempty"`
 	Path    string `json:"path,omitempty"`
+	// Cost adds up the servers that are on, as far as their tools are remembered. Uncounted is how many more are on.
+	Cost      toolbook.Total `json:"cost,omitzero"`
+	Uncounted int            `json:"uncounted,omitempty"`
+	// TooManyTools is the warning that the servers together pass the editor's cap.
+	TooManyTools string `json:"too_many_tools,omitempty"`
 }
 
 // Row is a server.
@@ -49,6 +56,8 @@ type Row struct {
 	Name string `json:"name"`
 	// Entries are those that the editors go by. An editor that reads several files may have several.
 	Entries []Cell `json:"entries"`
+	// Cost is the highest of the entries', or nil.
+	Cost *toolbook.Total `json:"cost,omitempty"`
 }
 
 // Cell is an entry.
@@ -58,10 +67,13 @@ type Cell struct {
 	// Path is the editor's file, also while the entry is switched off and we keep it.
 	Path    string `json:"path"`
 	Enabled bool   `json:"enabled"`
+	Watched bool   `json:"watched"`
 	// Differs says that the entry is not like most of the others. Differences names the parts, such as "the arguments".
 	Differs     bool          `json:"differs"`
 	Differences []string      `json:"differences,omitempty"`
 	Health      doctor.Health `json:"health"`
+	// Cost counts the tools that the entry offers while it is on. It is nil until they have been listed.
+	Cost *toolbook.Total `json:"cost,omitempty"`
 }
 
 // Read takes the scope's editors, with its project or else the chosen one.
@@ -71,10 +83,7 @@ func (s Service) Read(ctx context.Context, scope edits.Scope) (Grid, error) {
 	if err := cmp.Or(editorErr, projectErr); err != nil {
 		return Grid{}, err
 	}
-	configs := slices.DeleteFunc(s.Files.All(project), func(config ideconfig.Config) bool {
-		return len(named) > 0 && !slices.Contains(named, config.File.Editor)
-	})
-	return s.Of(ctx, project, configs), nil
+	return s.Of(ctx, project, s.Files.OfNamed(named, project)), nil
 }
 
 // Of is Read for files that have been read.
@@ -92,6 +101,7 @@ func (s Service) Of(ctx context.Context, project string, configs []ideconfig.Con
 		grid.Servers[i] = s.rowOf(server, healths)
 		healths = healths[len(server.Entries):]
 	}
+	grid.addUpColumns()
 	return grid
 }
 
@@ -115,11 +125,13 @@ func (s Service) rowOf(server servers.Server, healths []doctor.Health) Row {
 			Level:       entry.File.Level(),
 			Path:        entry.File.EditorsPath(),
 			Enabled:     !entry.Disabled,
+			Watched:     entry.Wrapper.Records,
 			Differs:     len(differences[i]) > 0,
 			Differences: differences[i],
 			Health:      healths[i],
 		}
 	}
+	row.addCosts(s.Toolbook.Recall(server.Name), server.Entries)
 	return row
 }
 
@@ -173,6 +185,16 @@ func (r Row) In(editorID string) (shown Cell, found bool) {
 
 func gravity(health doctor.Health) int {
 	return slices.Index([]diagnose.Status{diagnose.Pass, diagnose.Skip, diagnose.Warn, diagnose.Fail}, health.Status)
+}
+
+// WatchedServers names those that are recorded in some editor.
+func (g Grid) WatchedServers() (names []string) {
+	for _, row := range g.Servers {
+		if slices.ContainsFunc(row.Entries, func(cell Cell) bool { return cell.Watched }) {
+			names = append(names, row.Name)
+		}
+	}
+	return names
 }
 
 // Only is the grid with just one server, whose name may be in any letter case.
