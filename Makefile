@@ -6,9 +6,10 @@ run: build ## Open the window and tray
 	bin/mcpdesk
 
 # Go's test cache cannot see the program that the end-to-end tests build, so -count=1 turns it off.
+# Those tests take longest, so they start first.
 test: ## Run every test
 	@scripts/setup build test
-	go test -race -count=1 -timeout 20m ./...
+	go test -race -count=1 -timeout 20m ./e2e ./...
 
 build: ## Make bin/mcpdesk, and the windowless bin/mcpdesk-static
 	@scripts/setup build
@@ -29,7 +30,7 @@ package: ## Make the packages for Linux and Windows, and the static builds, in d
 
 bench: ## Measure the program beside its peers, for docs/benchmarks.md
 	@scripts/setup build bench
-	go test -run '^$$' -bench Peers -benchtime 1x -timeout 20m ./e2e
+	go test -run '^$$' -bench 'Peers|Traffic|Search' -benchtime 1x -timeout 20m ./e2e
 
 bench-more: ## Measure the rest of docs/benchmarks.md
 	@scripts/setup build
@@ -37,12 +38,13 @@ bench-more: ## Measure the rest of docs/benchmarks.md
 	go test -run '^$$' -bench Twenty -benchtime 3x ./e2e
 	go test -run '^$$' -bench Suite -benchtime 5x ./e2e
 	go test -run '^$$' -bench Grid -benchtime 10x ./e2e
+	go test -run '^$$' -bench Register -benchtime 30x ./e2e
 	go test -run '^$$' -bench Bridge -benchtime 5000x ./e2e
 	go test -run '^$$' -bench Load -benchtime 60s ./e2e
 
-reference: ## Derive the tools' schemas from their types, and write docs/tools.md
+reference: ## Derive the tools' schemas from their types, and write the generated parts of the manual
 	go test ./server/tools -run TestReference -update
-	go test ./server -run TestReference -update
+	go test ./server ./app/cli -run TestReference -update
 
 icons: ## Draw the icons from their SVG files; needs rsvg-convert and ImageMagick
 	rsvg-convert -w 256 assets/icons/app.svg -o assets/icons/app.png

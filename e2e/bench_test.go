@@ -138,7 +138,7 @@ func BenchmarkBridge(b *testing.B) {
 	}
 }
 
-// BenchmarkGrid prints the grid of 13 editors that each have every server. Its peer is the grid with one server.
+// BenchmarkGrid prints the grid of the editors, which each have every server. Its peer is the grid with one server.
 func BenchmarkGrid(b *testing.B) {
 	for _, count := range []int{1, 200, 2000} {
 		b.Run(fmt.Sprint(count, " servers"), func(b *testing.B) {
@@ -154,6 +154,23 @@ func BenchmarkGrid(b *testing.B) {
 	}
 }
 
+// BenchmarkRegister adds a server to the files of all 30 editors, which exist already. Its peer adds it to three.
+func BenchmarkRegister(b *testing.B) {
+	for _, ids := range [][]string{everyEditor[:3], everyEditor} {
+		b.Run(fmt.Sprint(len(ids), " editors"), func(b *testing.B) {
+			s := newSandbox(b, staticBuild(b))
+			s.lend("sh")
+			s.registerIn(ids, "--name", "first", "--", "sh", "-c", "exit")
+			for b.Loop() {
+				s.registerIn(ids, "--name", "second", "--", "sh", "-c", "exit")
+				b.StopTimer()
+				s.run("undo")
+				b.StartTimer()
+			}
+		})
+	}
+}
+
 // giveEveryEditor registers one server, and repeats its entry under other names.
 func (s *sandbox) giveEveryEditor(count int) {
 	for _, editor := range editors.All {
@@ -161,13 +178,16 @@ func (s *sandbox) giveEveryEditor(count int) {
 		output := s.run("register", "--json", "--editor", editor.ID, "--name", "server-0", "--env", "LEVEL=debug", "--", "sh", "-c", "exit")
 		check(s.t, json.Unmarshal([]byte(output), &report))
 		for _, file := range report.Files {
+			if !isFile(file.Path) { // VS Code has given its entry up, as it reads another editor's file
+				continue
+			}
 			text := string(must[[]byte](s.t)(os.ReadFile(file.Path)))
 			check(s.t, os.WriteFile(file.Path, []byte(withRepeatedEntry(text, count)), 0o600))
 		}
 	}
 }
 
-var firstEntry = regexp.MustCompile(`(?s)    "server-0": \{\n.*?\n    \}|\[mcp_servers.server-0\].*`)
+var firstEntry = regexp.MustCompile(`(?s)    "server-0": \{\n.*?\n    \}|\[mcp_servers.server-0\].*|  (?:- name: server-0|server-0:)\n.*`)
 
 func withRepeatedEntry(text string, count int) string {
 	return firstEntry.ReplaceAllStringFunc(text, func(entry string) string {
@@ -175,7 +195,7 @@ func withRepeatedEntry(text string, count int) string {
 		for i := range count {
 			entries = append(entries, strings.ReplaceAll(entry, "server-0", fmt.Sprint("server-", i)))
 		}
-		if strings.HasPrefix(entry, "[") {
+		if !strings.HasSuffix(entry, "}") { // only JSON has commas between them
 			return strings.Join(entries, "\n")
 		}
 		return strings.Join(entries, ",\n")

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -144,6 +145,7 @@ var causeCases = []causeCase{
 		"a key in a project", "secret-in-project (w)", "TOKEN",
 		files{"project/" + cursorFile: under("mcpServers", playing("needs-token")+`, "env": {"TOKEN": "right-token"}`)},
 	},
+	{"a stand-in with no key", "keys-withheld", "", entryIn(cursorFile, sound+`, "env": {"TOKEN": "__MCPDESK_KEY_TOKEN__"}`)},
 
 	{"missing", "command-not-found", "", entryIn(cursorFile, `"command": "no-such-program"`)},
 	{"a missing path with spaces", "command-not-found", "", entryIn(cursorFile, `"command": "/no such/server"`)},
@@ -183,7 +185,7 @@ var causeCases = []causeCase{
 	{"SSE for an editor that falls back", "", "", entryIn(vscodeFile, `"type": "http", "url": "WEB/sse"`)},
 	{"a web page", "not-mcp", "", entryIn(cursorFile, `"url": "PAGE/mcp"`)},
 	{"a wrong key", "unauthorized", "no such key", entryIn(cursorFile, `"url": "WEB/locked", "headers": {"Authorization": "Bearer wrong-token"}`)},
-	{"OAuth", "unauthorized", "OAuth", entryIn(cursorFile, `"url": "WEB/status/401"`)},
+	{"OAuth with no metadata", "oauth-metadata-missing", "OAuth", entryIn(cursorFile, `"url": "WEB/status/401"`)},
 	{"forbidden", "forbidden", "the server's own reason", entryIn(cursorFile, `"url": "WEB/status/403"`)},
 	{"limited", "rate-limited", "Wait 30 s", entryIn(cursorFile, `"url": "WEB/status/429"`)},
 
@@ -223,7 +225,7 @@ func TestEachCauseIsNamedAloneAndEachRepairHolds(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t, staticBuild(t))
-			fill := strings.NewReplacer("PLAYER", s.player(), "HOME", s.home, "MCPDESK", s.program, "WEB", "http://127.0.0.1:"+port, "PORT4", port,
+			fill := strings.NewReplacer("PLAYER", s.player(), "HOME", s.home, `"MCPDESK"`, strconv.Quote(s.program), "WEB", "http://127.0.0.1:"+port, "PORT4", port,
 				"CLOSED", freePort(t), "PAGE", page.URL, "SECURE", secure.URL).Replace
 			s.env = append(s.env, "SET_TOKEN=right-token")
 			if c.files[".profile"] != "" {

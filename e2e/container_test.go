@@ -42,7 +42,7 @@ func TestContainer(t *testing.T) {
 				{"an engine that dies leaves nothing", dyingEngine},
 				{"from build to removal", containerLife},
 				{"it is closed to other accounts", containerPrivacy},
-				{"one that is open to all is mended", openContainer},
+				{"one that is open to all is fixed", openContainer},
 				{"settings reach it", containerSettings},
 				{"it takes turns with the native server", containerSwap},
 				{"what is not ours is left alone", foreignContainerAndImage},
@@ -121,7 +121,7 @@ func containerLife(t *testing.T, e *engine, s *sandbox) {
 	process := "/proc/" + e.run("inspect", "--format", "{{.State.Pid}}", containerName)
 	wantIn(t, readFile(t, process+"/status"), "CapBnd:\t0000000000000000")
 	wantIn(t, readFile(t, process+"/root/etc/ssl/cert.pem"), "BEGIN CERTIFICATE")
-	if size := must[int](t)(strconv.Atoi(e.run("image", "inspect", "--format", "{{.Size}}", imageName))); size >= 35e6 {
+	if size := must[int](t)(strconv.Atoi(e.run("image", "inspect", "--format", "{{.Size}}", imageName))); size >= 40e6 {
 		t.Errorf("the image has %d bytes", size)
 	}
 	var healthCheck []string

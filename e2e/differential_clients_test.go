@@ -26,6 +26,8 @@ type realClient struct {
 	urlEntry                       func(address string) object
 	envKey, headersKey, timeoutKey string
 	offSwitches                    []offSwitch
+	// setVariable is CASE_SET as the client's files name a variable. It is plain text for a client that fills none in.
+	setVariable string
 
 	// prepare sets CASE_FROM_FILE where the client would look for it, and trusts the project if that takes a file.
 	prepare func(s *sandbox, files configFiles)
@@ -71,7 +73,7 @@ var realClients = []realClient{{
 	scopes: []scope{{"user", codexFile, []string{"mcp_servers"}}, {"project", "project/" + codexFile, []string{"mcp_servers"}}},
 
 	commandEntry: commandWith(nil), urlEntry: urlWith(nil),
-	envKey: "env", headersKey: "http_headers", timeoutKey: "startup_timeout_sec",
+	envKey: "env", headersKey: "http_headers", timeoutKey: "startup_timeout_sec", setVariable: "plain",
 	prepare:      func(s *sandbox, _ configFiles) { s.write(".codex/.env", variableFile) },
 	startServers: startCodexThread,
 }, {
@@ -79,7 +81,7 @@ var realClients = []realClient{{
 	scopes: []scope{{"user", geminiFile, []string{"mcpServers"}}, {"project", "project/" + geminiFile, []string{"mcpServers"}}},
 
 	commandEntry: commandWith(nil), urlEntry: urlWith(object{"type": "http"}),
-	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "${CASE_SET}",
 	offSwitches: []offSwitch{
 		func(files configFiles, _, server string) { appendTo(files.at(geminiFile, "mcp"), "excluded", server) },
 		func(files configFiles, _, server string) {
@@ -102,7 +104,7 @@ var realClients = []realClient{{
 
 	commandEntry: func(words []string) object { return object{"type": "local", "command": words} },
 	urlEntry:     urlWith(object{"type": "remote"}),
-	envKey:       "environment", headersKey: "headers", timeoutKey: "timeout",
+	envKey:       "environment", headersKey: "headers", timeoutKey: "timeout", setVariable: "{env:CASE_SET}",
 	prepare: func(s *sandbox, _ configFiles) {
 		s.env = append(s.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_CONFIG="+s.path("custom/opencode.json"))
 	},
@@ -112,7 +114,7 @@ var realClients = []realClient{{
 	scopes: []scope{{"user", clineFile, []string{"mcpServers"}}},
 
 	commandEntry: commandWith(nil), urlEntry: urlWith(object{"type": "streamableHttp"}),
-	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "plain",
 	prepare: func(*sandbox, configFiles) {},
 	startServers: func(s *recorder) string {
 		fromNPM(s.t, "@cline/core")
@@ -127,7 +129,7 @@ var realClients = []realClient{{
 	},
 
 	commandEntry: commandWith(nil), urlEntry: urlWith(object{"type": "http"}),
-	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "${CASE_SET}",
 	offSwitches: []offSwitch{
 		func(files configFiles, project, server string) {
 			appendTo(files.at(".claude.json", "projects", project), "disabledMcpServers", server)
@@ -146,11 +148,38 @@ var realClients = []realClient{{
 		return s.runClient(fromNPM(s.t, "@anthropic-ai/claude-code-linux-"+architecture+"/claude"), "mcp", "list")
 	},
 }, {
+	editor: "qwen", skipsBadEntries: true,
+	scopes: []scope{{"user", qwenFile, []string{"mcpServers"}}, {"project", "project/" + qwenFile, []string{"mcpServers"}}},
+
+	commandEntry: commandWith(nil), urlEntry: func(address string) object { return object{"httpUrl": address} },
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "${CASE_SET}",
+	offSwitches: []offSwitch{
+		func(files configFiles, _, server string) { appendTo(files.at(qwenFile, "mcp"), "excluded", server) },
+	},
+	prepare:      func(s *sandbox, _ configFiles) { s.write(".qwen/.env", variableFile) },
+	startServers: startQwenSession,
+}, {
+	editor: "copilot-cli", skipsBadEntries: true,
+	scopes: []scope{
+		{"user", ".copilot/mcp-config.json", []string{"mcpServers"}},
+		{"project", "project/.mcp.json", []string{"mcpServers"}},
+	},
+
+	commandEntry: commandWith(nil), urlEntry: urlWith(object{"type": "http"}),
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "${CASE_SET}",
+	offSwitches: []offSwitch{
+		func(files configFiles, _, server string) {
+			appendTo(files.at(".copilot/settings.json"), "disabledMcpServers", server)
+		},
+	},
+	prepare:      func(_ *sandbox, files configFiles) { files.at(".copilot/settings.json") },
+	startServers: startCopilotSession,
+}, {
 	editor: "vscode", skipsBadEntries: true, isSlow: true,
 	scopes: []scope{{"user", vscodeFile, []string{"servers"}}, {"project", "project/.vscode/mcp.json", []string{"servers"}}},
 
 	commandEntry: commandWith(object{"type": "stdio"}), urlEntry: urlWith(object{"type": "http"}),
-	envKey: "env", headersKey: "headers", timeoutKey: "timeout",
+	envKey: "env", headersKey: "headers", timeoutKey: "timeout", setVariable: "${env:CASE_SET}",
 	prepare:      prepareVSCode,
 	startServers: startServersInVSCode,
 }}

@@ -10,7 +10,11 @@ import (
 // compareManaged runs the commands that manage servers, and has the client show that it obeys each.
 // It comes last, as it leaves switches and a project setting behind.
 func (c *comparison) compareManaged() {
-	var cases []serverCase
+	cases := c.wrappedCases()
+	var wrapped []string
+	for _, each := range cases {
+		wrapped = append(wrapped, each.name)
+	}
 	for _, scope := range c.client.scopes {
 		for _, role := range []string{"switched", "edited"} {
 			name := role + "-" + scope.name
@@ -41,7 +45,13 @@ func (c *comparison) compareManaged() {
 	c.run(slices.Concat([]string{"sync", "--from", "cursor"}, editor)...)
 	wanted["synced-command"], wanted["synced-url"] = "after sync", "after sync"
 
+	c.wrap(wrapped)
+	for _, name := range wrapped {
+		wanted[name] = "watched, with held keys and a hidden tool"
+	}
+
 	fromClient := c.wantReached(wanted)
+	c.wantRecorded(wrapped)
 	values := map[string]string{"synced-command": "synced", "synced-url": "synced"}
 	for _, scope := range c.client.scopes {
 		values["edited-"+scope.name] = "edited"
@@ -58,7 +68,11 @@ func (c *comparison) compareManaged() {
 	for _, name := range switched {
 		wanted[name] = "after disable and enable"
 	}
-	c.wantReached(wanted)
+	c.unwrap(wrapped)
+	for _, name := range wrapped {
+		wanted[name] = "with its wrapper taken off again"
+	}
+	c.wantTheSame(wrapped, fromClient, c.wantReached(wanted))
 }
 
 // wantReached wants the client to reach these servers and no other, and Diagnose to agree.

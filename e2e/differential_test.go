@@ -19,6 +19,18 @@ var differentialSeed = flag.Uint64("seed", 1, "chooses the cases that are given 
 
 const casesPerClient = 60
 
+// fullComparisonVariable asks for every run. Without it, the seed picks a few of those that each start the client anew.
+const fullComparisonVariable = "MCPDESK_TEST_ALL_CASES"
+
+// sample picks some of the choices, or takes them all if that was asked for.
+func sample[T any](g caseGenerator, count int, choices []T) []T {
+	if os.Getenv(fullComparisonVariable) != "" {
+		return choices
+	}
+	g.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
+	return choices[:min(count, len(choices))]
+}
+
 // TestWeAgreeWithTheRealClients gives the same files to a real client and to Diagnose. Both must reach the same
 // servers through the same entries, and those servers must receive the same from both.
 func TestWeAgreeWithTheRealClients(t *testing.T) {
@@ -29,16 +41,19 @@ func TestWeAgreeWithTheRealClients(t *testing.T) {
 				return
 			}
 			c := newComparison(t, client)
-			var together []serverCase
+			var together, alone []serverCase
 			for i := range casesPerClient {
 				next := c.generator.serverCase(fmt.Sprintf("case-%02d", i))
 				if next.risky && !client.skipsBadEntries {
-					c.compareCases(next)
+					alone = append(alone, next)
 				} else {
 					together = append(together, next)
 				}
 			}
 			c.compareCases(together...)
+			for _, risky := range sample(c.generator, 1, alone) {
+				c.compareCases(risky)
+			}
 			if !client.isSlow {
 				c.compareFileHabits()
 			}
@@ -135,13 +150,14 @@ func (c *comparison) compareCases(cases ...serverCase) {
 	c.compareWithRepair(descriptions)
 }
 
-// compareFileHabits saves one file in each of the ways that people do.
+// compareFileHabits saves a file in the ways that people do.
 func (c *comparison) compareFileHabits() {
-	for _, habit := range fileHabits(c.client.scopes[0].file) {
-		c.writeFiles()
-		file := pick(c.generator, c.client.scopes...).file
-		c.write(file, habit.change(c.read(file)))
-		c.compareWithRepair(c.describeWitnesses(file + " has " + habit.name))
+	for _, habit := range sample(c.generator, 1, fileHabits(c.client.scopes[0].file)) {
+		for _, scope := range sample(c.generator, 1, slices.Clone(c.client.scopes)) {
+			c.writeFiles()
+			c.write(scope.file, habit.change(c.read(scope.file)))
+			c.compareWithRepair(c.describeWitnesses(scope.file + " has " + habit.name))
+		}
 	}
 }
 

@@ -73,11 +73,9 @@ func TestTheManualsCommands(t *testing.T) {
 		path  string
 		shows []string
 	}{
-		{"docs/getting-started.md", []string{
-			"desktop build", "would be added", "No problems found", "The CRUD test passed", "Cline: removed", "The server is stopped",
-		}},
-		{"README.md", []string{"go test -race", "No problems found", "memory added", "1 passed"}},
-		{"docs/demo.md", []string{"[zero-tools]", "no customer will see a reply", `"filters"`, "[container-host-path]"}},
+		{"docs/getting-started.md", []string{"desktop build", "would be added", "No problems found", `"entities"`, "Cline: memory removed"}},
+		{"README.md", []string{"go test -race", "memory added", "No problems found", `"entities"`}},
+		{"docs/demo.md", []string{"The CRUD test passed", "[zero-tools]", "no customer will see a reply", `"filters"`, "[container-host-path]"}},
 		{"docs/ci.md", []string{"It answered over stdio", "passed"}},
 		{"docs/install.md", []string{"Cursor: removed", "No editor has the companion", "The server is stopped"}},
 	} {

@@ -17,11 +17,13 @@ func (s *sandbox) logIn() {
 	check(s.t, s.command(need(s.t, "gio"), "launch", s.path(autostartFile)).Run())
 }
 
+// The two builds lie as they do in a package, where the command hands over to the window's program.
 func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
 	d, _ := newTrayDesktop(t)
 	d.program = filepath.Join(t.TempDir(), `Zoë's "apps" & $co\`, "mcpdesk")
 	check(t, os.Mkdir(filepath.Dir(d.program), 0o755))
-	check(t, os.WriteFile(d.program, []byte(readFile(t, desktopBuild(t))), 0o755))
+	check(t, os.WriteFile(d.program, []byte(readFile(t, staticBuild(t))), 0o755))
+	check(t, os.WriteFile(d.program+"-window", []byte(readFile(t, desktopBuild(t))), 0o755))
 	d.run("config", "start-at-login", "on")
 	wantIn(t, d.run("config", "start-at-login"), "true")
 
@@ -33,6 +35,9 @@ func TestStartAtLoginOpensOnlyTheTray(t *testing.T) {
 	}
 	d.clickMenu("Show window")
 	d.awaitWindow(true)
+	d.clickMenu("Register with all IDEs")
+	d.awaitMenu("Updated VS Code, Cursor, Bob, Windsurf / Devin, Cline.")
+	wantIn(t, d.read(cursorFile), `/mcpdesk"`)
 	d.clickMenu("Quit")
 	d.awaitWindow(false)
 

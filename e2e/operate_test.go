@@ -21,7 +21,7 @@ func TestTheDemoOnARemoteHostHasNoPublishedPassword(t *testing.T) {
 	s.run("config", "remote-url", host.URL)
 	s.run("config", "probe-target", "remote")
 	s.env = append(s.env, "MCP_USERNAME=demo", "MCP_PASSWORD=the hosts own")
-	s.wantFailure("agree when asked", "keys", "issue", "unasked")
+	s.wantFailure("add --yes", "keys", "issue", "unasked")
 	var applied struct {
 		Accounts []struct{ Password, Key string }
 	}

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,13 +39,27 @@ func overlay(t testing.TB, folders ...string) {
 	}
 }
 
+// feedAddress is built into the packages. The test that asks it has a network of its own, so the port is free.
+const feedAddress = "127.0.0.1:8799"
+
+func serveReleaseFeed(t *testing.T) {
+	listener := must[net.Listener](t)(net.Listen("tcp", feedAddress))
+	t.Cleanup(func() { listener.Close() })
+	latest := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"tag_name": "v99.0.0", "html_url": "https://example.invalid/v99.0.0"}`)
+	})
+	go func() { _ = http.Serve(listener, latest) }() // it ends with the listener
+}
+
 func TestTheLinuxPackages(t *testing.T) {
 	t.Parallel()
 	dist := filepath.Join(buildFolder, "dist")
 	need(t, "dpkg")
 	if os.Getenv(isolatedVariable) == "" {
 		need(t, "nfpm")
-		inCheckout(t, `scripts/package linux checksums; cd "$DIST"; sha256sum --check SHA256SUMS`, "DIST="+dist)
+		inCheckout(t, `scripts/package linux checksums; cd "$DIST"; sha256sum --check SHA256SUMS`,
+			"DIST="+dist, "RELEASE_FEED=http://"+feedAddress)
+		inCheckout(t, need(t, "lintian")+` --fail-on error "$DIST"/*.deb`, "DIST="+dist)
 	}
 	if !isolated(t) {
 		return
@@ -57,7 +73,9 @@ func TestTheLinuxPackages(t *testing.T) {
 		grep -q 'MIT License' /usr/share/doc/mcpdesk/copyright
 		grep -q '===== fyne.io/fyne/v2' /usr/share/doc/mcpdesk/THIRD-PARTY.txt
 		mkdir -p /run/local /run/guest
-		tar -xzf "$DIST"/*.tar.gz -C /run/local --strip-components 1`, "DIST="+dist)
+		tar -xzf "$DIST"/*.tar.gz -C /run/local --strip-components 1
+		zgrep -q '^.SS mcpdesk diagnose' /usr/share/man/man1/mcpdesk.1.gz
+		cmp /usr/share/man/man1/mcpdesk.1.gz /run/local/share/man/man1/mcpdesk.1.gz`, "DIST="+dist)
 	check(t, syscall.Mount("tmpfs", must[string](t)(os.Getwd()), "tmpfs", 0, "")) // the checkout is gone
 
 	const guest, mine = 65534, "{\r\n\t// mine\r\n\t\"mcpServers\": {}\r\n}"
@@ -68,7 +86,17 @@ func TestTheLinuxPackages(t *testing.T) {
 	s.installEditors()
 	s.write(cursorFile, mine)
 	inCheckout(t, fmt.Sprintf("chown -R %[1]d:%[1]d /run/guest; chgrp %[1]d %s", guest, e.socket))
-	wantIn(t, s.run("--version"), "mcpdesk version "+assets.Version+"\ndesktop build for linux/"+runtime.GOARCH)
+	wantIn(t, s.run("--version"), "mcpdesk version "+assets.Version+"\nstatic build for linux/"+runtime.GOARCH)
+	s.wantFailure("there is no display") // only the window's program looks for one
+	serveReleaseFeed(t)
+	wantIn(t, s.run("version", "--check"), "You have "+assets.Version+".\nDownload it from https://example.invalid/v99.0.0")
+	wantIn(t, s.run("version", "--check", "--json"), `"newer": true`)
+
+	s.program = "/usr/lib/mcpdesk/mcpdesk-window"
+	wantIn(t, s.run("--version"), "desktop build")
+	s.run("register", "--mode", "stdio")
+	wantIn(t, s.read(cursorFile), `"/usr/bin/mcpdesk"`)
+	s.run("unregister")
 
 	for _, way := range []struct {
 		program, mode string
@@ -102,6 +130,15 @@ func TestTheLinuxPackages(t *testing.T) {
 	if left != "./"+cursorFile+"\n" || s.read(cursorFile) != mine {
 		t.Errorf("left behind:\n%s%s", left, s.read(cursorFile))
 	}
+}
+
+func TestABuildWithNoFeedOffersNoCheck(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, staticBuild(t))
+	wantIn(t, s.run("version"), s.run("--version"))
+	_, remark, _ := s.try("version", "--check")
+	wantIn(t, remark, "--check")
+	wantIn(t, remark, "See `mcpdesk version --help`")
 }
 
 func TestGoInstall(t *testing.T) {

@@ -49,7 +49,7 @@ func alternate(b *testing.B, rounds int, ours, peer func() figures, targets ...t
 		if met {
 			verdict = "met"
 		}
-		fmt.Printf("%-24s %-34s %8.3f against %8.3f %-4s %5.2f %s %g): %s\n", strings.TrimPrefix(b.Name(), "BenchmarkPeers/"),
+		fmt.Printf("%-24s %-34s %8.3f against %8.3f %-4s %5.2f %s %g): %s\n", shortName(b),
 			t.work, ourMedian, peerMedian, t.unit, ratio, wording, t.ratio, verdict)
 	}
 	b.SkipNow() // the lines above are the result
@@ -86,4 +86,10 @@ func nodePeer(t testing.TB, path string) string {
 		missing(t, "the Node peers are not installed; `make bench` installs them")
 	}
 	return must[string](t)(filepath.Abs(filepath.Join("e2e/testdata/peers", path)))
+}
+
+// shortName leaves out the benchmark's function.
+func shortName(b *testing.B) string {
+	_, name, _ := strings.Cut(b.Name(), "/")
+	return name
 }

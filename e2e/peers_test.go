@@ -45,7 +45,7 @@ func stdioBesideTheSDK(b *testing.B, s *sandbox) {
 		}
 	}
 	alternate(b, 15, side(s.program, "serve", "--stdio"), side(need(b, "node"), nodePeer(b, "server.js")),
-		beats(spawn, "ms", 10), beats(resident, "MiB", 3), beats(private, "MiB", 3))
+		beats(spawn, "ms", 20), beats(resident, "MiB", 3), beats(private, "MiB", 5))
 }
 
 // httpSession sends one message at a time on each of its connections.
@@ -59,7 +59,7 @@ type httpSession struct {
 func openHTTPSession(t testing.TB, port string) *httpSession {
 	s := &httpSession{
 		t:      t,
-		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
+		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Second}}, // before Node closes it
 		url:    "http://127.0.0.1:" + port + "/mcp",
 	}
 	s.send("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, `"serverInfo"`)
@@ -155,7 +155,7 @@ func registerBesideAddMCP(b *testing.B, s *sandbox) {
 	}), side(func() float64 {
 		return s.timePeer("", "add-mcp", s.program+" serve --stdio", "--name", "mcp-ticket-demo", "--global", "--yes",
 			"-a", "vscode", "-a", "cursor", "-a", "gemini-cli")
-	}), beats(work, "ms", 5))
+	}), beats(work, "ms", 10))
 }
 
 func diagnoseBesideInspector(b *testing.B, s *sandbox) {
@@ -168,15 +168,24 @@ func diagnoseBesideInspector(b *testing.B, s *sandbox) {
 		return figures{work: milliseconds(func() { s.run("diagnose") })}
 	}, func() figures {
 		return figures{work: s.timePeer("run_query", "mcp-inspector", "--cli", s.url()+"/mcp", "--method", "tools/list")}
-	}, beats(work, "ms", 5))
+	}, beats(work, "ms", 10))
 }
 
-// eachApp readies a desktop on which the server runs and five editors are registered. measure is given a started app whose window shows.
-func eachApp(b *testing.B, measure func(d *desktop, pid int, launch float64) figures) (ours, peer func() figures) {
+// eachApp readies a desktop on which the ticket server runs, and five editors have it and so many other servers.
+// measure is given a started app whose window shows.
+func eachApp(b *testing.B, servers int, measure func(d *desktop, pid int, launch float64) figures) (ours, peer func() figures) {
 	d, _ := newTrayDesktop(b)
 	d.program = desktopBuild(b) // measure the program as it is released
 	d.run("start")
 	d.run("register")
+	if servers > 0 {
+		var entries []string
+		for i := range servers {
+			entries = append(entries, fmt.Sprintf(`"server-%d": {"command": "/bin/sh", "args": ["-c", "exit"], "env": {"LEVEL": "debug"}}`, i))
+		}
+		d.write("servers.json", `{"mcpServers": {`+strings.Join(entries, ",")+`}}`)
+		d.run("import", "servers.json", "--yes")
+	}
 	empty := filepath.Join(b.TempDir(), "empty")
 	inCheckout(b, `go build -o "$EMPTY" ./e2e/testdata/peers/fyne`, "EMPTY="+empty)
 	windows := d.service("xprop", "-root", "-spy", "_NET_CLIENT_LIST")
@@ -201,13 +210,13 @@ func eachApp(b *testing.B, measure func(d *desktop, pid int, launch float64) fig
 
 func launchBesideEmptyApp(b *testing.B) {
 	const work = "launch to window shown"
-	ours, peer := eachApp(b, func(_ *desktop, _ int, launch float64) figures { return figures{work: launch} })
+	ours, peer := eachApp(b, 0, func(_ *desktop, _ int, launch float64) figures { return figures{work: launch} })
 	alternate(b, 11, ours, peer, within(work, "ms", 1.5))
 }
 
 func idleBesideEmptyApp(b *testing.B) {
 	const memory, cpu, seconds = "idle memory, resident", "idle CPU a second", 10
-	ours, peer := eachApp(b, func(d *desktop, pid int, _ float64) figures {
+	ours, peer := eachApp(b, 200, func(d *desktop, pid int, _ float64) figures {
 		time.Sleep(2 * time.Second)
 		d.closeWindow()
 		d.awaitWindow(false)

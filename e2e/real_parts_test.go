@@ -48,6 +48,10 @@ var everyEditor = func() (ids []string) {
 	return ids
 }()
 
+func hasNoKnownLimits(id string) bool {
+	return editors.All[slices.Index(everyEditor, id)].Limits == editors.Limits{}
+}
+
 func (s *sandbox) registerIn(editors []string, args ...string) {
 	s.run(slices.Concat([]string{"register", "--editor", strings.Join(editors, ",")}, args)...)
 }
@@ -59,6 +63,7 @@ func TestNoFalseAlarmOnTheOfficialServers(t *testing.T) {
 	}
 	s, node := newSandbox(t, staticBuild(t)), need(t, "node")
 	s.lend("node")
+	want := 0
 	for name, server := range map[string][]string{
 		"everything": {"--", node, fromNPM(t, ".bin/mcp-server-everything"), "stdio"},
 		"filesystem": {"--", node, fromNPM(t, ".bin/mcp-server-filesystem"), s.home},
@@ -66,10 +71,15 @@ func TestNoFalseAlarmOnTheOfficialServers(t *testing.T) {
 		"http":       {"--url", s.serveEverything("streamableHttp", "/mcp")},
 		"sse":        {"--url", s.serveEverything("sse", "/sse"), "--sse"},
 	} {
-		s.registerIn(everyEditor, append([]string{"--name", name}, server...)...)
+		ids := everyEditor
+		if server[0] != "--url" { // each launch of Node takes a while, so only the editors with limits of their own get these
+			ids = slices.DeleteFunc(slices.Clone(ids), hasNoKnownLimits)
+		}
+		s.registerIn(ids, append([]string{"--name", name}, server...)...)
+		want += len(ids) + 1 // Windsurf has two files
 	}
-	causes, report := s.diagnosed("--all", "--yes", "--timeout", "2m")
-	if answers, want := strings.Count(report, "It answered over"), 5*(len(everyEditor)+1); causes != "" || answers != want { // Windsurf has two files
+	causes, report := s.diagnosed("--all", "--yes", "--timeout", "2m", "--editor", strings.Join(everyEditor, ","))
+	if answers := strings.Count(report, "It answered over"); causes != "" || answers != want {
 		t.Errorf("found %q, and %d answers of %d, in %s", causes, answers, want, report)
 	}
 	if desktop := s.read(claudeDesktopFile); strings.Contains(desktop, `"url"`) || strings.Count(desktop, `"connect"`) != 2 {

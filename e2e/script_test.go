@@ -48,8 +48,8 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exitsCommand, "findings": findingsCommand, "expand": expandCommand, "occupy": occupyCommand, "crash": crashCommand,
-			"gunzip": gunzipCommand,
-			"chat":   func(ts *testscript.TestScript, _ bool, args []string) { chatCommand(t, ts, args) },
+			"gunzip": gunzipCommand, "launch": launchCommand,
+			"chat": func(ts *testscript.TestScript, _ bool, args []string) { chatCommand(t, ts, args) },
 		},
 	})
 }

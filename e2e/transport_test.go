@@ -227,7 +227,7 @@ func reachByDiagnose(s *sandbox, c transportCase, url string) (ok bool, said str
 		s.t.Errorf("the cause is %q, want %q", causes, c.cause)
 	}
 	if c.only2026 {
-		wantIn(s.t, report, "cannot use it, and others may not: VS Code, Cline, Gemini CLI, Codex, opencode.")
+		wantIn(s.t, report, "cannot use it, and others may not: VS Code, Cline, Gemini CLI, Codex, opencode, Qwen Code.")
 	}
 	return !strings.Contains(report, `"status": "fail"`), report
 }

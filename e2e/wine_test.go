@@ -54,6 +54,9 @@ func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
 		return
 	}
 	w := newWine(t, built)
+	w.desk("call", "echo", "message=tea", "--", windowsProgram, "wrap", "--server", "show", "--", windowsProgram, "serve", "--showcase")
+	wantIn(t, w.desk("traffic", "show", "--tool", "echo"), `{"message":"tea"}`)
+
 	const mine = "{\r\n  // mine\r\n  \"servers\": {}\r\n}\r\n"
 	code := w.profile + "AppData/Roaming/Code/User/mcp.json"
 	w.write(code, mine)
@@ -90,7 +93,19 @@ func TestTheWindowsConsoleBuildUnderWine(t *testing.T) {
 	if w.read(code) != mine {
 		t.Errorf("unregistering left %q", w.read(code))
 	}
+	w.handsOverToTheWindow()
 	w.startsAtLogin()
+}
+
+// handsOverToTheWindow leaves a stand-in for the windowed program in place.
+func (w *wine) handsOverToTheWindow() {
+	w.wantFailure("this build has no window", windowsProgram)
+	window := w.path(".wine/drive_c/Program Files/MCP Desk/MCP Desk.exe")
+	inCheckout(w.t, `x86_64-w64-mingw32-gcc -mwindows -o "$WINDOW" e2e/testdata/wine/window.c`, "WINDOW="+window)
+	w.desk("--tray")
+	eventually(w.t, "the window's program", func() bool {
+		return w.read(".wine/drive_c/window-started.txt") == `"C:\Program Files\MCP Desk\MCP Desk.exe" --tray`
+	})
 }
 
 func (w *wine) startsAtLogin() {
@@ -99,7 +114,6 @@ func (w *wine) startsAtLogin() {
 		w.t.Helper()
 		wantIn(w.t, w.desk("config", "start-at-login"), want)
 	}
-	w.write(".wine/drive_c/Program Files/MCP Desk/MCP Desk.exe", "a stand-in for the windowed program")
 	w.desk("config", "start-at-login", "on")
 	wantIn(w.t, w.run("reg", "query", keys+"Run"), `"C:\Program Files\MCP Desk\MCP Desk.exe" --tray`)
 	wantSetting("true")
