@@ -5,11 +5,16 @@ arch: ${ARCH}
 section: devel
 maintainer: ${MAINTAINER}
 license: MIT
+priority: optional
+homepage: ${HOMEPAGE}
 description: |
-  get an MCP server working in your editors, and prove it
-  A window, a tray menu and a command line that run a support-ticket MCP
-  server, register it or any other with your editors, and name the cause of a
-  failed connection.
+  see, change, prove and watch the MCP servers in every editor
+  MCP Desk shows every Model Context Protocol server of every installed editor
+  in one grid. It adds, edits and switches servers in all editors at once, with
+  undo, names the cause of a failed connection, and records what editors and
+  servers exchange. It has a window, a tray menu and a command line.
+  .
+  It also carries a support-ticket server, to demonstrate and teach with.
 depends:
   - libc6 (>= ${GLIBC})
   - libgl1

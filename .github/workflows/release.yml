@@ -1,4 +1,4 @@
-# A tag such as v1.2.0 makes a draft release with every package.
+# A tag such as v1.2.0 makes a draft release with every package, a Homebrew formula and a Scoop manifest.
 name: Release
 
 on:
@@ -8,25 +8,32 @@ on:
 permissions:
   contents: read
 
+env:
+  RELEASES: ${{ github.server_url }}/${{ github.repository }}/releases
+  MAINTAINER: ${{ vars.MAINTAINER }}
+
 jobs:
   build:
     strategy:
       matrix:
         include:
-          # The oldest runner, since the Linux app needs the C library that it was built with.
-          - { runner: ubuntu-22.04, command: make package }
-          - { runner: macos-latest, command: GOFLAGS=-trimpath scripts/package mac }
+          # The Linux window needs the C library that it was built with, so it is built on Debian 12, whatever the runner has.
+          - { runner: ubuntu-latest, container: "buildpack-deps:bookworm", command: make package }
+          - { runner: macos-latest, container: "", command: GOFLAGS=-trimpath scripts/package mac }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
+      # Go asks Git for the commit, and in a container the checkout belongs to another user.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: VERSION="${GITHUB_REF_NAME#v}" ${{ matrix.command }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist/mcpdesk*
@@ -38,14 +45,14 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
-      - run: scripts/package checksums
+      - run: VERSION="${GITHUB_REF_NAME#v}" scripts/package manifests checksums
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -20,22 +20,22 @@ jobs:
       labels: ${{ steps.request.outputs.labels }}
     steps:
       - name: Refuse an author who may not push
-        uses: actions/github-script@v8
+        uses: actions/github-script@v9
         with:
           script: |
             const {data} = await github.rest.repos.getCollaboratorPermissionLevel({...context.repo, username: context.payload.issue.user.login});
             if (!['admin', 'write'].includes(data.permission)) core.setFailed('Only collaborators may ask for a run.');
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - name: Build
         run: CGO_ENABLED=0 go build -o bin/mcpdesk .
       - name: Read the request
         id: request
-        uses: actions/github-script@v8
+        uses: actions/github-script@v9
         with:
           script: |
             const input = Buffer.from(context.payload.issue.body ?? '');
@@ -50,17 +50,17 @@ jobs:
     runs-on: ${{ fromJSON(needs.read.outputs.labels) }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           ref: ${{ needs.read.outputs.ref }}
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - name: Build
         run: CGO_ENABLED=0 go build -o bin/mcpdesk .
       - name: Save the issue's text
-        uses: actions/github-script@v8
+        uses: actions/github-script@v9
         with:
           script: require('fs').writeFileSync('body.md', context.payload.issue.body ?? '');
       - name: Run the ticked tools
@@ -70,13 +70,13 @@ jobs:
           MCPDESK_HOME: ${{ runner.temp }}/mcpdesk
         run: bin/mcpdesk test --request body.md --issue "$ISSUE" --runner "$RUNNER_NAME" --suite examples/ticket-server.yaml
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: Github-ISSUE-TR-${{ github.event.issue.number }}
           path: results/
       - name: Post the comment
         if: always()
-        uses: actions/github-script@v8
+        uses: actions/github-script@v9
         with:
           script: |
             const fs = require('fs');
