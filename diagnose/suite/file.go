@@ -8,7 +8,6 @@ import (
 // The limits of a suite's file.
 const (
 	MaxFileBytes = 1 << 20
-	maxDepth     = 50
 	maxValues    = 200_000 // once aliases are expanded
 )
 

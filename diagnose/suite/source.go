@@ -15,6 +15,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/ideconfig/yamltext"
 )
 
 // source is a file's tree, which knows where each value stands.
@@ -53,32 +54,14 @@ func (s source) tokenize(text string) (token.Tokens, error) {
 	}
 	text = strings.TrimPrefix(text, "\ufeff")
 	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\r\n", "\n"))
-	if deep := firstTooDeep(tokens); deep != nil {
-		return nil, s.mistake(deep.Position.Line, "nested deeper than the limit of %d", maxDepth)
+	if deep := yamltext.FirstTooDeep(tokens); deep != nil {
+		return nil, s.mistake(deep.Position.Line, "nested deeper than the limit of %d", yamltext.MaxDepth)
 	}
 	if line, odd := oddCharacterAmong(tokens); odd != "" {
 		return nil, s.mistake(line, "this line has %s, as text from a web page often has: "+
 			"type it again, or put the value in plain quotes if you mean it", odd)
 	}
 	return tokens, nil
-}
-
-// firstTooDeep counts brackets, and judges a list with dashes by its indent.
-func firstTooDeep(tokens token.Tokens) *token.Token {
-	depth := 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			depth++
-		case token.SequenceEndType, token.MappingEndType:
-			depth--
-		}
-		isFarIndented := t.Type == token.SequenceEntryType && t.Position.Column > 8*maxDepth
-		if depth > maxDepth || isFarIndented {
-			return t
-		}
-	}
-	return nil
 }
 
 func (s source) parse(tokens token.Tokens) (root ast.Node, _ error) {

@@ -16,11 +16,11 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/ideconfig/yamltext"
 )
 
 const (
 	maxBytes  = 1 << 20
-	maxDepth  = 50
 	maxValues = 100_000 // an alias counts as all that it stands for
 )
 
@@ -83,7 +83,7 @@ func (d *Document) parseBody() (body ast.Node, _ error) {
 	}
 	text := strings.ReplaceAll(string(bytes.TrimPrefix(d.data, bom)), "\r\n", "\n")
 	tokens := lexer.Tokenize(blankLineWithTab.ReplaceAllString(text, ""))
-	if deep := firstTooDeep(tokens); deep != nil {
+	if deep := yamltext.FirstTooDeep(tokens); deep != nil {
 		return nil, tooDeep(deep)
 	}
 	parsed, err := parser.Parse(tokens, 0)
@@ -113,26 +113,8 @@ func firstInvalidByte(data []byte) int {
 	return 0
 }
 
-// firstTooDeep finds what the recursive parser should never see. It counts brackets, and judges dashes by their column.
-func firstTooDeep(tokens token.Tokens) *token.Token {
-	depth := 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			depth++
-		case token.SequenceEndType, token.MappingEndType:
-			depth--
-		}
-		opensBlock := t.Type == token.SequenceEntryType || t.Type == token.MappingKeyType
-		if depth > maxDepth || opensBlock && t.Position.Column > 8*maxDepth {
-			return t
-		}
-	}
-	return nil
-}
-
 func tooDeep(at *token.Token) error {
-	return faultAt(at, fmt.Sprintf("nested deeper than the limit of %d", maxDepth))
+	return faultAt(at, fmt.Sprintf("nested deeper than the limit of %d", yamltext.MaxDepth))
 }
 
 // Bytes is the whole file.

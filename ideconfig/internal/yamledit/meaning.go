@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 
 	"mcpdesk/ideconfig/jsonc"
+	"mcpdesk/ideconfig/yamltext"
 )
 
 // converter writes the parser's tree as JSON, with each alias and merge filled in.
@@ -28,7 +29,7 @@ func (c *converter) convert(value ast.Node, depth int) (string, error) {
 	switch {
 	case value == nil:
 		return "null", nil
-	case depth > maxDepth:
+	case depth > yamltext.MaxDepth:
 		return "", tooDeep(value.GetToken())
 	case c.values > maxValues || c.bytes > 4*maxBytes:
 		return "", faultAt(value.GetToken(), fmt.Sprintf("the file holds too much: the limit is %d values, with those of its aliases", maxValues))
