@@ -56,7 +56,8 @@ func (s Service) PlanInstall(ctx context.Context, wanted Installation) (*edits.E
 
 	remarks := slices.Concat(wanted.Offer.Remarks, []string{wanted.Offer.Missing})
 	if len(variables) > 0 {
-		remarks = append(remarks, "A secret is never written into a project's file, so set "+strings.Join(slices.Compact(variables), ", ")+" where your editors start.")
+		toSet := strings.Join(slices.Compact(variables), ", ")
+		remarks = append(remarks, "A secret is never written into a project's file, so set "+toSet+" where your editors start.")
 	}
 	if wanted.Offer.unpack != nil && wanted.IsForProject() {
 		remarks = append(remarks, "The bundle is unpacked in your own folder, so the project's entry works only for you.")

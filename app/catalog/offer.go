@@ -149,9 +149,11 @@ func (s Service) findRow(ctx context.Context, name string, progress func(string)
 	rows := local.Named(name)
 	switch {
 	case len(rows) == 0:
-		return registry.Row{}, "", errors.New(plaintext.Sentences(fmt.Sprintf("the registry has no server named %q: see `mcpdesk search WORDS --refresh`.", name), state.Remark))
+		missing := fmt.Sprintf("the registry has no server named %q: see `mcpdesk search WORDS --refresh`.", name)
+		return registry.Row{}, "", errors.New(plaintext.Sentences(missing, state.Remark))
 	case len(rows) > 1:
-		return registry.Row{}, "", usage.Errorf("%d servers are named %q, such as %s and %s: give the whole name", len(rows), name, rows[0].Server.Name, rows[1].Server.Name)
+		examples := rows[0].Server.Name + " and " + rows[1].Server.Name
+		return registry.Row{}, "", usage.Errorf("%d servers are named %q, such as %s: give the whole name", len(rows), name, examples)
 	case !strings.Contains(name, "/"):
 		if row, found := source.Latest(ctx, rows[0].Server.Name); found {
 			return row, "", nil

@@ -66,7 +66,8 @@ func (s Service) remarkOnChoices(chosen []Server) (remark string) {
 			return len(s.Home.Host.MeaningOf(taken).Differences(s.Home.Host.MeaningOf(other))) > 0
 		}
 		if slices.ContainsFunc(server.Usable(), differs) {
-			remark = plaintext.Sentences(remark, fmt.Sprintf("%s differs between editors, and this is %s's. Choose another with --editor.", server.Name, taken.File.Editor.Name))
+			choice := fmt.Sprintf("%s differs between editors, and this is %s's.", server.Name, taken.File.Editor.Name)
+			remark = plaintext.Sentences(remark, choice, "Choose another with --editor.")
 		}
 	}
 	return remark

@@ -35,9 +35,11 @@ func GuessName(server ideconfig.Server) string {
 		return ShortName(labels[:max(1, len(labels)-1)]...)
 	}
 	word := server.Command
+	isRunner := slices.Contains(runners, ideconfig.ProgramName(server.Command))
 	for i, arg := range server.Args {
 		isValue := i > 0 && slices.Contains(flagsWithValue, server.Args[i-1])
-		if slices.Contains(runners, ideconfig.ProgramName(server.Command)) && !isValue && arg != "run" && arg[:min(1, len(arg))] != "-" && packageWord.MatchString(arg) {
+		isForRunner := isValue || arg == "run" || strings.HasPrefix(arg, "-")
+		if isRunner && !isForRunner && packageWord.MatchString(arg) {
 			word = arg
 			break
 		}
