@@ -64,11 +64,12 @@ func (c *workbenchCommands) switchTools(
 	default:
 		switches.Show = append(switches.Show, more...)
 	}
-	edit, err := c.workbench.Servers.PlanToolSwitches(ctx, selector.Scope, selector.Name, switches)
+	name := c.workbench.Servers.SpellingOf(selector.Scope, selector.Name)
+	edit, err := c.workbench.Servers.PlanToolSwitches(ctx, selector.Scope, name, switches)
 	if err != nil {
 		return err
 	}
-	edit.Remark = c.workbench.RemarkOnUnknownTools(selector.Name, switches.Hide)
+	edit.Remark = c.workbench.RemarkOnUnknownTools(name, switches.Hide)
 	if dryRun {
 		return c.preview(edit)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"mcpdesk/app/edits"
 	"mcpdesk/app/traffic"
 	"mcpdesk/app/usage"
 )
@@ -33,7 +34,7 @@ func (c *trafficCommands) trafficCommand() *cobra.Command {
 			"  mcpdesk traffic memory --tool search_nodes --save-suite suite.yaml",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				f.filter.Server = args[0]
+				f.filter.Server = c.workbench.Servers.SpellingOf(edits.Scope{Project: f.project}, args[0])
 			}
 			if takesAll := f.stats || f.export != ""; !takesAll || command.Flags().Changed("limit") {
 				f.filter.Limit = int(f.limit)

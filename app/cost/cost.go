@@ -4,7 +4,6 @@ package cost
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"mcpdesk/app/doctor"
@@ -52,8 +51,9 @@ func (s Service) Count(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	request.Names = servers.Spellings(all, request.Names...)
 	for _, name := range request.Names {
-		if _, err := find(all, name); err != nil {
+		if _, err := servers.Named(all, name); err != nil {
 			return Report{}, err
 		}
 	}
@@ -73,15 +73,7 @@ func (s Service) read(scope edits.Scope) (all []servers.Server, project string, 
 	for i := range all {
 		all[i].Entries = slices.DeleteFunc(all[i].Entries, func(entry ideconfig.Entry) bool { return !entry.InForce() })
 	}
-	return all, project, nil
-}
-
-func find(all []servers.Server, name string) (servers.Server, error) {
-	at := slices.IndexFunc(all, func(server servers.Server) bool { return server.Name == name && len(server.Entries) > 0 })
-	if at < 0 {
-		return servers.Server{}, fmt.Errorf("%w named %q: see `mcpdesk servers`", servers.ErrNotRegistered, name)
-	}
-	return all[at], nil
+	return slices.DeleteFunc(all, func(server servers.Server) bool { return len(server.Entries) == 0 }), project, nil
 }
 
 // itemsOf takes one entry of each server from each editor in which it is on, with the tools that are remembered of it.

@@ -88,7 +88,7 @@ func reportOf(all []servers.Server, items []*item, names []string) Report {
 		}
 	}
 	for _, name := range names {
-		named, _ := find(all, name) // the request has been checked
+		named, _ := servers.Named(all, name) // the request has been checked
 		if !slices.ContainsFunc(named.Entries, func(entry ideconfig.Entry) bool { return !entry.Disabled }) {
 			for _, entry := range named.Entries {
 				report.omit(entry, "It is switched off, and so costs nothing.")

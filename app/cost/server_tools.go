@@ -53,11 +53,11 @@ func (s Service) ToolsOf(scope edits.Scope, name string) (ServerTools, error) {
 	if err != nil {
 		return ServerTools{}, err
 	}
-	server, err := find(all, name)
+	server, err := servers.Named(all, name)
 	if err != nil {
 		return ServerTools{}, err
 	}
-	return serverToolsOf(server, s.Toolbook.Recall(name)), nil
+	return serverToolsOf(server, s.Toolbook.Recall(server.Name)), nil
 }
 
 // RefreshTools is ToolsOf after a launch of each of the server's different entries. If it is off everywhere, one is launched all the same.
@@ -67,7 +67,7 @@ func (s Service) RefreshTools(ctx context.Context, scope edits.Scope, name strin
 	if err != nil {
 		return ServerTools{}, err
 	}
-	server, err := find(all, name)
+	server, err := servers.Named(all, name)
 	if err != nil {
 		return ServerTools{}, err
 	}
@@ -79,7 +79,7 @@ func (s Service) RefreshTools(ctx context.Context, scope edits.Scope, name strin
 	if !slices.ContainsFunc(items, func(each *item) bool { return each.isFresh }) {
 		return ServerTools{}, cmp.Or(ctx.Err(), errors.New(items[0].reason))
 	}
-	return serverToolsOf(server, s.Toolbook.Recall(name)), nil
+	return serverToolsOf(server, s.Toolbook.Recall(server.Name)), nil
 }
 
 func serverToolsOf(server servers.Server, remembered toolbook.Record) (shown ServerTools) {

@@ -69,6 +69,9 @@ func (s Service) Diagnose(ctx context.Context, wanted Diagnosis) (diagnose.Repor
 	if err := cmp.Or(editorErr, projectErr); err != nil {
 		return diagnose.Report{}, err
 	}
+	if len(wanted.Names) > 0 {
+		wanted.Names = servers.Spellings(servers.Gather(s.Files.OfNamed(named, project)), wanted.Names...)
+	}
 	// A fault in the ticket server's set-up must not keep any other server from being diagnosed.
 	setup, setupErr := s.Tickets.Describe(ctx, project, wanted.Unattended)
 	if wanted.includesTicketServer(setup.Registrations) {

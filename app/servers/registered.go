@@ -32,6 +32,12 @@ func (s Service) All(scope edits.Scope) ([]Server, error) {
 	return found.all, err
 }
 
+// SpellingOf gives a typed name as the scope's files have it. Any other name stays as it was typed.
+func (s Service) SpellingOf(scope edits.Scope, typed string) string {
+	all, _ := s.All(scope) // whoever uses the scope reports its fault
+	return Spellings(all, typed)[0]
+}
+
 // FindToEdit gives the entries of a server that an edit in the scope goes to.
 func (s Service) FindToEdit(scope edits.Scope, name string) (Server, error) {
 	found, err := s.readRegistered(scope)
@@ -41,24 +47,16 @@ func (s Service) FindToEdit(scope edits.Scope, name string) (Server, error) {
 	return found.findInScope(name)
 }
 
-// find forgives another letter case and stray spaces, unless that leaves a choice.
+// find blames a file that cannot be read, if the missing server may be in it.
 func (r registered) find(name string) (Server, error) {
-	var alike []Server
-	for _, server := range r.all {
-		if server.Name == name {
-			return server, nil
-		}
-		if strings.EqualFold(strings.TrimSpace(server.Name), strings.TrimSpace(name)) {
-			alike = append(alike, server)
-		}
-	}
-	if len(alike) == 1 {
-		return alike[0], nil
+	server, err := Named(r.all, name)
+	if err == nil {
+		return server, nil
 	}
 	if unread := r.unreadMentioning(name); len(unread) > 0 {
 		return Server{}, unread[0].Err
 	}
-	return Server{}, fmt.Errorf("%w named %q: see `mcpdesk servers`, or pass --project for a project's own", ErrNotRegistered, name)
+	return Server{}, err
 }
 
 // findInScope is find with only a project's own entries, if a project was named.

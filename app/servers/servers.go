@@ -4,7 +4,6 @@ package servers
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -50,21 +49,13 @@ func Gather(configs []ideconfig.Config) (all []Server) {
 	return all
 }
 
-// ErrNotRegistered is for a name that no file has.
-var ErrNotRegistered = errors.New("no editor has a server")
-
 // Find looks in the files of the scope's editors, with those of its project or else the chosen one.
 func (s Service) Find(scope edits.Scope, name string) (Server, error) {
 	configs, _, err := s.read(scope)
 	if err != nil {
 		return Server{}, err
 	}
-	for _, server := range Gather(configs) {
-		if server.Name == name {
-			return server, nil
-		}
-	}
-	return Server{}, fmt.Errorf("%w named %q: see `mcpdesk list`, or give a URL or a command", ErrNotRegistered, name)
+	return Named(Gather(configs), name)
 }
 
 func (s Service) read(scope edits.Scope) (configs []ideconfig.Config, project string, _ error) {

@@ -66,6 +66,7 @@ func (s Service) AcceptChanges(ctx context.Context, selector Selector) ([]toolbo
 	if selector.Name == "" || !selector.Spec.IsZero() {
 		return nil, errNotRemembered
 	}
+	selector.Name = s.Servers.SpellingOf(selector.Scope, selector.Name)
 	if len(s.Toolbook.Recall(selector.Name).Changes) > 0 {
 		return s.Toolbook.Accept(selector.Name)
 	}

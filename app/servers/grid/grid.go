@@ -199,11 +199,14 @@ func (g Grid) WatchedServers() (names []string) {
 
 // Only is the grid with just one server, whose name may be in any letter case.
 func (g Grid) Only(name string) (Grid, error) {
-	for _, matches := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		if i := slices.IndexFunc(g.Servers, func(row Row) bool { return matches(row.Name, strings.TrimSpace(name)) }); i >= 0 {
-			g.Servers = g.Servers[i : i+1]
-			return g, nil
-		}
+	known := make([]string, len(g.Servers))
+	for i, row := range g.Servers {
+		known[i] = row.Name
 	}
-	return g, fmt.Errorf("%w named %q: see `mcpdesk servers`", servers.ErrNotRegistered, name)
+	at, err := servers.IndexOfName(known, name)
+	if err != nil {
+		return g, err
+	}
+	g.Servers = g.Servers[at : at+1]
+	return g, nil
 }
