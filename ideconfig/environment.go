@@ -53,11 +53,13 @@ func (h Host) envName(variable string) string {
 }
 
 func (h Host) copyEnvironment(source func() Environment) Environment {
-	environment := Environment{}
-	if source != nil {
-		for name, value := range source() {
-			environment[h.envName(name)] = value
-		}
+	if source == nil {
+		return Environment{}
+	}
+	original := source()
+	environment := make(Environment, len(original))
+	for name, value := range original {
+		environment[h.envName(name)] = value
 	}
 	return environment
 }
@@ -88,11 +90,11 @@ func (h Host) EditorEnvironment(file File, project string) Environment {
 
 // startingEnvironment is an editor's variables before it reads any file of variables.
 func (h Host) startingEnvironment(source editors.Source) Environment {
-	environment := h.TerminalEnvironment()
 	if source == editors.Terminal || h.DesktopPath() == "" {
-		return environment
+		return h.TerminalEnvironment()
 	}
 	if source == editors.Desktop {
+		environment := h.TerminalEnvironment()
 		environment["PATH"] = h.DesktopPath()
 		return environment
 	}
@@ -100,6 +102,7 @@ func (h Host) startingEnvironment(source editors.Source) Environment {
 		return login
 	}
 	// There is no login shell to ask, and the terminal is the nearest thing to it.
+	environment := h.TerminalEnvironment()
 	environment["PATH"] = strings.TrimPrefix(environment["PATH"]+":"+h.DesktopPath(), ":")
 	return environment
 }

@@ -33,11 +33,10 @@ type Filled struct {
 func (h Host) Fill(entry Entry, project string) Filled {
 	project = cmp.Or(entry.File.Project, project)
 	f := filler{
-		Host:        h,
-		file:        entry.File,
-		project:     project,
-		editorEnv:   h.EditorEnvironment(entry.File, project),
-		terminalEnv: h.TerminalEnvironment(),
+		Host:      h,
+		file:      entry.File,
+		project:   project,
+		editorEnv: h.EditorEnvironment(entry.File, project),
 	}
 	launcher, dialect := entry.File.Launcher(), entry.File.Dialect()
 	inherited := inheritedFrom(f.editorEnv, launcher)
@@ -91,10 +90,9 @@ func (e Entry) WithHome(home string) Entry {
 // filler fills in one entry. On the way it collects the secrets that it has seen, and the gravest gap.
 type filler struct {
 	Host
-	file        File
-	project     string
-	editorEnv   Environment
-	terminalEnv Environment
+	file      File
+	project   string
+	editorEnv Environment
 
 	secrets []string
 	gap     *Gap
@@ -132,7 +130,7 @@ func (f *filler) withHeldKeys(entry Entry, filled Server) Server {
 func (f *filler) lookUp(name string) (value string, isSet bool) {
 	value, isSet = f.editorEnv[f.envName(name)]
 	if !isSet {
-		value, isSet = f.terminalEnv[f.envName(name)]
+		value, isSet = f.TerminalEnvironment()[f.envName(name)]
 	}
 	if value != f.Home {
 		f.secrets = append(f.secrets, value)

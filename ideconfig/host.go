@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -114,18 +113,24 @@ func (h Host) expand(pattern editors.Path, project string) []string {
 		return nil
 	}
 	places := []string{filepath.Join(base, rest)}
-	if strings.Contains(path.Base(rest), "*") {
-		places, _ = fs.Glob(os.DirFS(base), rest) // the pattern is ours
-		for i, file := range places {
-			places[i] = filepath.Join(base, file)
-		}
-	} else if strings.Contains(rest, "*") {
-		places, _ = fs.Glob(os.DirFS(base), path.Dir(rest)) // the pattern is ours
-		for i, folder := range places {
-			places[i] = filepath.Join(base, folder, path.Base(rest))
-		}
+	if strings.Contains(rest, "*") {
+		places = placesMatching(base, rest)
 	}
 	return slices.DeleteFunc(places, func(place string) bool { return mustExist && !exists(place) })
+}
+
+// placesMatching fills in each * of a pattern. Each place's folder exists, though the place itself may not.
+// Glob gets only the part up to the last *, as it would list every folder on the rest of the way.
+func placesMatching(base, pattern string) (places []string) {
+	lastStar := strings.LastIndex(pattern, "*")
+	lastName, below, _ := strings.Cut(pattern[lastStar:], "/")
+	matches, _ := fs.Glob(os.DirFS(base), pattern[:lastStar]+lastName) // the pattern is ours
+	for _, match := range matches {
+		if place := filepath.Join(base, match, below); exists(filepath.Dir(place)) {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 // EditorByID finds an editor, whatever the case of its id.

@@ -10,8 +10,11 @@ import (
 // merge makes one entry of an editor's entries of one name, key by key. The overriding ones come later.
 // The merged entry takes the place of the main part, and the others are marked as its parts or as replaced by it.
 func merge(entries []*Entry) {
+	if len(entries) == 1 {
+		return
+	}
 	parts := slices.DeleteFunc(slices.Clone(entries), func(entry *Entry) bool { return entry.contribution() == "" })
-	if len(parts) == 0 || len(entries) == 1 {
+	if len(parts) == 0 {
 		return
 	}
 	main := mainPart(parts)
@@ -66,7 +69,7 @@ func (e Entry) isRefusedAlone() bool { return e.File.Dialect().Schema.EachFile &
 
 // contribution is what the editor takes from an entry into the merge. It is empty if that is nothing.
 func (e Entry) contribution() jsonc.Verbatim {
-	dialect, value := e.File.Dialect(), parseFragment(e.text)
+	dialect := e.File.Dialect()
 	switch {
 	case e.OffBy != "":
 		return ""
@@ -75,6 +78,7 @@ func (e Entry) contribution() jsonc.Verbatim {
 	case e.IsInvalid() && !e.hasSwitch():
 		return ""
 	}
+	value := parseFragment(e.text)
 	var kept jsonc.Object
 	if e.hasSwitch() || isBoolean(value.Get("disabled")) || e.File.container != "" {
 		kept = append(kept, jsonc.Member{Name: dialect.EnabledKey, Value: !e.Disabled})
