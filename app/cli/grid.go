@@ -34,14 +34,18 @@ func (c *gridCommands) serversCommand() *cobra.Command {
 }
 
 func (c *gridCommands) show(ctx context.Context, scope edits.Scope, names []string) error {
+	if len(names) > 0 {
+		return c.showOne(ctx, scope, names[0])
+	}
 	all, err := c.grid.Read(ctx, scope)
 	if err != nil {
 		return err
 	}
-	if len(names) == 0 {
-		return c.result(all, true, func() { c.printGrid(all) })
-	}
-	one, err := all.Only(names[0])
+	return c.result(all, true, func() { c.printGrid(all) })
+}
+
+func (c *gridCommands) showOne(ctx context.Context, scope edits.Scope, name string) error {
+	one, err := c.grid.ReadOne(ctx, scope, name)
 	if err != nil {
 		return err
 	}

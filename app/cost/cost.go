@@ -2,7 +2,6 @@
 package cost
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -47,33 +46,34 @@ type item struct {
 
 // Count has an error only for a fault in the request. A server that cannot be counted is in the report.
 func (s Service) Count(ctx context.Context, request Request) (Report, error) {
-	all, project, err := s.read(request.Scope)
+	all, project, err := s.read(request.Scope, request.Names...)
 	if err != nil {
 		return Report{}, err
 	}
 	request.Names = servers.Spellings(all, request.Names...)
-	for _, name := range request.Names {
-		if _, err := servers.Named(all, name); err != nil {
-			return Report{}, err
-		}
-	}
 	items := s.itemsOf(ctx, all, project)
 	s.launch(ctx, s.chooseLaunches(ctx, request, items, project))
 	return reportOf(all, items, request.Names), ctx.Err()
 }
 
 // read gives the servers of the scope's editors, with the entries that those go by, also the ones that are off.
-func (s Service) read(scope edits.Scope) (all []servers.Server, project string, _ error) {
-	named, editorErr := scope.NamedEditors()
-	project, projectErr := s.Settings.ProjectOrChosen(scope.Project)
-	if err := cmp.Or(editorErr, projectErr); err != nil {
+// It fails if one of the needed servers is not among them.
+func (s Service) read(scope edits.Scope, needed ...string) (all []servers.Server, project string, _ error) {
+	configs, project, err := s.Files.InScope(scope, s.Settings)
+	if err != nil {
 		return nil, "", err
 	}
-	all = servers.Gather(s.Files.WithParked(s.Files.OfNamed(named, project)))
+	all = servers.Gather(s.Files.WithParked(configs))
 	for i := range all {
 		all[i].Entries = slices.DeleteFunc(all[i].Entries, func(entry ideconfig.Entry) bool { return !entry.InForce() })
 	}
-	return slices.DeleteFunc(all, func(server servers.Server) bool { return len(server.Entries) == 0 }), project, nil
+	all = slices.DeleteFunc(all, func(server servers.Server) bool { return len(server.Entries) == 0 })
+	for _, name := range needed {
+		if _, err := servers.Named(all, name); err != nil {
+			return nil, "", servers.BlameUnreadFile(err, configs, name)
+		}
+	}
+	return all, project, nil
 }
 
 // itemsOf takes one entry of each server from each editor in which it is on, with the tools that are remembered of it.

@@ -45,6 +45,13 @@ func (f *Files) OfNamed(named []*editors.Editor, project string) []ideconfig.Con
 	return slices.Concat(byEditor...)
 }
 
+// InScope reads the files of the scope's editors, with those of its project, or else of the one in the settings.
+func (f *Files) InScope(scope Scope, settings state.Store) (configs []ideconfig.Config, project string, _ error) {
+	named, editorErr := scope.NamedEditors()
+	project, projectErr := settings.ProjectOrChosen(scope.Project)
+	return f.OfNamed(named, project), project, cmp.Or(editorErr, projectErr)
+}
+
 // Of reads the files that one editor goes by.
 func (f *Files) Of(editor *editors.Editor, project string) []ideconfig.Config {
 	return f.reader.Configs(f.host, editor, project)

@@ -58,7 +58,7 @@ func (s Service) PlanAlter(ctx context.Context, typed Alteration) (*edits.Edit, 
 			s.addAlteration(edit, host, entry.Written(), wanted)
 		}
 	}
-	edit.Add(found.unreadMentioning(server.Name)...)
+	edit.Add(unreadMentioning(found.configs, server.Name)...)
 	edit.Remark = remarkOnNewVariables(server, wanted)
 	return edit, nil
 }

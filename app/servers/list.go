@@ -50,7 +50,7 @@ type FileProblem struct {
 
 // List reads the files of the scope's editors, with those of its project or else the chosen one. It launches nothing.
 func (s Service) List(scope edits.Scope) (List, error) {
-	configs, project, err := s.read(scope)
+	configs, project, err := s.Files.InScope(scope, s.Settings)
 	list := List{Servers: []Listed{}}
 	byEditor := map[*editors.Editor][]ideconfig.Config{}
 	for _, config := range s.Files.WithParked(configs) {

@@ -1,10 +1,14 @@
 package servers
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+
+	"mcpdesk/ideconfig"
 )
 
 // ErrNotRegistered is for a name that no file has.
@@ -53,4 +57,29 @@ func Spellings(all []Server, typed ...string) []string {
 		}
 	}
 	return names
+}
+
+// BlameUnreadFile gives the likely cause of an ErrNotRegistered, where there is one. Any other err stays as it is.
+func BlameUnreadFile(err error, configs []ideconfig.Config, name string) error {
+	if !errors.Is(err, ErrNotRegistered) {
+		return err
+	}
+	unread := unreadMentioning(configs, name)
+	if len(unread) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w named %q, unless it is in this file: %w", ErrNotRegistered, name, unread[0].Err)
+}
+
+// unreadMentioning gives a failed change for each file that cannot be read, and may have the server.
+func unreadMentioning(configs []ideconfig.Config, name string) (failed []*ideconfig.Change) {
+	for _, config := range configs {
+		if config.Err == nil {
+			continue
+		}
+		if text, err := os.ReadFile(config.File.Path); err != nil || bytes.Contains(text, []byte(name)) {
+			failed = append(failed, &ideconfig.Change{File: config.File, Name: name, Err: config.Err})
+		}
+	}
+	return failed
 }

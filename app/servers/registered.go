@@ -1,9 +1,7 @@
 package servers
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -21,7 +19,7 @@ type registered struct {
 }
 
 func (s Service) readRegistered(scope edits.Scope) (registered, error) {
-	configs, project, err := s.read(scope)
+	configs, project, err := s.Files.InScope(scope, s.Settings)
 	configs = s.Files.WithParked(configs)
 	return registered{all: Gather(configs), configs: configs, project: project, onlyProject: strings.TrimSpace(scope.Project) != ""}, err
 }
@@ -47,16 +45,9 @@ func (s Service) FindToEdit(scope edits.Scope, name string) (Server, error) {
 	return found.findInScope(name)
 }
 
-// find blames a file that cannot be read, if the missing server may be in it.
 func (r registered) find(name string) (Server, error) {
 	server, err := Named(r.all, name)
-	if err == nil {
-		return server, nil
-	}
-	if unread := r.unreadMentioning(name); len(unread) > 0 {
-		return Server{}, unread[0].Err
-	}
-	return Server{}, err
+	return server, BlameUnreadFile(err, r.configs, name)
 }
 
 // findInScope is find with only a project's own entries, if a project was named.
@@ -71,17 +62,4 @@ func (r registered) findInScope(name string) (Server, error) {
 		return Server{}, fmt.Errorf("%s is registered for every project, and not in this one's files: leave --project out", server.Name)
 	}
 	return server, nil
-}
-
-// unreadMentioning gives a failed change for each file that cannot be read, and may have the server.
-func (r registered) unreadMentioning(name string) (failed []*ideconfig.Change) {
-	for _, config := range r.configs {
-		if config.Err == nil {
-			continue
-		}
-		if text, err := os.ReadFile(config.File.Path); err != nil || bytes.Contains(text, []byte(name)) {
-			failed = append(failed, &ideconfig.Change{File: config.File, Name: name, Err: config.Err})
-		}
-	}
-	return failed
 }

@@ -2,7 +2,6 @@
 package servers
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -51,17 +50,12 @@ func Gather(configs []ideconfig.Config) (all []Server) {
 
 // Find looks in the files of the scope's editors, with those of its project or else the chosen one.
 func (s Service) Find(scope edits.Scope, name string) (Server, error) {
-	configs, _, err := s.read(scope)
+	configs, _, err := s.Files.InScope(scope, s.Settings)
 	if err != nil {
 		return Server{}, err
 	}
-	return Named(Gather(configs), name)
-}
-
-func (s Service) read(scope edits.Scope) (configs []ideconfig.Config, project string, _ error) {
-	named, editorErr := scope.NamedEditors()
-	project, projectErr := s.Settings.ProjectOrChosen(scope.Project)
-	return s.Files.OfNamed(named, project), project, cmp.Or(editorErr, projectErr)
+	server, err := Named(Gather(configs), name)
+	return server, BlameUnreadFile(err, configs, name)
 }
 
 // Usable lists the entries that an editor goes by, and that are sound and switched on.

@@ -35,7 +35,7 @@ func (s Service) PlanSwitch(scope edits.Scope, turn ideconfig.Turn, names ...str
 			switcher.Host = s.Home.Host.Naming(editor) // it has the server, whether it was detected or not
 			s.AddSwitch(edit, switcher, editor, server.Name, turn)
 		}
-		edit.Add(found.unreadMentioning(server.Name)...)
+		edit.Add(unreadMentioning(found.configs, server.Name)...)
 	}
 	if len(edit.Changes()) == 0 {
 		edit.Remark = fmt.Sprintf("Nothing needed to change: %s is %s already.", strings.Join(planned, ", "), turn)

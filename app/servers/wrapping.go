@@ -50,7 +50,7 @@ func (s Service) planWrapping(
 		for _, entry := range oncePerFile(server.Entries) {
 			plan(w, entry)
 		}
-		w.edit.Add(found.unreadMentioning(server.Name)...)
+		w.edit.Add(unreadMentioning(found.configs, server.Name)...)
 	}
 	if len(w.committed) > 0 && !found.onlyProject {
 		w.ask(fmt.Sprintf("Your own path to MCP Desk would go into %s, which may get committed. Go on?", strings.Join(w.committed, ", ")))

@@ -2,7 +2,6 @@
 package grid
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,12 +77,21 @@ type Cell struct {
 
 // Read takes the scope's editors, with its project or else the chosen one.
 func (s Service) Read(ctx context.Context, scope edits.Scope) (Grid, error) {
-	named, editorErr := scope.NamedEditors()
-	project, projectErr := s.Settings.ProjectOrChosen(scope.Project)
-	if err := cmp.Or(editorErr, projectErr); err != nil {
+	configs, project, err := s.Files.InScope(scope, s.Settings)
+	if err != nil {
 		return Grid{}, err
 	}
-	return s.Of(ctx, project, s.Files.OfNamed(named, project)), nil
+	return s.Of(ctx, project, configs), nil
+}
+
+// ReadOne is Read for just one server.
+func (s Service) ReadOne(ctx context.Context, scope edits.Scope, name string) (Grid, error) {
+	configs, project, err := s.Files.InScope(scope, s.Settings)
+	if err != nil {
+		return Grid{}, err
+	}
+	one, err := s.Of(ctx, project, configs).Only(name)
+	return one, servers.BlameUnreadFile(err, configs, name)
 }
 
 // Of is Read for files that have been read.
