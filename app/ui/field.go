@@ -43,7 +43,7 @@ type textArea struct{ textField }
 func newTextArea() *textArea {
 	area := &textArea{}
 	area.MultiLine = true
-	area.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	area.Wrapping = fyne.TextWrap(fyne.TextTruncateClip) // wrapping a pasted line of 20 KB would take Fyne ten seconds
 	area.ExtendBaseWidget(area)
 	return area
 }
