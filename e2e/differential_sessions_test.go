@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 )
 
 // Two clients show what they make of their files only in a session: `copilot mcp list` starts no server,
@@ -17,7 +19,10 @@ const qwenFile = ".qwen/settings.json"
 
 // withRefusingModel runs a client whose model is on loopback, and refuses every request. variable names the model's URL.
 func withRefusingModel(r *recorder, variable string, run func(*sandbox) string) string {
+	// A client may ask its model while its servers are still starting, and the refusal would cut that short.
+	awaitServers := sync.OnceFunc(func() { r.awaitLastReached(20 * time.Second) })
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		awaitServers()
 		http.Error(w, `{"error": {"message": "This test has no model."}}`, http.StatusBadRequest)
 	}))
 	defer model.Close()

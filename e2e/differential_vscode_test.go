@@ -30,10 +30,7 @@ func startServersInVSCode(r *recorder) string {
 	defer b.close()
 
 	// The editor does not say when it has tried them all. So it gets time for those that were reached last, and then for any others.
-	isAwaited := func(server string) bool { return !r.hasRecordOf(server) }
-	for deadline := time.Now().Add(time.Minute); slices.ContainsFunc(r.lastReached, isAwaited) && time.Now().Before(deadline); {
-		time.Sleep(500 * time.Millisecond)
-	}
+	r.awaitLastReached(time.Minute)
 	time.Sleep(4 * time.Second)
 	return ""
 }

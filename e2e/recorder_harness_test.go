@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -111,6 +112,14 @@ func (r *recorder) urlFor(label string) string { return r.baseURL + "/" + label 
 // hasRecordOf reports whether the next take will have a record of the server.
 func (r *recorder) hasRecordOf(server string) bool {
 	return slices.ContainsFunc(r.recordFiles(), func(path string) bool { return strings.Contains(readFile(r.t, path), `"`+server+"/") })
+}
+
+// awaitLastReached gives a client up to limit to reach the servers of the last take. The comparison reports any that it has not.
+func (r *recorder) awaitLastReached(limit time.Duration) {
+	isAwaited := func(server string) bool { return !r.hasRecordOf(server) }
+	for deadline := time.Now().Add(limit); slices.ContainsFunc(r.lastReached, isAwaited) && time.Now().Before(deadline); {
+		time.Sleep(250 * time.Millisecond)
+	}
 }
 
 func (r *recorder) recordFiles() []string {
