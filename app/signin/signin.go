@@ -36,8 +36,8 @@ func (s Service) store() oauth.Store { return oauth.Store{Dir: s.Home.Host.SignI
 type Remote struct {
 	// Name is empty if a URL was given. URL has its secrets masked.
 	Name, URL string
-	// Unshared names the editors whose entries call it by themselves, and Shared those that go through MCP Desk.
-	Unshared, Shared []string
+	// Unshared names the editors whose entries call it by themselves, and not through MCP Desk.
+	Unshared []string
 
 	server client.Server
 }
@@ -73,13 +73,11 @@ func (s Service) Find(ctx context.Context, scope edits.Scope, nameOrURL string) 
 			return Remote{}, usage.Errorf("%s has one URL in %s and another in %s: choose with --editor",
 				server.Name, entries[0].File.Editor.Name, entry.File.Editor.Name)
 		}
-		if entry.UsesOurSignIn() {
-			remote.Shared = append(remote.Shared, entry.File.Editor.Name)
-		} else {
+		if !entry.UsesOurSignIn() {
 			remote.Unshared = append(remote.Unshared, entry.File.Editor.Name)
 		}
 	}
-	remote.Shared, remote.Unshared = slices.Compact(remote.Shared), slices.Compact(remote.Unshared)
+	remote.Unshared = slices.Compact(remote.Unshared)
 	return remote, err
 }
 

@@ -180,8 +180,17 @@ func TestEntriesShareTheSignInUntilWeLeave(t *testing.T) {
 	for _, scope := range []edits.Scope{{Editors: []string{"codex", "claude-desktop"}}, {Editors: []string{"gemini"}, Project: v.Path("project")}} {
 		v.Apply(v.Servers.PlanAdd(t.Context(), servers.Addition{Scope: scope, Name: "notes", Spec: servers.Spec{URL: v.url}}))
 	}
-	remote, err := v.SignIn.Find(t.Context(), edits.Scope{Project: v.Path("project")}, "notes")
-	if got := fmt.Sprint(remote.Shared, remote.Unshared, err); got != "[Cursor Claude Desktop Codex] [Gemini CLI] <nil>" {
+	inProject := edits.Scope{Project: v.Path("project")}
+	one, err := v.Grid.ReadOne(t.Context(), inProject, "notes")
+	v.Check(err)
+	var shared []string
+	for _, entry := range v.Grid.Details(one, one.Servers[0]) {
+		if entry.UsesSignIn {
+			shared = append(shared, entry.EditorName)
+		}
+	}
+	remote, err := v.SignIn.Find(t.Context(), inProject, "notes")
+	if got := fmt.Sprint(shared, remote.Unshared, err); got != "[Cursor Claude Desktop Codex] [Gemini CLI] <nil>" {
 		t.Errorf("got %s", got)
 	}
 	_, err = v.Edits.Apply(v.Withdraw.PlanAll(t.Context()), true)

@@ -70,7 +70,7 @@ func (s *signInSection) draw(name string, entries []grid.Detail) {
 			case err != nil:
 				s.drawState(signin.Remote{}, oauth.Status{}, warningCaption(sentence(flat(err.Error()))))
 			default:
-				s.drawState(remote, status, signInLine(status), caption(describeSharing(remote)))
+				s.drawState(remote, status, signInLine(status), caption(describeSharing(entries)))
 			}
 		}
 	})
@@ -94,13 +94,22 @@ func signInLine(status oauth.Status) *widget.TextSegment {
 	return caption(state + ".")
 }
 
-func describeSharing(remote signin.Remote) string {
-	var sentences []string
-	if len(remote.Shared) > 0 {
-		sentences = append(sentences, "Shared with "+strings.Join(remote.Shared, ", ")+".")
+// describeSharing goes by the same entries as the tick box, so that the two never disagree.
+func describeSharing(entries []grid.Detail) string {
+	var shared, unshared []string
+	for _, entry := range entries {
+		if entry.UsesSignIn {
+			shared = append(shared, entry.EditorName)
+		} else if entry.IsURL {
+			unshared = append(unshared, entry.EditorName)
+		}
 	}
-	if len(remote.Unshared) > 0 {
-		sentences = append(sentences, "Not shared with "+strings.Join(remote.Unshared, ", ")+".")
+	var sentences []string
+	if len(shared) > 0 {
+		sentences = append(sentences, "Shared with "+strings.Join(slices.Compact(shared), ", ")+".")
+	}
+	if len(unshared) > 0 {
+		sentences = append(sentences, "Not shared with "+strings.Join(slices.Compact(unshared), ", ")+".")
 	}
 	return strings.Join(sentences, " ")
 }

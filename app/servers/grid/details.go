@@ -22,6 +22,8 @@ type Detail struct {
 	KeysAreWithheld bool `json:"-"`
 	// SharesSignIn says that the entry is set to use MCP Desk's sign-in.
 	SharesSignIn bool `json:"shares_sign_in"`
+	// UsesSignIn also holds for a URL that goes through MCP Desk for another reason, such as being watched.
+	UsesSignIn bool `json:"-"`
 	// Tools says which of the server's tools the entry leaves out.
 	Tools ideconfig.Options `json:"-"`
 }
@@ -59,6 +61,7 @@ func (s Service) detailOf(cell Cell, entry ideconfig.Entry) Detail {
 		HasLiteralKey:   entry.LiteralKey() != "",
 		KeysAreWithheld: withheld != nil,
 		SharesSignIn:    entry.Wrapper.SignsIn,
+		UsesSignIn:      entry.UsesOurSignIn(),
 		Tools:           entry.Options,
 	}
 }
